@@ -1,0 +1,93 @@
+# Sourced by ./dev. Finds the tools that the build needs and installs the missing ones with
+# micromamba into .toolchain/ (or $OFFLOADPROF_TOOLCHAIN). Exports:
+#   JAVA_HOME            JDK 25
+#   OFFLOADPROF_CLANG    clang 23: compiles the kernels, and is the C compiler of the native parts
+#   OFFLOADPROF_LLVM22   folder of clang, lld, llvm-profdata, llvm-cov and the other LLVM 22 tools
+#   PATH                 with mvn, and the linker and bundler that clang 23 calls
+
+toolchain=${OFFLOADPROF_TOOLCHAIN:-$root/.toolchain}
+
+# The tests call the profile reader inside libLLVM 23, whose layout they know for this release only.
+clang_release=23.1.3
+llvm22_tools=(clang clang++ clang-offload-bundler ld.lld lld llvm-cov llvm-objcopy llvm-profdata)
+
+# install NAME WHAT PACKAGE...: makes sure that $toolchain/NAME holds the packages.
+install() {
+  local prefix=$toolchain/$1 what=$2
+  shift 2
+  [[ -f $prefix/.complete ]] && return
+  command -v micromamba > /dev/null || fail "$what is missing. Install it, or put micromamba on" \
+    "the PATH and ./dev will install these conda-forge packages into $prefix: $*"
+  echo "Installing $what into $prefix" >&2
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+    "$@" >&2 || fail "micromamba could not install $what ($*). Its message is above."
+  touch "$prefix/.complete"
+}
+
+# The folder that holds the real file behind a command, or nothing.
+real_folder() {
+  local path
+  path=$(command -v "$1") && dirname "$(readlink -f "$path")" || true
+}
+
+find_jdk() {
+  local home
+  for home in "${JAVA_HOME:-}" "$(real_folder javac)/.." /usr/lib/jvm/*; do
+    if [[ -x $home/bin/javac ]] && grep -qs '^JAVA_VERSION="25' "$home/release"; then
+      (cd "$home" && pwd)
+      return
+    fi
+  done
+  install jdk 'JDK 25' openjdk=25
+  echo "$toolchain/jdk/lib/jvm"
+}
+
+find_maven() {
+  command -v mvn && return
+  install maven 'Maven 3.8 or newer' maven
+  echo "$toolchain/maven/bin/mvn"
+}
+
+find_clang23() {
+  local clang
+  for clang in "${OFFLOADPROF_CLANG:-}" clang-23 clang; do
+    if "$clang" --version 2> /dev/null | grep -q "clang version $clang_release"; then
+      command -v "$clang"
+      return
+    fi
+  done
+  # The sysroot sets the oldest glibc that the native parts run on.
+  install clang23 "clang $clang_release with compiler-rt" \
+    "clangxx=$clang_release" "compiler-rt=$clang_release" sysroot_linux-64=2.28
+  echo "$toolchain/clang23/bin/clang"
+}
+
+find_llvm22() {
+  local folder tool
+  for folder in "${OFFLOADPROF_LLVM22:-}" "$(real_folder llvm-profdata-22)"; do
+    for tool in "${llvm22_tools[@]}"; do
+      [[ -n $folder && -x $folder/$tool ]] || continue 2
+    done
+    echo "$folder"
+    return
+  done
+  install llvm22 'LLVM 22 (Debian: clang-22 clang-tools-22 libclang-rt-22-dev lld-22 llvm-22)' \
+    clangxx=22 clang-tools=22 compiler-rt=22 lld=22 llvm-tools=22
+  echo "$toolchain/llvm22/bin"
+}
+
+JAVA_HOME=$(find_jdk)
+maven=$(find_maven)
+OFFLOADPROF_CLANG=$(find_clang23)
+OFFLOADPROF_LLVM22=$(find_llvm22)
+
+# clang 23 is packaged without these, and looks for them on the PATH.
+mkdir -p "$toolchain/bin"
+for tool in lld ld.lld clang-offload-bundler llvm-objcopy; do
+  [[ $toolchain/bin/$tool -ef $OFFLOADPROF_LLVM22/$tool ]] ||
+    ln -sf "$OFFLOADPROF_LLVM22/$tool" "$toolchain/bin/$tool"
+done
+
+export JAVA_HOME OFFLOADPROF_CLANG OFFLOADPROF_LLVM22
+export PATH=$JAVA_HOME/bin:$toolchain/bin:$PATH:${maven%/*}

@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.offloadprof</groupId>
+    <artifactId>offloadprof-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>offloadprof-test-support</artifactId>
+  <description>What the tests of several modules share: processes, the toolchain and LLVM as the judge</description>
+</project>

@@ -1,0 +1,34 @@
+package dev.offloadprof.testing;
+
+import java.nio.file.Path;
+
+/** The tools that {@code ./dev} found. A missing one fails the test; it never skips it. */
+public final class Toolchain {
+  private Toolchain() {}
+
+  public static Path clang23() {
+    return fromEnvironment("OFFLOADPROF_CLANG");
+  }
+
+  /** One of the LLVM 22 tools, such as {@code clang} or {@code llvm-profdata}. */
+  public static Path llvm22(String tool) {
+    return fromEnvironment("OFFLOADPROF_LLVM22").resolve(tool);
+  }
+
+  public static Path java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+
+  /** A file or folder of the project, named from its root. */
+  public static Path inProject(String path) {
+    return Path.of(System.getProperty("project.root", ".")).toAbsolutePath().resolve(path);
+  }
+
+  private static Path fromEnvironment(String name) {
+    String value = System.getenv(name);
+    if (value == null) {
+      throw new IllegalStateException(name + " is not set. Run through ./dev test or ./dev mvn.");
+    }
+    return Path.of(value);
+  }
+}
