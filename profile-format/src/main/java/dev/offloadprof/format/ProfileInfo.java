@@ -1,0 +1,81 @@
+package dev.offloadprof.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.offloadprof.format.internal.ProfileInfoText;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a raw profile cannot say, kept in a text file beside it. Everything works without it.
+ *
+ * @param devices the names of the devices that counted
+ * @param codeObject the file name of the saved code object, in the profile's folder
+ * @param samplingBits 1 workgroup in 2^n counted; empty if unknown
+ * @param inFlight whether kernels may have been running when the counters were read
+ * @param waveSize 0 if unknown
+ * @param waves for each counter, how many times a wave added to it
+ * @param countersChecksum the {@link #checksum} of the counters that {@code waves} belongs to
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record ProfileInfo(
+    List<String> devices,
+    String architecture,
+    OptionalInt compilerMajor,
+    Optional<String> codeObject,
+    OptionalInt samplingBits,
+    boolean inFlight,
+    boolean uniformityMeasured,
+    int waveSize,
+    long @Nullable [] waves,
+    long countersChecksum) {
+
+  public ProfileInfo {
+    devices = List.copyOf(devices);
+  }
+
+  public static Path pathFor(Path profile) {
+    return profile.resolveSibling(profile.getFileName() + ".info");
+  }
+
+  /** The CRC-32C of {@link RawProfile#counters} as little-endian words. */
+  public static long checksum(long[] counters) {
+    CRC32C crc = new CRC32C();
+    int step = 1 << 12;
+    ByteBuffer part = ByteBuffer.allocate(step * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    for (int done = 0; done < counters.length; done += step) {
+      int count = Math.min(step, counters.length - done);
+      part.asLongBuffer().put(counters, done, count);
+      crc.update(part.array(), 0, count * Long.BYTES);
+    }
+    return crc.getValue();
+  }
+
+  /** The wave counts, unless they were written for other counters than these. */
+  public Optional<long[]> wavesFor(long[] counters) {
+    return waves != null
+            && waves.length == counters.length
+            && checksum(counters) == countersChecksum
+        ? Optional.of(waves)
+        : Optional.empty();
+  }
+
+  /** Reads the side file itself, see {@link #pathFor}. */
+  public static ProfileInfo read(Path file) throws IOException {
+    return ProfileInfoText.read(file, true);
+  }
+
+  /** Writes the side file's contents, and leaves the channel open. */
+  public void write(WritableByteChannel channel) throws IOException {
+    Channels.newOutputStream(channel).write(ProfileInfoText.format(this).getBytes(UTF_8));
+  }
+}

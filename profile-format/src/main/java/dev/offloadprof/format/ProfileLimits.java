@@ -1,0 +1,14 @@
+package dev.offloadprof.format;
+
+/** The largest profiles that the readers accept. */
+public final class ProfileLimits {
+  /** One file, and so each of its sections. */
+  public static final int MAX_FILE_BYTES = 1 << 30;
+
+  public static final int MAX_FUNCTIONS = 1 << 22;
+
+  /** A names section after decompression. */
+  public static final int MAX_NAME_BYTES = 1 << 29;
+
+  private ProfileLimits() {}
+}

@@ -1,0 +1,192 @@
+package dev.offloadprof.format;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where each raw version keeps the fields of its header and of a function's record. */
+public final class RawLayout {
+  public static final long MAGIC = 0xff6c70726f667281L;
+
+  /** The 64-bit words of the header, in file order. */
+  public enum Header {
+    MAGIC,
+    VERSION,
+    BINARY_IDS_SIZE,
+    FUNCTION_COUNT,
+    PADDING_BEFORE_COUNTERS,
+    COUNTER_COUNT,
+    PADDING_AFTER_COUNTERS,
+    BITMAP_SIZE,
+    PADDING_AFTER_BITMAP,
+    UNIFORM_COUNT,
+    PADDING_AFTER_UNIFORM,
+    UNIFORM_DELTA,
+    NAMES_SIZE,
+    COUNTERS_DELTA,
+    BITMAP_DELTA,
+    NAMES_DELTA,
+    VTABLE_COUNT,
+    VTABLE_NAMES_SIZE,
+    LAST_VALUE_KIND
+  }
+
+  /** The unsigned fields of a record. */
+  public enum Field {
+    NAME_REF(8),
+    HASH(8),
+    COUNTER_POINTER(8),
+    UNIFORM_POINTER(8),
+    BITMAP_POINTER(8),
+    FUNCTION_POINTER(8),
+    VALUES_POINTER(8),
+    COUNTER_COUNT(4),
+    INDIRECT_CALL_SITES(2),
+    MEMORY_SIZE_SITES(2),
+    VTABLE_SITES(2),
+    /** Padding in a stock v10 record; the slotted layout gave it a meaning. */
+    SLOTS_MINUS_ONE(2),
+    WAVE_SIZE(2),
+    BITMAP_BYTE_COUNT(4);
+
+    private final int size;
+
+    Field(int size) {
+      this.size = size;
+    }
+  }
+
+  public static final RawLayout V10 =
+      new RawLayout(
+          10,
+          List.of(Header.UNIFORM_COUNT, Header.PADDING_AFTER_UNIFORM, Header.UNIFORM_DELTA),
+          List.of(Field.UNIFORM_POINTER, Field.WAVE_SIZE));
+
+  public static final RawLayout V11 = new RawLayout(11, List.of(), List.of(Field.SLOTS_MINUS_ONE));
+
+  private static final int ABSENT = -1;
+
+  private final int version;
+  private final List<Header> header = new ArrayList<>(List.of(Header.values()));
+  private final int[] offsets;
+  private final int recordSize;
+
+  private RawLayout(int version, List<Header> absentWords, List<Field> absentFields) {
+    this.version = version;
+    header.removeAll(absentWords);
+    offsets = new int[Field.values().length];
+    int size = 0;
+    for (Field field : Field.values()) {
+      boolean absent = absentFields.contains(field);
+      offsets[index(field)] = absent ? ABSENT : size;
+      size += absent ? 0 : field.size;
+    }
+    recordSize = size;
+  }
+
+  /** The layout of a version, given without flags. */
+  public static Optional<RawLayout> ofVersion(long version) {
+    return version == 10 ? Optional.of(V10) : version == 11 ? Optional.of(V11) : Optional.empty();
+  }
+
+  public int version() {
+    return version;
+  }
+
+  public int headerSize() {
+    return header.size() * Long.BYTES;
+  }
+
+  public int recordSize() {
+    return recordSize;
+  }
+
+  public boolean has(Field field) {
+    return offsets[index(field)] != ABSENT;
+  }
+
+  /** The field's offset in a record. The layout must {@linkplain #has have} it. */
+  public int offset(Field field) {
+    if (!has(field)) {
+      throw new IllegalArgumentException(this + " has no " + field);
+    }
+    return offsets[index(field)];
+  }
+
+  /** Reads a field of the record that starts at {@code record}; 0 if the layout lacks it. */
+  public long get(ByteBuffer littleEndian, int record, Field field) {
+    int offset = offsets[index(field)];
+    if (offset == ABSENT) {
+      return 0;
+    }
+    return switch (field.size) {
+      case 2 -> littleEndian.getChar(record + offset);
+      case 4 -> Integer.toUnsignedLong(littleEndian.getInt(record + offset));
+      default -> littleEndian.getLong(record + offset);
+    };
+  }
+
+  /** Writes a field, unless the layout lacks it. */
+  public void put(ByteBuffer littleEndian, int record, Field field, long value) {
+    int offset = offsets[index(field)];
+    if (offset != ABSENT) {
+      switch (field.size) {
+        case 2 -> littleEndian.putChar(record + offset, (char) value);
+        case 4 -> littleEndian.putInt(record + offset, (int) value);
+        default -> littleEndian.putLong(record + offset, value);
+      }
+    }
+  }
+
+  /** Decodes the record that starts at {@code record}, which must lie within the buffer. */
+  public RawFunction function(ByteBuffer bytes, int record) throws ProfileFormatException {
+    ByteBuffer in = bytes.order() == LITTLE_ENDIAN ? bytes : bytes.duplicate().order(LITTLE_ENDIAN);
+    long counters = get(in, record, Field.COUNTER_COUNT);
+    long bitmapBytes = get(in, record, Field.BITMAP_BYTE_COUNT);
+    if (counters == 0 || Math.max(counters, bitmapBytes) > ProfileLimits.MAX_FILE_BYTES) {
+      throw new ProfileFormatException(
+          "damaged function record: %d counters and %d bitmap bytes"
+              .formatted(counters, bitmapBytes));
+    }
+    return new RawFunction(
+        get(in, record, Field.NAME_REF),
+        get(in, record, Field.HASH),
+        (int) counters,
+        (int) bitmapBytes,
+        ValueSites.of(
+            (int) get(in, record, Field.INDIRECT_CALL_SITES),
+            (int) get(in, record, Field.MEMORY_SIZE_SITES),
+            (int) get(in, record, Field.VTABLE_SITES)));
+  }
+
+  /** Reads a header from the buffer's position. The words that the layout lacks are left out. */
+  public Map<Header, Long> getHeader(ByteBuffer littleEndian) {
+    Map<Header, Long> words = new EnumMap<>(Header.class);
+    for (Header word : header) {
+      words.put(word, littleEndian.getLong());
+    }
+    return words;
+  }
+
+  /** Writes a header at the buffer's position, with 0 for the words that are not given. */
+  public void putHeader(ByteBuffer littleEndian, Map<Header, Long> words) {
+    for (Header word : header) {
+      littleEndian.putLong(words.getOrDefault(word, 0L));
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Looked up for each field of each record.
+  private static int index(Field field) {
+    return field.ordinal();
+  }
+
+  @Override
+  public String toString() {
+    return "raw v" + version;
+  }
+}

@@ -1,0 +1,139 @@
+package dev.offloadprof.format.internal;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.ProfileLimits;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+
+/** A cursor over untrusted little-endian bytes. Each read names what it expects to find. */
+public final class Input {
+  /** Larger files are mapped, so that a damaged one is refused without filling the heap. */
+  private static final int MAX_COPIED_BYTES = 16 << 20;
+
+  private final ByteBuffer bytes;
+
+  /** Reads from the buffer's position, and moves it. */
+  public Input(ByteBuffer bytes) {
+    this.bytes = bytes.order(LITTLE_ENDIAN);
+  }
+
+  /** The whole of a file. */
+  public static ByteBuffer load(Path file) throws IOException {
+    return load(file, ByteBuffer.allocate(0));
+  }
+
+  /** The whole of a file, in {@code spare} if that is large enough. */
+  public static ByteBuffer load(Path file, ByteBuffer spare) throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      long size = channel.size();
+      if (size > ProfileLimits.MAX_FILE_BYTES) {
+        throw new ProfileFormatException(
+            "%d bytes exceed the limit of %d for a profile"
+                .formatted(size, ProfileLimits.MAX_FILE_BYTES));
+      }
+      if (size > MAX_COPIED_BYTES) {
+        return channel.map(FileChannel.MapMode.READ_ONLY, 0, size).order(LITTLE_ENDIAN);
+      }
+      ByteBuffer bytes =
+          size <= spare.capacity() ? spare.slice(0, (int) size) : ByteBuffer.allocate((int) size);
+      int read = 0;
+      while (bytes.hasRemaining() && read >= 0) {
+        read = channel.read(bytes);
+      }
+      return bytes.flip().order(LITTLE_ENDIAN);
+    }
+  }
+
+  public int position() {
+    return bytes.position();
+  }
+
+  public int remaining() {
+    return bytes.remaining();
+  }
+
+  public void seek(long position, String what) throws ProfileFormatException {
+    if (position < 0 || position > bytes.limit()) {
+      throw truncated(what);
+    }
+    bytes.position((int) position);
+  }
+
+  public int u8(String what) throws ProfileFormatException {
+    return Byte.toUnsignedInt(bytes.get(skip(1, 1, what)));
+  }
+
+  public int u16(String what) throws ProfileFormatException {
+    return bytes.getChar(skip(1, Character.BYTES, what));
+  }
+
+  public long u32(String what) throws ProfileFormatException {
+    return Integer.toUnsignedLong(bytes.getInt(skip(1, Integer.BYTES, what)));
+  }
+
+  public long u64(String what) throws ProfileFormatException {
+    return bytes.getLong(skip(1, Long.BYTES, what));
+  }
+
+  public long leb128(String what) throws ProfileFormatException {
+    long value = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += 7) {
+      int next = u8(what);
+      value |= (long) (next & 0x7f) << shift;
+      if (next < 0x80) {
+        return value;
+      }
+    }
+    throw new ProfileFormatException("damaged: an overlong number in " + what);
+  }
+
+  public byte[] bytes(long count, String what) throws ProfileFormatException {
+    int start = skip(count, 1, what);
+    byte[] values = new byte[(int) count];
+    bytes.get(start, values);
+    return values;
+  }
+
+  public long[] longs(long count, String what) throws ProfileFormatException {
+    ByteBuffer part = slice(count, Long.BYTES, what);
+    long[] values = new long[(int) count];
+    part.asLongBuffer().get(values);
+    return values;
+  }
+
+  /** A view of the next {@code count} items. */
+  public ByteBuffer slice(long count, int itemSize, String what) throws ProfileFormatException {
+    return bytes.slice(skip(count, itemSize, what), (int) count * itemSize).order(LITTLE_ENDIAN);
+  }
+
+  /** Steps over {@code count} items, and returns where they start. */
+  public int skip(long count, int itemSize, String what) throws ProfileFormatException {
+    if (count < 0 || count > Integer.MAX_VALUE || count * itemSize > bytes.remaining()) {
+      throw truncated(what);
+    }
+    int start = bytes.position();
+    bytes.position(start + (int) count * itemSize);
+    return start;
+  }
+
+  /** Steps over the padding that follows a part of {@code size} bytes. */
+  public void skipPadding(long size, String what) throws ProfileFormatException {
+    skip(Output.padding(size), 1, what);
+  }
+
+  /** Steps over zero bytes, and says whether anything follows them. */
+  public boolean skipZeros() {
+    while (bytes.hasRemaining() && bytes.get(bytes.position()) == 0) {
+      bytes.get();
+    }
+    return bytes.hasRemaining();
+  }
+
+  private static ProfileFormatException truncated(String what) {
+    return new ProfileFormatException("truncated or damaged: the data ends inside " + what);
+  }
+}

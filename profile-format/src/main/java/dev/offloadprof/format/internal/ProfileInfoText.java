@@ -1,0 +1,106 @@
+package dev.offloadprof.format.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.ProfileInfo;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.LongStream;
+
+/** The syntax of a side file: lines of a key, a space and a value. Unknown keys are passed over. */
+public final class ProfileInfoText {
+  private static final String FIRST_LINE = "offloadprof-info 1";
+  private static final int WAVES_PER_LINE = 32;
+
+  private ProfileInfoText() {}
+
+  public static String format(ProfileInfo info) {
+    StringBuilder text = new StringBuilder(FIRST_LINE).append('\n');
+    info.devices().forEach(device -> line(text, "device", device));
+    line(text, "architecture", info.architecture());
+    info.compilerMajor().ifPresent(major -> line(text, "compiler-major", major));
+    info.codeObject().ifPresent(name -> line(text, "code-object", name));
+    info.samplingBits().ifPresent(bits -> line(text, "sampling-bits", bits));
+    line(text, "in-flight", info.inFlight());
+    line(text, "uniformity-measured", info.uniformityMeasured());
+    line(text, "wave-size", info.waveSize());
+    line(text, "counters-crc32c", Long.toHexString(info.countersChecksum()));
+    // Last, so that a reader that does not need them can stop.
+    long[] waves = info.waves();
+    for (int start = 0; waves != null && start < waves.length; start += WAVES_PER_LINE) {
+      text.append("waves");
+      for (int i = start; i < Math.min(start + WAVES_PER_LINE, waves.length); i++) {
+        text.append(' ').append(waves[i] < 0 ? Long.MAX_VALUE : waves[i]);
+      }
+      text.append('\n');
+    }
+    return text.toString();
+  }
+
+  private static void line(StringBuilder text, String key, Object value) {
+    text.append(key).append(' ');
+    text.append(value.toString().replace('\n', ' ').replace('\r', ' ')).append('\n');
+  }
+
+  public static ProfileInfo read(Path file, boolean withWaves) throws IOException {
+    try (BufferedReader lines =
+        new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+      if (!FIRST_LINE.equals(lines.readLine())) {
+        throw new ProfileFormatException("does not start with '" + FIRST_LINE + "'").in(file);
+      }
+      return parse(lines, withWaves);
+    } catch (NumberFormatException e) {
+      throw new ProfileFormatException("damaged: a bad number (" + e.getMessage() + ")", e)
+          .in(file);
+    }
+  }
+
+  private static ProfileInfo parse(BufferedReader lines, boolean withWaves) throws IOException {
+    List<String> devices = new ArrayList<>();
+    Map<String, String> values = new HashMap<>();
+    LongStream.Builder waves = LongStream.builder();
+    for (String line; (line = lines.readLine()) != null; ) {
+      int space = line.indexOf(' ');
+      String key = space < 0 ? line : line.substring(0, space);
+      String value = space < 0 ? "" : line.substring(space + 1);
+      if (key.equals("device")) {
+        devices.add(value);
+      } else if (!key.equals("waves")) {
+        values.put(key, value);
+      } else if (withWaves) {
+        for (String count : value.split(" ", -1)) {
+          waves.add(Long.parseUnsignedLong(count));
+        }
+      } else {
+        break;
+      }
+    }
+    long[] waveCounts = waves.build().toArray();
+    return new ProfileInfo(
+        devices,
+        values.getOrDefault("architecture", ""),
+        number(values, "compiler-major"),
+        Optional.ofNullable(values.get("code-object")),
+        number(values, "sampling-bits"),
+        Boolean.parseBoolean(values.get("in-flight")),
+        Boolean.parseBoolean(values.get("uniformity-measured")),
+        number(values, "wave-size").orElse(0),
+        waveCounts.length == 0 ? null : waveCounts,
+        Long.parseUnsignedLong(values.getOrDefault("counters-crc32c", "0"), 16));
+  }
+
+  private static OptionalInt number(Map<String, String> values, String key) {
+    String value = values.get(key);
+    return value == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(value));
+  }
+}

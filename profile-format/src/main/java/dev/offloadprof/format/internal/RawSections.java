@@ -1,0 +1,152 @@
+package dev.offloadprof.format.internal;
+
+import dev.offloadprof.format.ProfileFlags;
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.ProfileLimits;
+import dev.offloadprof.format.RawLayout;
+import dev.offloadprof.format.RawLayout.Header;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Views of the sections of one raw profile. Its value data follows them.
+ *
+ * @param countersDelta what the first record's counter pointer would hold for the first counter
+ */
+public record RawSections(
+    RawLayout layout,
+    long flags,
+    ByteBuffer binaryIds,
+    ByteBuffer records,
+    ByteBuffer counters,
+    ByteBuffer bitmap,
+    ByteBuffer uniform,
+    ByteBuffer names,
+    ByteBuffer vtables,
+    ByteBuffer vtableNames,
+    long countersDelta,
+    long bitmapDelta,
+    long uniformDelta) {
+
+  /** A vtable's record: name ref, address, size and padding. */
+  public static final int VTABLE_RECORD_SIZE = 24;
+
+  private static final long MAGIC_32_BIT = 0xff6c70726f665281L;
+
+  /** Whether a file that starts with this word is a raw profile, readable by us or not. */
+  public static boolean isRaw(long magic) {
+    long swapped = Long.reverseBytes(magic);
+    return magic == RawLayout.MAGIC
+        || magic == MAGIC_32_BIT
+        || swapped == RawLayout.MAGIC
+        || swapped == MAGIC_32_BIT;
+  }
+
+  /** Reads up to the value data. */
+  public static RawSections read(Input in) throws ProfileFormatException {
+    int start = in.position();
+    long magic = in.u64("the header");
+    if (magic != RawLayout.MAGIC) {
+      throw new ProfileFormatException(
+          isRaw(magic)
+              ? "a raw profile of a 32-bit or big-endian program; merge it with llvm-profdata first"
+              : start == 0 ? "not a raw profile" : "damaged: foreign data at byte " + start);
+    }
+    long versionWord = in.u64("the header");
+    long flags = versionWord & ProfileFlags.MASK;
+    RawLayout layout =
+        RawLayout.ofVersion(versionWord ^ flags).orElseThrow(() -> unknown(versionWord ^ flags));
+    in.seek(start, "the header");
+    Map<Header, Long> header = layout.getHeader(in.slice(1, layout.headerSize(), "the header"));
+
+    long functions = word(header, Header.FUNCTION_COUNT);
+    if (Long.compareUnsigned(functions, ProfileLimits.MAX_FUNCTIONS) > 0) {
+      throw new ProfileFormatException(
+          "%s functions exceed the limit of %d"
+              .formatted(Long.toUnsignedString(functions), ProfileLimits.MAX_FUNCTIONS));
+    }
+    ByteBuffer binaryIds = in.slice(word(header, Header.BINARY_IDS_SIZE), 1, "the binary ids");
+    ByteBuffer records = in.slice(functions, layout.recordSize(), "the function records");
+    in.skip(word(header, Header.PADDING_BEFORE_COUNTERS), 1, "the counters");
+    ByteBuffer counters =
+        in.slice(
+            word(header, Header.COUNTER_COUNT), ProfileFlags.counterBytes(flags), "the counters");
+    in.skip(word(header, Header.PADDING_AFTER_COUNTERS), 1, "the counters");
+    ByteBuffer bitmap = in.slice(word(header, Header.BITMAP_SIZE), 1, "the bitmap");
+    in.skip(word(header, Header.PADDING_AFTER_BITMAP), 1, "the bitmap");
+    ByteBuffer uniform =
+        in.slice(word(header, Header.UNIFORM_COUNT), Long.BYTES, "the uniform counters");
+    in.skip(word(header, Header.PADDING_AFTER_UNIFORM), 1, "the uniform counters");
+    ByteBuffer names = in.slice(word(header, Header.NAMES_SIZE), 1, "the names");
+    in.skipPadding(names.limit(), "the names");
+    ByteBuffer vtables =
+        in.slice(word(header, Header.VTABLE_COUNT), VTABLE_RECORD_SIZE, "the vtables");
+    ByteBuffer vtableNames =
+        in.slice(word(header, Header.VTABLE_NAMES_SIZE), 1, "the vtable names");
+    in.skipPadding(vtableNames.limit(), "the vtable names");
+    return new RawSections(
+        layout,
+        flags,
+        binaryIds,
+        records,
+        counters,
+        bitmap,
+        uniform,
+        names,
+        vtables,
+        vtableNames,
+        word(header, Header.COUNTERS_DELTA),
+        word(header, Header.BITMAP_DELTA),
+        word(header, Header.UNIFORM_DELTA));
+  }
+
+  /** Splits a binary ids section, which raw and indexed profiles share. */
+  public static List<byte[]> splitBinaryIds(ByteBuffer section) throws ProfileFormatException {
+    List<byte[]> ids = new ArrayList<>();
+    for (Input in = new Input(section.duplicate()); in.remaining() > 0; ) {
+      byte[] id = in.bytes(in.u64("a binary id"), "a binary id");
+      in.skipPadding(id.length, "a binary id");
+      if (id.length == 0) {
+        throw new ProfileFormatException("damaged: an empty binary id");
+      }
+      ids.add(id);
+    }
+    return ids;
+  }
+
+  public static byte[] copy(ByteBuffer section) {
+    byte[] bytes = new byte[section.limit()];
+    section.get(0, bytes);
+    return bytes;
+  }
+
+  public int functionCount() {
+    return records.limit() / layout.recordSize();
+  }
+
+  /** The wave size that the records give; functions that never ran leave theirs at 0. */
+  public int waveSize() {
+    if (layout.has(RawLayout.Field.WAVE_SIZE)) {
+      for (int record = 0; record < records.limit(); record += layout.recordSize()) {
+        long waveSize = layout.get(records, record, RawLayout.Field.WAVE_SIZE);
+        if (waveSize != 0) {
+          return (int) waveSize;
+        }
+      }
+    }
+    return 0;
+  }
+
+  private static long word(Map<Header, Long> header, Header word) {
+    return header.getOrDefault(word, 0L);
+  }
+
+  private static ProfileFormatException unknown(long version) {
+    return new ProfileFormatException(
+        "raw profile version %d is not supported, only 10 and 11; merge it with the llvm-profdata"
+                .formatted(version)
+            + " of its own compiler first");
+  }
+}

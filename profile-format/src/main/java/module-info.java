@@ -1,0 +1,9 @@
+import org.jspecify.annotations.NullMarked;
+
+/** LLVM's profile formats. Knows no GPU. */
+@NullMarked
+module dev.offloadprof.format {
+  requires static transitive org.jspecify;
+
+  exports dev.offloadprof.format;
+}
