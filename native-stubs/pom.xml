@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>offloadprof-native-stubs</artifactId>
-  <description>The host library behind clang's entry points and the load hooks, and mock GPU runtimes</description>
+  <description>The host library behind clang's entry points and the load hooks</description>
 
   <dependencies>
     <dependency>
@@ -18,4 +18,29 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>build-native-library</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/src/main/c/build.sh</executable>
+              <arguments>
+                <argument>${project.build.outputDirectory}/dev/offloadprof/nativelib/linux-${os.arch}/liboffloadprof.so</argument>
+                <argument>-Wl,-z,defs</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,79 @@
+#include "monitor.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed;
+
+static atomic_bool started, stopped;
+static atomic_uint wait_limit_ms;
+static bool java_is_late;
+static bool has_event_thread;
+static pthread_t event_thread;
+
+static void stop_in_child(void) { stopped = true; }
+
+__attribute__((constructor)) static void initialise(void) {
+  pthread_condattr_t attributes;
+  pthread_condattr_init(&attributes);
+  pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+  pthread_cond_init(&changed, &attributes);
+  pthread_condattr_destroy(&attributes);
+  pthread_atfork(NULL, NULL, stop_in_child);
+}
+
+void monitor_enter(void) { pthread_mutex_lock(&lock); }
+
+void monitor_exit(void) {
+  pthread_mutex_unlock(&lock);
+  pthread_cond_broadcast(&changed);
+}
+
+void monitor_wait(void) { pthread_cond_wait(&changed, &lock); }
+
+struct timespec monitor_deadline(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  long long nanos = time.tv_nsec + wait_limit_ms * 1000000LL;
+  time.tv_sec += nanos / 1000000000;
+  time.tv_nsec = nanos % 1000000000;
+  return time;
+}
+
+bool monitor_wait_until(const struct timespec *deadline) {
+  return !stopped && pthread_cond_timedwait(&changed, &lock, deadline) != ETIMEDOUT;
+}
+
+bool monitor_wait_for_java(const struct timespec *deadline) {
+  if (!started || java_is_late || (has_event_thread && pthread_equal(event_thread, pthread_self())))
+    return false;
+  java_is_late = !monitor_wait_until(deadline);
+  return !java_is_late;
+}
+
+void monitor_java_is_alive(bool on_event_thread) {
+  java_is_late = false;
+  if (on_event_thread) {
+    has_event_thread = true;
+    event_thread = pthread_self();
+  }
+}
+
+void monitor_start(unsigned wait_ms) {
+  wait_limit_ms = wait_ms;
+  started = true;
+}
+
+bool monitor_started(void) { return started; }
+
+void monitor_stop(void) {
+  if (stopped)
+    return;
+  monitor_enter();
+  stopped = true;
+  monitor_exit();
+}
+
+bool monitor_stopped(void) { return stopped; }

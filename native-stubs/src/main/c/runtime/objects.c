@@ -1,0 +1,297 @@
+#include "objects.h"
+
+#include "monitor.h"
+#include "queue.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum residence { RESIDENT, LEAVING, GONE };
+enum interest { UNANSWERED, WATCHED, IGNORED };
+
+struct object {
+  uint64_t id;
+  struct load load;
+  enum residence residence;
+  enum interest interest;
+  unsigned pins;
+  struct offloadprof_range *ranges;
+  size_t range_count;
+  uint64_t device_buffer;
+  struct departure *departure; // once GONE
+  struct blob *gathered;       // the ranges, if they were named after the copy
+};
+
+// Sorted by id, and guarded by the monitor.
+static struct object *objects;
+static size_t count, capacity;
+
+static int compare_id(const void *id, const void *object) {
+  uint64_t left = *(const uint64_t *)id, right = ((const struct object *)object)->id;
+  return (left > right) - (left < right);
+}
+
+// The result is valid until the monitor is released or waited on.
+static struct object *find(uint64_t id) {
+  return count ? bsearch(&id, objects, count, sizeof *objects, compare_id) : NULL;
+}
+
+static bool matches(const struct object *object, struct place pattern) {
+  const struct place *place = &object->load.place;
+  return object->residence != GONE && place->runtime == pattern.runtime &&
+         (!pattern.owner || place->owner == pattern.owner) &&
+         (!pattern.container || place->container == pattern.container);
+}
+
+static bool any(struct place pattern, bool (*test)(const struct object *)) {
+  for (size_t i = 0; i < count; i++) {
+    if (matches(&objects[i], pattern) && (!test || test(&objects[i])))
+      return true;
+  }
+  return false;
+}
+
+static bool is_resident(const struct object *object) { return object->residence == RESIDENT; }
+static bool is_pinned(const struct object *object) { return object->pins > 0; }
+static bool is_unanswered(const struct object *object) { return object->interest == UNANSWERED; }
+
+static void free_departure(struct departure *departure) {
+  if (departure)
+    blob_release(departure->bytes);
+  free(departure);
+}
+
+static void erase(struct object *object) {
+  free(object->ranges);
+  free_departure(object->departure);
+  blob_release(object->gathered);
+  count--;
+  memmove(object, object + 1, (size_t)(objects + count - object) * sizeof *object);
+}
+
+static bool make_room(void) {
+  if (count < capacity)
+    return true;
+  size_t larger = capacity ? 2 * capacity : 16;
+  struct object *moved = reallocarray(objects, larger, sizeof *objects);
+  if (!moved)
+    return false;
+  objects = moved;
+  capacity = larger;
+  return true;
+}
+
+// After Runtime.halt nobody stops the hooks. Registered only once a GPU runtime is up, this runs
+// before that runtime's own exit handlers.
+static void stop_at_exit(void) { atexit(monitor_stop); }
+
+uint64_t objects_add(const struct load *load, struct blob *image) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (image)
+    pthread_once(&once, stop_at_exit);
+
+  uint64_t id = 0;
+  monitor_enter();
+  if (!any(load->place, is_resident) && make_room()) {
+    id = queue_new_id();
+    struct offloadprof_event event = {.kind = OFFLOADPROF_LOADED,
+                                      .runtime = load->place.runtime,
+                                      .id = id,
+                                      .owner = load->place.owner,
+                                      .handle = load->handle,
+                                      .load_delta = load->load_delta};
+    bool queued = image && queue_push_locked(event, image);
+    objects[count++] =
+        (struct object){.id = id, .load = *load, .interest = queued ? UNANSWERED : IGNORED};
+  }
+  monitor_exit();
+  return id;
+}
+
+bool objects_exist(struct place pattern) {
+  monitor_enter();
+  bool found = any(pattern, NULL);
+  monitor_exit();
+  return found;
+}
+
+void objects_await_answers(struct place pattern) {
+  struct timespec deadline = monitor_deadline();
+  monitor_enter();
+  while (any(pattern, is_unanswered) && monitor_wait_for_java(&deadline)) {
+  }
+  monitor_exit();
+}
+
+static struct blob *create_blob_for(const struct offloadprof_range *ranges, size_t range_count) {
+  size_t size = 0;
+  for (size_t i = 0; i < range_count; i++) {
+    if (__builtin_add_overflow(size, ranges[i].size, &size))
+      return NULL;
+  }
+  return range_count ? blob_create(size) : NULL;
+}
+
+static struct departure *create_departure(const struct object *object) {
+  const struct offloadprof_range *ranges = object->ranges;
+  size_t range_count = object->range_count;
+  if (object->interest == UNANSWERED && object->load.extent.size) {
+    ranges = &object->load.extent;
+    range_count = 1;
+  }
+  struct departure *departure = calloc(1, sizeof *departure + range_count * sizeof *ranges);
+  if (!departure)
+    return NULL;
+  departure->id = object->id;
+  departure->owner = object->load.place.owner;
+  departure->device_buffer = object->device_buffer;
+  departure->bytes = create_blob_for(ranges, range_count);
+  departure->range_count = range_count;
+  if (range_count)
+    memcpy(departure->ranges, ranges, range_count * sizeof *ranges);
+  return departure;
+}
+
+bool objects_begin_unload(struct place pattern, bool forced, struct departure **departures) {
+  *departures = NULL;
+  struct timespec deadline = monitor_deadline();
+  monitor_enter();
+  while (any(pattern, is_pinned) && monitor_wait_for_java(&deadline)) {
+  }
+  bool allowed = forced || !any(pattern, is_pinned);
+  for (size_t i = count; allowed && i-- > 0;) {
+    struct object *object = &objects[i];
+    if (!matches(object, pattern) || !is_resident(object))
+      continue;
+    struct departure *departure = create_departure(object);
+    if (!departure) {
+      erase(object); // losing its counts is better than reading freed memory
+      continue;
+    }
+    object->residence = LEAVING;
+    departure->next = *departures;
+    *departures = departure;
+  }
+  monitor_exit();
+  return allowed;
+}
+
+void objects_end_unload(struct departure *departures, bool gone) {
+  monitor_enter();
+  while (departures) {
+    struct departure *departure = departures;
+    departures = departure->next;
+    struct object *object = find(departure->id);
+    if (!gone) {
+      object->residence = RESIDENT;
+      free_departure(departure);
+      continue;
+    }
+    object->residence = GONE;
+    object->departure = departure;
+    struct offloadprof_event event = {
+        .kind = OFFLOADPROF_UNLOADED, .runtime = object->load.place.runtime, .id = object->id};
+    if (object->interest == IGNORED || !queue_push_locked(event, NULL))
+      erase(object);
+  }
+  monitor_exit();
+}
+
+void offloadprof_watch(uint64_t id, const struct offloadprof_range *ranges, size_t range_count,
+                       uint64_t device_buffer) {
+  struct offloadprof_range *copy = range_count ? calloc(range_count, sizeof *ranges) : NULL;
+  if (copy)
+    memcpy(copy, ranges, range_count * sizeof *ranges);
+
+  monitor_enter();
+  monitor_java_is_alive(false);
+  struct object *object = find(id);
+  if (object) {
+    free(object->ranges);
+    object->ranges = copy;
+    object->range_count = copy ? range_count : 0;
+    object->device_buffer = device_buffer;
+    object->interest = range_count ? WATCHED : IGNORED;
+    if (object->interest == IGNORED && object->residence == GONE)
+      erase(object);
+  } else {
+    free(copy);
+  }
+  monitor_exit();
+}
+
+int offloadprof_pin(uint64_t id) {
+  struct timespec deadline = monitor_deadline();
+  monitor_enter();
+  struct object *object;
+  bool patient = true;
+  while ((object = find(id)) && object->residence == LEAVING && patient)
+    patient = monitor_wait_until(&deadline);
+  // Once stopped, unloads go unseen.
+  bool pinned = object && is_resident(object) && !monitor_stopped();
+  if (pinned)
+    object->pins++;
+  monitor_exit();
+  return pinned;
+}
+
+void offloadprof_unpin(uint64_t id) {
+  monitor_enter();
+  monitor_java_is_alive(false);
+  struct object *object = find(id);
+  if (object && object->pins)
+    object->pins--;
+  monitor_exit();
+}
+
+// Where the range lies in the copy, or NULL.
+static const unsigned char *locate(const struct departure *copy, struct offloadprof_range wanted) {
+  const unsigned char *bytes = copy->bytes->bytes;
+  for (size_t i = 0; i < copy->range_count; bytes += copy->ranges[i++].size) {
+    uint64_t offset = wanted.address - copy->ranges[i].address;
+    if (offset <= copy->ranges[i].size && wanted.size <= copy->ranges[i].size - offset)
+      return bytes + offset;
+  }
+  return NULL;
+}
+
+static struct blob *gather(const struct object *object) {
+  const struct departure *copy = object->departure;
+  if (!copy || !copy->copied)
+    return NULL;
+  if (copy->range_count == object->range_count &&
+      memcmp(copy->ranges, object->ranges, copy->range_count * sizeof *copy->ranges) == 0)
+    return blob_retain(copy->bytes);
+
+  struct blob *gathered = create_blob_for(object->ranges, object->range_count);
+  size_t offset = 0;
+  for (size_t i = 0; gathered && i < object->range_count; offset += object->ranges[i++].size) {
+    const unsigned char *source = locate(copy, object->ranges[i]);
+    if (!source) {
+      blob_release(gathered);
+      return NULL;
+    }
+    memcpy(gathered->bytes + offset, source, object->ranges[i].size);
+  }
+  return gathered;
+}
+
+const void *offloadprof_saved(uint64_t id, uint64_t *size) {
+  monitor_enter();
+  struct object *object = find(id);
+  if (object && !object->gathered)
+    object->gathered = gather(object);
+  const struct blob *saved = object ? object->gathered : NULL;
+  monitor_exit();
+  *size = saved ? saved->size : 0;
+  return saved ? saved->bytes : NULL;
+}
+
+void offloadprof_release(uint64_t id) {
+  monitor_enter();
+  struct object *object = find(id);
+  if (object && object->residence == GONE)
+    erase(object);
+  monitor_exit();
+}

@@ -1,0 +1,49 @@
+// The code objects on the devices: what Java watches of each, its pins, and its last bytes.
+#pragma once
+
+#include "blob.h"
+#include "offloadprof.h"
+
+#include <stdbool.h>
+
+// Where a code object is. As a pattern, a zero owner or container matches any.
+struct place {
+  enum offloadprof_runtime runtime;
+  uint64_t owner;     // hsa_agent_t or CUcontext
+  uint64_t container; // what the application unloads: hsa_executable_t, CUmodule or CUlibrary
+};
+
+struct load {
+  struct place place;
+  uint64_t handle;
+  int64_t load_delta;
+  struct offloadprof_range extent; // all its device memory, where the runtime tells
+};
+
+// Queues LOADED and returns the id, or 0 if the place is taken by an object that is not on its way
+// out. Without an image the place is only remembered, so that scans pass over it.
+uint64_t objects_add(const struct load *load, struct blob *image);
+
+bool objects_exist(struct place pattern);
+
+// Waits until Java has answered the LOADED events of the matching objects.
+void objects_await_answers(struct place pattern);
+
+// An object on its way out. The runtime's hook fills `bytes` from `ranges` and sets `copied`.
+struct departure {
+  struct departure *next;
+  uint64_t id;
+  uint64_t owner;
+  uint64_t device_buffer;
+  struct blob *bytes; // NULL if there is nothing to copy
+  bool copied;
+  size_t range_count;
+  struct offloadprof_range ranges[];
+};
+
+// Waits until none of the matching objects is pinned, then blocks new pins and lists the objects.
+// If Java keeps a pin too long, returns false and lists none, unless the unload is `forced`.
+bool objects_begin_unload(struct place pattern, bool forced, struct departure **departures);
+
+// Queues UNLOADED if the objects are `gone`, and otherwise puts them back. Frees the list.
+void objects_end_unload(struct departure *departures, bool gone);

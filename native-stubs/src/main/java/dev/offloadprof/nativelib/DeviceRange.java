@@ -1,0 +1,4 @@
+package dev.offloadprof.nativelib;
+
+/** A stretch of device memory. */
+public record DeviceRange(long address, long size) {}
