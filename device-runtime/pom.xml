@@ -18,4 +18,14 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <!-- Shipped as source: the user's clang compiles it for the user's GPU. -->
+      <resource>
+        <directory>src/main/c</directory>
+        <targetPath>dev/offloadprof/compiler/internal/sources</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -1,0 +1,134 @@
+// The few things that counting needs from a GPU. A wave is what NVIDIA calls a warp.
+//
+// A function that takes `lanes` must be called by exactly those lanes, together.
+#pragma once
+#pragma clang system_header
+
+#if defined(__HIP__) || defined(__CUDA__)
+#define OFFLOADPROF_DEVICE __attribute__((device, no_profile_instrument_function))
+#else
+#define OFFLOADPROF_DEVICE
+#endif
+#define OFFLOADPROF_INLINE static inline __attribute__((always_inline)) OFFLOADPROF_DEVICE
+
+typedef __UINT32_TYPE__ ofp_u32;
+typedef __UINT64_TYPE__ ofp_u64;
+
+// The host writes this once it has allocated shards. The cell of the standard counter at address c
+// is c + bias + (s & shard_mask) * shard_stride + plane * plane_stride, for any s.
+struct __attribute__((aligned(32))) ofp_shards {
+  ofp_u64 bias, shard_stride, plane_stride, shard_mask;
+};
+
+#if defined(__NVPTX__)
+
+typedef ofp_u32 ofp_lanes;
+
+OFFLOADPROF_INLINE ofp_u32 ofp_wave_size(void) { return 32; }
+OFFLOADPROF_INLINE ofp_lanes ofp_lanes_below(void) { return __nvvm_read_ptx_sreg_lanemask_lt(); }
+OFFLOADPROF_INLINE ofp_lanes ofp_active_lanes(void) { return __nvvm_activemask(); }
+
+OFFLOADPROF_INLINE ofp_lanes ofp_ballot(ofp_lanes lanes, int vote) {
+  return __nvvm_vote_ballot_sync(lanes, vote);
+}
+
+OFFLOADPROF_INLINE ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value) {
+  return __nvvm_shfl_sync_idx_i32(lanes, value, __builtin_ctz(lanes), 31);
+}
+
+#if __CUDA_ARCH__ >= 800
+#define OFFLOADPROF_HAS_WAVE_SUM
+OFFLOADPROF_INLINE ofp_u32 ofp_sum(ofp_lanes lanes, ofp_u32 value) {
+  return __nvvm_redux_sync_add(value, lanes);
+}
+#endif
+
+// A predicate, because a warp that a branch splits need not come together again.
+OFFLOADPROF_INLINE void ofp_add_if(int condition, ofp_u64 address, ofp_u64 amount) {
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p red.global.add.u64 [%1], %2; }"
+                   :
+                   : "r"(condition), "l"(address), "l"(amount));
+}
+
+OFFLOADPROF_INLINE ofp_u64 ofp_address(ofp_u64 *counter) {
+  return (ofp_u64)(__attribute__((address_space(1))) ofp_u64 *)counter;
+}
+
+OFFLOADPROF_INLINE ofp_u32 ofp_workgroup(void) {
+  return __nvvm_read_ptx_sreg_ctaid_x() +
+         __nvvm_read_ptx_sreg_nctaid_x() *
+             (__nvvm_read_ptx_sreg_ctaid_y() +
+              __nvvm_read_ptx_sreg_nctaid_y() * (ofp_u32)__nvvm_read_ptx_sreg_ctaid_z());
+}
+
+OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) { return __nvvm_read_ptx_sreg_smid(); }
+
+#elif defined(__AMDGCN__)
+
+typedef ofp_u64 ofp_lanes;
+
+OFFLOADPROF_INLINE ofp_u32 ofp_wave_size(void) { return __builtin_amdgcn_wavefrontsize(); }
+OFFLOADPROF_INLINE ofp_lanes ofp_active_lanes(void) { return __builtin_amdgcn_ballot_w64(1); }
+
+OFFLOADPROF_INLINE ofp_lanes ofp_lanes_below(void) {
+  ofp_u32 lane = __builtin_amdgcn_mbcnt_lo(~0u, 0);
+  if (ofp_wave_size() == 32)
+    return (1u << lane) - 1;
+  return ((ofp_lanes)1 << __builtin_amdgcn_mbcnt_hi(~0u, lane)) - 1;
+}
+
+OFFLOADPROF_INLINE ofp_lanes ofp_ballot(ofp_lanes lanes, int vote) {
+  return __builtin_amdgcn_ballot_w64(vote);
+}
+
+OFFLOADPROF_INLINE ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value) {
+  return __builtin_amdgcn_readfirstlane(value);
+}
+
+OFFLOADPROF_INLINE void ofp_add_if(int condition, ofp_u64 address, ofp_u64 amount) {
+  if (condition)
+    __scoped_atomic_fetch_add((__attribute__((address_space(1))) ofp_u64 *)address, amount,
+                              __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
+OFFLOADPROF_INLINE ofp_u64 ofp_address(ofp_u64 *counter) { return (ofp_u64)counter; }
+
+OFFLOADPROF_INLINE ofp_u32 ofp_workgroup(void) {
+  ofp_u32 columns = (__builtin_amdgcn_grid_size_x() - 1) / __builtin_amdgcn_workgroup_size_x() + 1;
+  ofp_u32 rows = (__builtin_amdgcn_grid_size_y() - 1) / __builtin_amdgcn_workgroup_size_y() + 1;
+  return __builtin_amdgcn_workgroup_id_x() +
+         columns * (__builtin_amdgcn_workgroup_id_y() + rows * __builtin_amdgcn_workgroup_id_z());
+}
+
+OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) {
+  return __builtin_amdgcn_workgroup_id_x() + 17 * __builtin_amdgcn_workgroup_id_y() +
+         67 * __builtin_amdgcn_workgroup_id_z();
+}
+
+#else
+
+// Any other target links its own primitives, as the tests' simulated wave does.
+typedef ofp_u64 ofp_lanes;
+
+ofp_u32 ofp_wave_size(void);
+ofp_lanes ofp_lanes_below(void);
+ofp_lanes ofp_active_lanes(void);
+ofp_lanes ofp_ballot(ofp_lanes lanes, int vote);
+ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value);
+void ofp_add_if(int condition, ofp_u64 address, ofp_u64 amount);
+ofp_u64 ofp_address(ofp_u64 *counter);
+ofp_u32 ofp_workgroup(void);
+ofp_u32 ofp_shard_hint(void);
+
+#endif
+
+// Constant memory makes the four words plain operands on NVIDIA. AMD keeps it read-only.
+#if defined(__CUDA__)
+#define OFFLOADPROF_SHARDS_SPACE __attribute__((constant))
+#elif defined(__HIP__)
+#define OFFLOADPROF_SHARDS_SPACE __attribute__((device))
+#elif defined(__NVPTX__)
+#define OFFLOADPROF_SHARDS_SPACE __attribute__((address_space(4)))
+#else
+#define OFFLOADPROF_SHARDS_SPACE
+#endif

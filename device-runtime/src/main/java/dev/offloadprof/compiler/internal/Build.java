@@ -1,0 +1,215 @@
+package dev.offloadprof.compiler.internal;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.offloadprof.compiler.CompileException;
+import dev.offloadprof.compiler.CompileRequest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * One compilation, in a temporary folder. For each architecture, clang turns the sources into one
+ * optimised IR module; that is rewritten, and clang inlines the device runtime and generates code.
+ */
+public final class Build implements AutoCloseable {
+  private static final Pattern PTX_VERSION = Pattern.compile("[\",](\\+ptx\\d+)[\",]");
+
+  private static final List<String> NO_PASSES = List.of("-Xclang", "-disable-llvm-passes");
+
+  private final Clang clang;
+  private final CompileRequest request;
+  private final Vendor vendor;
+  private final UserFlags user;
+  private final Path folder;
+
+  private Build(Clang clang, CompileRequest request, Path folder) {
+    this.clang = clang;
+    this.request = request;
+    this.vendor = Vendor.of(request.architectures().getFirst());
+    this.user = UserFlags.sort(request.clangFlags());
+    this.folder = folder;
+  }
+
+  public static Build start(Clang clang, CompileRequest request) throws IOException {
+    if (request.sources().isEmpty()) {
+      throw new CompileException("There is no source to compile. Name a .hip or .cu file.");
+    }
+    for (Path source : request.sources()) {
+      if (!Files.isRegularFile(source)) {
+        throw new CompileException("The source " + source + " is not a file.");
+      }
+    }
+    return new Build(clang, request, Files.createTempDirectory("offloadprof"));
+  }
+
+  public void writeImage(Path output) throws IOException {
+    for (Path source : request.sources()) {
+      if (Files.exists(output) && Files.isSameFile(source, output)) {
+        throw new CompileException("The output " + output + " is a source. Name another file.");
+      }
+    }
+    boolean bare = vendor == Vendor.NVIDIA || user.has("--no-gpu-bundle-output");
+    if (bare && request.architectures().size() > 1) {
+      throw new CompileException(
+          "Several architectures need a bundle. Leave out --no-gpu-bundle-output.");
+    }
+    for (String flag : user.hostOnly()) {
+      clang.warn(flag + " is kept off device code, whose profile --coverage and --use decide");
+    }
+    List<Path> images = new ArrayList<>();
+    for (String architecture : request.architectures()) {
+      images.add(codeObject(architecture));
+    }
+    publish(bare ? images.getFirst() : bundle(images), output);
+  }
+
+  public String instrumentedIr(String architecture) throws IOException {
+    IrModule module = IrModule.parse(optimisedIr(architecture));
+    if (needsRuntime()) {
+      RuntimeGlobals.define(module, request.samplingBits());
+    }
+    return module.text();
+  }
+
+  private boolean needsRuntime() {
+    return request.isInstrumented() && clang.callsDeviceRuntime();
+  }
+
+  private String optimisedIr(String architecture) throws IOException {
+    DeviceSources sources = DeviceSources.unpack(folder.resolve("include"));
+    List<String> flags = new ArrayList<>(List.of("--offload-arch=" + architecture, "-O2"));
+    flags.addAll(List.of("--offload-device-only", "--no-gpu-bundle-output", "-emit-llvm"));
+    flags.add("-Wno-unused-command-line-argument");
+    flags.addAll(DeviceFlags.sdk(clang, request, sources));
+    flags.addAll(DeviceFlags.profile(clang, request));
+    if (needsRuntime()) {
+      flags.addAll(List.of("-include", sources.path("convergent.h")));
+    }
+    if (request.sources().size() > 1) {
+      flags.add("-fgpu-rdc");
+    }
+    flags.addAll(user.frontEnd());
+    flags.addAll(List.of("-x", vendor.language));
+
+    Path first = request.sources().getFirst();
+    Path ir = folder.resolve("first.ll");
+    clang.run("compile " + first, flags, first, "-S", "-o", ir);
+    List<String> others = new ArrayList<>();
+    for (Path source : request.sources().subList(1, request.sources().size())) {
+      Path bitcode = folder.resolve(others.size() + ".bc");
+      clang.run("compile " + source, flags, source, "-c", "-o", bitcode);
+      others.addAll(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode.toString()));
+    }
+    if (!others.isEmpty()) {
+      List<String> target = backEndFlags(architecture, Files.readString(ir, ISO_8859_1));
+      Path linked = folder.resolve("linked.ll");
+      clang.run("link the sources", target, others, ir, "-S", "-emit-llvm", "-o", linked);
+      ir = linked;
+    }
+    return Files.readString(ir, ISO_8859_1);
+  }
+
+  private Path codeObject(String architecture) throws IOException {
+    String ir = optimisedIr(architecture);
+    List<String> target = backEndFlags(architecture, ir);
+    List<String> passes = NO_PASSES;
+    if (needsRuntime()) {
+      IrModule module = IrModule.parse(ir);
+      RuntimeGlobals.define(module, request.samplingBits());
+      CounterRewriter.rewrite(module, request.registerCounters());
+      if (vendor == Vendor.NVIDIA) {
+        PtxFixes.apply(module);
+      }
+      ir = module.text();
+      passes = List.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang", runtime(target).toString());
+    }
+    Path input = Files.writeString(folder.resolve("final.ll"), ir, ISO_8859_1);
+    Path image = folder.resolve(request.architectures().indexOf(architecture) + ".image");
+    String task = "generate code for " + architecture;
+    if (vendor == Vendor.NVIDIA) {
+      clang.run(task, target, passes, input, "-S", "-o", image);
+    } else {
+      Path object = folder.resolve("final.o");
+      clang.run(task, target, passes, input, "-c", "-o", object);
+      List<String> options = List.of("-shared", "--no-undefined", "--build-id");
+      clang.runTool("ld.lld", "link the kernels", options, user.linker(), object, "-o", image);
+    }
+    return image;
+  }
+
+  private Path runtime(List<String> target) throws IOException {
+    Path source = folder.resolve("include", "runtime.c");
+    Path bitcode = folder.resolve("runtime.bc");
+    List<String> options = List.of("-O2", "-ffreestanding", "-fconvergent-functions", "-emit-llvm");
+    clang.run("compile the device runtime", target, options, source, "-c", "-o", bitcode);
+    return bitcode;
+  }
+
+  private List<String> backEndFlags(String architecture, String ir) throws IOException {
+    List<String> flags = new ArrayList<>(vendor.directTarget(architecture));
+    flags.addAll(List.of("-O2", "-fPIC", "-Wno-unused-command-line-argument"));
+    if (vendor == Vendor.NVIDIA) {
+      // The PTX version is the one that the sources were compiled for, not an installed toolkit's.
+      Matcher version = PTX_VERSION.matcher(ir);
+      String feature =
+          version.find() ? version.group(1) : DeviceFlags.oldestPtx(clang, architecture);
+      flags.addAll(List.of("--cuda-path=" + folder, "--cuda-feature=" + feature));
+    }
+    flags.addAll(user.backEnd());
+    return flags;
+  }
+
+  private Path bundle(List<Path> images) throws IOException {
+    Path bundle = folder.resolve("bundle");
+    StringBuilder targets = new StringBuilder("-targets=host-x86_64-unknown-linux-gnu");
+    request
+        .architectures()
+        .forEach(name -> targets.append(",hipv4-" + vendor.triple + "--" + name));
+    clang.runTool(
+        "clang-offload-bundler",
+        "bundle the code objects",
+        List.of("-type=o", "-bundle-align=4096", targets, "-output=" + bundle),
+        user.has("--offload-compress") ? List.of("-compress") : List.of(),
+        "-input=" + Files.createFile(folder.resolve("host")),
+        images.stream().map(image -> "-input=" + image).toList());
+    return bundle;
+  }
+
+  private void publish(Path image, Path output) throws IOException {
+    Path partial = output.resolveSibling("." + folder.getFileName() + ".tmp");
+    try {
+      Path parent = output.toAbsolutePath().getParent();
+      if (parent != null && !Files.isDirectory(parent)) {
+        Files.createDirectories(parent);
+      }
+      if (Files.exists(output) && !Files.isRegularFile(output)) {
+        Files.write(output, Files.readAllBytes(image)); // A device or pipe must not be replaced.
+      } else {
+        Files.write(partial, Files.readAllBytes(image));
+        Files.move(partial, output, StandardCopyOption.ATOMIC_MOVE);
+      }
+    } catch (IOException e) {
+      if (Files.exists(partial)) {
+        Files.delete(partial);
+      }
+      throw new CompileException("Cannot write " + output + " (" + e + ").", e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.offloadprof.compiler.internal;
+
+import dev.offloadprof.compiler.CompileException;
+import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.Mode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The clang flags that every kind of build gives to device code. */
+final class DeviceFlags {
+  /** The raw profile version of clang 23, whose front-end instrumentation does not record it. */
+  static final int RAW_VERSION = 11;
+
+  private static final String INDEXED_MAGIC = "\u00fflprofi\u0081";
+
+  private static final Pattern PTX_VERSION = Pattern.compile("\\.version (\\d+)\\.(\\d)");
+  private static final int PTX_WITH_ACTIVEMASK = 63;
+
+  private DeviceFlags() {}
+
+  /** Uses the vendor's headers and libraries where clang finds them, and ours where not. */
+  static List<String> sdk(Clang clang, CompileRequest request, DeviceSources sources)
+      throws IOException {
+    String architecture = request.architectures().getFirst();
+    UserFlags user = UserFlags.sort(request.clangFlags());
+    boolean named = user.frontEnd().stream().anyMatch(f -> f.matches("--(rocm|hip|cuda)-path=.*"));
+    if (!user.has("-nogpuinc")
+        && (named
+            || clang.accepts(
+                List.of("-###", "-S", "--offload-device-only", "--offload-arch=" + architecture),
+                user.frontEnd(),
+                List.of("-x", Vendor.of(architecture).language, sources.path("runtime.c"))))) {
+      return List.of();
+    }
+    List<String> flags = new ArrayList<>(List.of("-nogpuinc", "-nogpulib"));
+    flags.addAll(List.of("-isystem", sources.path("no-sdk")));
+    flags.addAll(List.of("-include", sources.path("no-sdk/offloadprof_kernel.h")));
+    if (Vendor.of(architecture) == Vendor.NVIDIA) {
+      // Else a toolkit that happens to be installed would decide the PTX version.
+      flags.add("--cuda-path=" + sources.path("no-sdk"));
+      flags.add("--cuda-feature=" + oldestPtx(clang, architecture));
+    }
+    return flags;
+  }
+
+  /** The PTX version, as a feature, that the most drivers accept for this GPU and our runtime. */
+  static String oldestPtx(Clang clang, String architecture) throws IOException {
+    String empty =
+        clang.output(
+            Vendor.NVIDIA.directTarget(architecture),
+            List.of("--cuda-path=" + architecture, "-S", "-x", "c", "-", "-o", "-"));
+    Matcher version = PTX_VERSION.matcher(empty);
+    int oldest = version.find() ? Integer.parseInt(version.group(1) + version.group(2)) : 0;
+    return "+ptx" + Math.max(oldest, PTX_WITH_ACTIVEMASK);
+  }
+
+  /** Driver flags that instrument device code or give it a profile. Each is one word. */
+  static List<String> profile(Clang clang, CompileRequest request) throws IOException {
+    boolean nvidia = Vendor.of(request.architectures().getFirst()) == Vendor.NVIDIA;
+    if (request.isInstrumented() && !clang.callsDeviceRuntime()) {
+      if (nvidia || request.samplingBits() > 0) {
+        throw new CompileException(
+            "clang 22 cannot %s. Name clang 23 with --clang or $OFFLOADPROF_CLANG."
+                .formatted(nvidia ? "instrument NVIDIA kernels" : "sample"));
+      }
+    }
+    // For CUDA the driver drops its profile flags, so these go past it to the compiler proper.
+    List<String> flags = new ArrayList<>();
+    switch (request.mode()) {
+      case Mode.Plain _ -> {}
+      case Mode.Pgo _ ->
+          flags.add(nvidia ? "-Xclang=-fprofile-instrument=llvm" : "-fprofile-generate");
+      case Mode.Coverage _ when nvidia -> {
+        flags.add("-Xclang=-fprofile-instrument=clang");
+        flags.add("-Xclang=-fcoverage-mapping");
+        flags.add("-Xclang=-fcoverage-mcdc");
+        flags.addAll(coveragePaths(request.clangFlags()));
+      }
+      case Mode.Coverage _ ->
+          flags.addAll(
+              List.of("-fprofile-instr-generate", "-fcoverage-mapping", "-fcoverage-mcdc"));
+      case Mode.Use(Path profile) -> {
+        String kind = instrumentationOf(profile);
+        if (nvidia) {
+          flags.add("-Xclang=-fprofile-instrument-use=" + kind);
+          flags.add("-Xclang=-fprofile-instrument-use-path=" + profile);
+        } else {
+          flags.add("-fprofile-use=" + profile);
+        }
+      }
+    }
+    if (request.isInstrumented()) {
+      flags.add("-Xclang=-fprofile-update=atomic");
+      if (clang.callsDeviceRuntime()) {
+        flags.add("-mllvm=-offload-pgo-sampling=" + request.samplingBits());
+      }
+    }
+    return flags;
+  }
+
+  /** Without the folder of the compilation, a report could not resolve relative source paths. */
+  private static List<String> coveragePaths(List<String> userFlags) {
+    String folder = Path.of("").toAbsolutePath().toString();
+    for (String flag : userFlags) {
+      if (flag.matches("-f(coverage|file)-compilation-dir=.*")) {
+        folder = flag.substring(flag.indexOf('=') + 1);
+      }
+    }
+    return List.of("-Xclang=-fcoverage-compilation-dir=" + folder);
+  }
+
+  /** clang's name for the kind of instrumentation that an indexed profile came from. */
+  private static String instrumentationOf(Path profile) throws IOException {
+    if (!Files.isRegularFile(profile)) {
+      throw new CompileException("The profile " + profile + " is not a file.");
+    }
+    byte[] header;
+    try (InputStream in = Files.newInputStream(profile)) {
+      header = in.readNBytes(16);
+    }
+    if (header.length < 16
+        || !new String(header, StandardCharsets.ISO_8859_1).startsWith(INDEXED_MAGIC)) {
+      throw new CompileException(
+          "%s is not an indexed profile. Make one: offloadprof merge -o kernels.profdata %1$s"
+              .formatted(profile));
+    }
+    boolean irLevel = (header[15] & 1) != 0; // Bit 56 of the version word.
+    return irLevel ? "llvm" : "clang";
+  }
+}

@@ -1,0 +1,103 @@
+package dev.offloadprof.compiler.internal;
+
+import dev.offloadprof.compiler.internal.IrFunction.Block;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/** Finds the loops of a function as nested strongly connected components of its blocks. */
+final class Loops {
+  private final List<Block> blocks;
+  private final List<List<Integer>> successors = new ArrayList<>();
+  private final List<List<Integer>> predecessors = new ArrayList<>();
+  private final int[] depths;
+  private boolean endless;
+
+  Loops(IrFunction function) {
+    blocks = function.blocks();
+    depths = new int[blocks.size()];
+    Map<String, Integer> indexes = new HashMap<>();
+    for (Block block : blocks) {
+      indexes.put(block.label(), predecessors.size());
+      predecessors.add(new ArrayList<>());
+    }
+    for (int from = 0; from < blocks.size(); from++) {
+      successors.add(
+          blocks.get(from).successors().stream()
+              .map(indexes::get)
+              .filter(Objects::nonNull)
+              .toList());
+      for (int to : successors.get(from)) {
+        predecessors.get(to).add(from);
+      }
+    }
+    BitSet all = new BitSet();
+    all.set(0, blocks.size());
+    findLoopsIn(all);
+  }
+
+  /** How many loops surround a block. */
+  int depth(int block) {
+    return depths[block];
+  }
+
+  /** Whether some loop has no way out. */
+  boolean hasEndlessLoop() {
+    return endless;
+  }
+
+  boolean anyLineInALoop(Predicate<String> test) {
+    for (int block = 0; block < depths.length; block++) {
+      if (depths[block] > 0 && blocks.get(block).lines().stream().anyMatch(test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Kosaraju's algorithm. Without its header, what is left of a loop holds its inner loops. */
+  private void findLoopsIn(BitSet region) {
+    List<Integer> finished = new ArrayList<>();
+    BitSet unseen = (BitSet) region.clone();
+    region.stream().forEach(block -> finished.addAll(postOrder(block, successors, unseen)));
+    BitSet unassigned = (BitSet) region.clone();
+    for (int header : finished.reversed()) {
+      List<Integer> component = postOrder(header, predecessors, unassigned);
+      if (component.size() > 1
+          || (!component.isEmpty() && successors.get(header).contains(header))) {
+        BitSet loop = new BitSet();
+        component.forEach(loop::set);
+        component.forEach(block -> depths[block]++);
+        endless |= component.stream().flatMap(b -> successors.get(b).stream()).allMatch(loop::get);
+        loop.clear(header);
+        findLoopsIn(loop);
+      }
+    }
+  }
+
+  /** Takes the blocks that {@code start} reaches out of {@code unseen}. */
+  private static List<Integer> postOrder(int start, List<List<Integer>> edges, BitSet unseen) {
+    List<Integer> order = new ArrayList<>();
+    Deque<Integer> path = new ArrayDeque<>();
+    if (unseen.get(start)) {
+      unseen.clear(start);
+      path.push(start);
+    }
+    while (!path.isEmpty()) {
+      int next = edges.get(path.element()).stream().filter(unseen::get).findFirst().orElse(-1);
+      if (next < 0) {
+        order.add(path.pop());
+      } else {
+        unseen.clear(next);
+        path.push(next);
+      }
+    }
+    return order;
+  }
+}

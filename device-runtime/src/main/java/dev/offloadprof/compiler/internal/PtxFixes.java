@@ -1,0 +1,39 @@
+package dev.offloadprof.compiler.internal;
+
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Removes what clang's instrumentation leaves in nvptx IR that PTX cannot express. */
+final class PtxFixes {
+  private static final String INIT = "__llvm_profile_init";
+
+  /** A profile variable or its comdat. A static function's has the source's path in its name. */
+  private static final Pattern PROFILE_SYMBOL =
+      Pattern.compile("(?<![\\w$.])([@$])(?=\"?__(?:prof[a-z]+|llvm_prf)_)(" + IrModule.NAME + ")");
+
+  private static final Pattern NOT_IN_PTX = Pattern.compile("\\\\[0-9A-F]{2}|[^\\w\"]");
+
+  private PtxFixes() {}
+
+  static void apply(IrModule module) {
+    // The constructor registers records with a runtime on the device; the host finds them by name.
+    // CUDA allows no constructors of the user's.
+    module.lines().removeIf(line -> line.startsWith("@llvm.global_ctors = "));
+    module.functions().removeIf(function -> function.name().startsWith(INIT));
+    module.replaceAll(
+        line ->
+            line.contains("__") ? PROFILE_SYMBOL.matcher(line).replaceAll(PtxFixes::legal) : line);
+  }
+
+  private static String legal(MatchResult symbol) {
+    String name = NOT_IN_PTX.matcher(symbol.group(2)).replaceAll(PtxFixes::escape);
+    return Matcher.quoteReplacement(symbol.group(1) + name.replace("\"", ""));
+  }
+
+  /** Escapes by code, so that two names stay two. */
+  private static String escape(MatchResult illegal) {
+    String text = illegal.group();
+    return "\\$" + (text.length() > 1 ? text.substring(1) : "%02X".formatted((int) text.charAt(0)));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.offloadprof.compiler.internal;
+
+import dev.offloadprof.compiler.CompileException;
+import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.Mode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Flags with which one clang command does what {@link Build} does, short of rewriting the IR. */
+public final class SingleStepFlags {
+  private SingleStepFlags() {}
+
+  public static List<String> of(Clang clang, CompileRequest request) throws IOException {
+    boolean instrumented = request.isInstrumented();
+    if (instrumented && Vendor.of(request.architectures().getFirst()) == Vendor.NVIDIA) {
+      throw new CompileException(
+          "clang alone writes instrumented PTX that the driver rejects. Build the PTX with"
+              + " offloadprof compile, without --print-flags, and load or embed that.");
+    }
+    DeviceSources sources = DeviceSources.inUserCache();
+    List<String> flags = new ArrayList<>();
+    request.architectures().forEach(architecture -> flags.add("--offload-arch=" + architecture));
+    flags.addAll(DeviceFlags.sdk(clang, request, sources));
+    List<String> device = new ArrayList<>(DeviceFlags.profile(clang, request));
+    if (instrumented && clang.callsDeviceRuntime()) {
+      device.add("--include=" + sources.path("offloadprof_device.h"));
+      device.add("-DOFFLOADPROF_SAMPLING_BITS=" + request.samplingBits());
+      if (request.mode() instanceof Mode.Coverage) {
+        device.add("-DOFFLOADPROF_RAW_VERSION=" + DeviceFlags.RAW_VERSION);
+      }
+    }
+    device.forEach(flag -> flags.addAll(List.of("-Xarch_device", flag)));
+    flags.addAll(UserFlags.confineProfilesToHost(request.clangFlags()));
+    return flags;
+  }
+}

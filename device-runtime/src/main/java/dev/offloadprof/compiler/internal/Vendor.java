@@ -1,0 +1,53 @@
+package dev.offloadprof.compiler.internal;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The two GPU targets, and how clang is told about each. */
+public enum Vendor {
+  AMD("hip", "amdgcn-amd-amdhsa", "-mcpu=", "gfx[0-9a-z-]+(:[a-z]+[+-])*"),
+  NVIDIA("cuda", "nvptx64-nvidia-cuda", "-march=", "sm_[0-9]+[a-z]?");
+
+  final String language;
+  final String triple;
+  private final String processorFlag;
+  private final String architectures;
+
+  Vendor(String language, String triple, String processorFlag, String architectures) {
+    this.language = language;
+    this.triple = triple;
+    this.processorFlag = processorFlag;
+    this.architectures = architectures;
+  }
+
+  /** Refuses architectures that cannot go into one image. */
+  public static void check(List<String> architectures) {
+    if (architectures.isEmpty()) {
+      throw new IllegalArgumentException(
+          "Name the GPU, as in --offload-arch=gfx942 or --offload-arch=sm_90.");
+    }
+    if (architectures.stream().map(Vendor::of).toList().contains(NVIDIA)
+        && architectures.size() > 1) {
+      throw new IllegalArgumentException(
+          "PTX has one architecture, so "
+              + String.join(" and ", architectures)
+              + " cannot share an output. Compile once per vendor; PTX for the oldest NVIDIA GPU"
+              + " also runs on newer ones.");
+    }
+  }
+
+  static Vendor of(String architecture) {
+    for (Vendor vendor : values()) {
+      if (Pattern.matches(vendor.architectures, architecture)) {
+        return vendor;
+      }
+    }
+    throw new IllegalArgumentException(
+        "'" + architecture + "' is no GPU architecture. Use a name such as gfx942 or sm_90.");
+  }
+
+  /** Flags that compile C or IR straight for the GPU, with no offloading involved. */
+  List<String> directTarget(String architecture) {
+    return List.of("--target=" + triple, processorFlag + architecture, "-nogpulib");
+  }
+}
