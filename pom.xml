@@ -29,6 +29,7 @@
     <module>panama-glue</module>
     <module>report</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

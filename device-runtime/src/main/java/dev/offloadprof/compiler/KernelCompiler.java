@@ -48,7 +48,18 @@ public final class KernelCompiler {
    */
   public void compile(CompileRequest request, Path output) throws IOException {
     try (Build build = Build.start(clang, request)) {
-      build.writeImage(output);
+      build.writeImage(output, null);
+    }
+  }
+
+  /**
+   * Like {@link #compile}, with another device runtime, to compare ours against. The C source
+   * {@code runtime} defines the functions that clang calls, and those calls are not rewritten.
+   */
+  public void compileWithRuntime(CompileRequest request, Path runtime, Path output)
+      throws IOException {
+    try (Build build = Build.start(clang, request)) {
+      build.writeImage(output, runtime);
     }
   }
 

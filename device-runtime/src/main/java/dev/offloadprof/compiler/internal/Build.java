@@ -1,6 +1,7 @@
 package dev.offloadprof.compiler.internal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.offloadprof.compiler.CompileException;
 import dev.offloadprof.compiler.CompileRequest;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One compilation, in a temporary folder. For each architecture, clang turns the sources into one
@@ -50,7 +52,7 @@ public final class Build implements AutoCloseable {
     return new Build(clang, request, Files.createTempDirectory("offloadprof"));
   }
 
-  public void writeImage(Path output) throws IOException {
+  public void writeImage(Path output, @Nullable Path otherRuntime) throws IOException {
     for (Path source : request.sources()) {
       if (Files.exists(output) && Files.isSameFile(source, output)) {
         throw new CompileException("The output " + output + " is a source. Name another file.");
@@ -66,7 +68,7 @@ public final class Build implements AutoCloseable {
     }
     List<Path> images = new ArrayList<>();
     for (String architecture : request.architectures()) {
-      images.add(codeObject(architecture));
+      images.add(codeObject(architecture, otherRuntime));
     }
     publish(bare ? images.getFirst() : bundle(images), output);
   }
@@ -84,7 +86,7 @@ public final class Build implements AutoCloseable {
   }
 
   private String optimisedIr(String architecture) throws IOException {
-    DeviceSources sources = DeviceSources.unpack(folder.resolve("include"));
+    DeviceSources sources = DeviceSources.unpack(include());
     List<String> flags = new ArrayList<>(List.of("--offload-arch=" + architecture, "-O2"));
     flags.addAll(List.of("--offload-device-only", "--no-gpu-bundle-output", "-emit-llvm"));
     flags.add("-Wno-unused-command-line-argument");
@@ -117,19 +119,23 @@ public final class Build implements AutoCloseable {
     return Files.readString(ir, ISO_8859_1);
   }
 
-  private Path codeObject(String architecture) throws IOException {
+  private Path codeObject(String architecture, @Nullable Path otherRuntime) throws IOException {
     String ir = optimisedIr(architecture);
     List<String> target = backEndFlags(architecture, ir);
     List<String> passes = NO_PASSES;
     if (needsRuntime()) {
       IrModule module = IrModule.parse(ir);
       RuntimeGlobals.define(module, request.samplingBits());
-      CounterRewriter.rewrite(module, request.registerCounters());
+      if (otherRuntime == null) {
+        CounterRewriter.rewrite(module, request.registerCounters());
+      }
       if (vendor == Vendor.NVIDIA) {
         PtxFixes.apply(module);
       }
       ir = module.text();
-      passes = List.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang", runtime(target).toString());
+      Path runtime =
+          runtime(target, requireNonNullElse(otherRuntime, include().resolve("runtime.c")));
+      passes = List.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang", runtime.toString());
     }
     Path input = Files.writeString(folder.resolve("final.ll"), ir, ISO_8859_1);
     Path image = folder.resolve(request.architectures().indexOf(architecture) + ".image");
@@ -145,11 +151,23 @@ public final class Build implements AutoCloseable {
     return image;
   }
 
-  private Path runtime(List<String> target) throws IOException {
-    Path source = folder.resolve("include", "runtime.c");
+  private Path include() {
+    return folder.resolve("include");
+  }
+
+  private Path runtime(List<String> target, Path source) throws IOException {
     Path bitcode = folder.resolve("runtime.bc");
     List<String> options = List.of("-O2", "-ffreestanding", "-fconvergent-functions", "-emit-llvm");
-    clang.run("compile the device runtime", target, options, source, "-c", "-o", bitcode);
+    clang.run(
+        "compile the device runtime",
+        target,
+        options,
+        "-I",
+        include(),
+        source,
+        "-c",
+        "-o",
+        bitcode);
     return bitcode;
   }
 

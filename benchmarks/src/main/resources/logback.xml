@@ -1,0 +1,12 @@
+<configuration>
+  <!-- Standard output is for the tables. -->
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%level %msg%n</pattern>
+    </encoder>
+  </appender>
+  <root level="warn">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>
