@@ -6,4 +6,5 @@ module dev.offloadprof.format {
   requires static transitive org.jspecify;
 
   exports dev.offloadprof.format;
+  exports dev.offloadprof.format.merge;
 }

@@ -69,6 +69,20 @@ public record ProfileInfo(
         : Optional.empty();
   }
 
+  public ProfileInfo withoutWaves() {
+    return new ProfileInfo(
+        devices,
+        architecture,
+        compilerMajor,
+        codeObject,
+        samplingBits,
+        inFlight,
+        uniformityMeasured,
+        waveSize,
+        null,
+        countersChecksum);
+  }
+
   /** Reads the side file itself, see {@link #pathFor}. */
   public static ProfileInfo read(Path file) throws IOException {
     return ProfileInfoText.read(file, true);

@@ -10,5 +10,8 @@ public final class ProfileLimits {
   /** A names section after decompression. */
   public static final int MAX_NAME_BYTES = 1 << 29;
 
+  /** A {@link ProfileInfo} file. */
+  public static final int MAX_SIDE_FILE_BYTES = 1 << 27;
+
   private ProfileLimits() {}
 }

@@ -6,6 +6,7 @@ import dev.offloadprof.format.internal.Input;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.Charset;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
@@ -28,11 +29,21 @@ public final class ProfileNames {
 
   /** The key under which records and coverage mappings refer to a name. */
   public static long nameRef(String name) {
-    return firstWord(md5().digest(name.getBytes(UTF_8)));
+    return nameRef(name.getBytes(UTF_8));
+  }
+
+  public static long nameRef(byte[] name) {
+    return firstWord(md5().digest(name));
   }
 
   /** The names by their name refs, in the order of the section. */
   public static Map<Long, String> decode(byte[] section) throws ProfileFormatException {
+    return decode(section, UTF_8);
+  }
+
+  /** As {@link #decode(byte[])}. A name can hold a file's name, which can be any bytes. */
+  public static Map<Long, String> decode(byte[] section, Charset charset)
+      throws ProfileFormatException {
     Map<Long, String> names = new LinkedHashMap<>();
     MessageDigest md5 = md5();
     long allowed =
@@ -58,7 +69,7 @@ public final class ProfileNames {
         if (end == chunk.length || chunk[end] == SEPARATOR) {
           if (end > start) {
             md5.update(chunk, start, end - start);
-            names.put(firstWord(md5.digest()), new String(chunk, start, end - start, UTF_8));
+            names.put(firstWord(md5.digest()), new String(chunk, start, end - start, charset));
           }
           start = end + 1;
         }
@@ -69,10 +80,14 @@ public final class ProfileNames {
 
   /** An uncompressed section with these names. */
   public static byte[] encode(Collection<String> names) {
+    return encode(names, UTF_8);
+  }
+
+  public static byte[] encode(Collection<String> names, Charset charset) {
     if (names.isEmpty()) {
       return new byte[0];
     }
-    byte[] joined = String.join(Character.toString(SEPARATOR), names).getBytes(UTF_8);
+    byte[] joined = String.join(Character.toString(SEPARATOR), names).getBytes(charset);
     ByteArrayOutputStream section = new ByteArrayOutputStream();
     int rest = joined.length;
     for (; rest >= 0x80; rest >>>= 7) {

@@ -5,8 +5,10 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileLimits;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A cursor over untrusted little-endian bytes. Each read names what it expects to find. */
@@ -28,6 +30,9 @@ public final class Input {
 
   /** The whole of a file, in {@code spare} if that is large enough. */
   public static ByteBuffer load(Path file, ByteBuffer spare) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      return loadPipe(file);
+    }
     try (FileChannel channel = FileChannel.open(file)) {
       long size = channel.size();
       if (size > ProfileLimits.MAX_FILE_BYTES) {
@@ -35,7 +40,7 @@ public final class Input {
             "%d bytes exceed the limit of %d for a profile"
                 .formatted(size, ProfileLimits.MAX_FILE_BYTES));
       }
-      if (size > MAX_COPIED_BYTES) {
+      if (size > Math.max(MAX_COPIED_BYTES, spare.capacity())) {
         return channel.map(FileChannel.MapMode.READ_ONLY, 0, size).order(LITTLE_ENDIAN);
       }
       ByteBuffer bytes =
@@ -45,6 +50,16 @@ public final class Input {
         read = channel.read(bytes);
       }
       return bytes.flip().order(LITTLE_ENDIAN);
+    }
+  }
+
+  private static ByteBuffer loadPipe(Path pipe) throws IOException {
+    try (InputStream stream = Files.newInputStream(pipe)) {
+      byte[] bytes = stream.readNBytes(MAX_COPIED_BYTES);
+      if (stream.read() >= 0) {
+        throw new ProfileFormatException("too long to read from a pipe; save it as a file");
+      }
+      return ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
     }
   }
 

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileInfo;
+import dev.offloadprof.format.ProfileLimits;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.CharBuffer;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,13 +58,21 @@ public final class ProfileInfoText {
   public static ProfileInfo read(Path file, boolean withWaves) throws IOException {
     try (BufferedReader lines =
         new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
-      if (!FIRST_LINE.equals(lines.readLine())) {
-        throw new ProfileFormatException("does not start with '" + FIRST_LINE + "'").in(file);
+      if (Files.size(file) > ProfileLimits.MAX_SIDE_FILE_BYTES) {
+        throw new ProfileFormatException(
+            "exceeds the limit of " + ProfileLimits.MAX_SIDE_FILE_BYTES + " bytes");
+      }
+      char[] start = new char[FIRST_LINE.length()];
+      if (lines.read(start) < start.length
+          || !FIRST_LINE.contentEquals(CharBuffer.wrap(start))
+          || !"".equals(lines.readLine())) {
+        throw new ProfileFormatException("does not start with '" + FIRST_LINE + "'");
       }
       return parse(lines, withWaves);
+    } catch (ProfileFormatException e) {
+      throw e.in(file);
     } catch (NumberFormatException e) {
-      throw new ProfileFormatException("damaged: a bad number (" + e.getMessage() + ")", e)
-          .in(file);
+      throw new ProfileFormatException("damaged: it holds a bad number", e).in(file);
     }
   }
 
@@ -85,13 +96,21 @@ public final class ProfileInfoText {
         break;
       }
     }
+    String codeObject = values.get("code-object");
+    if (codeObject != null && !isFileName(codeObject)) {
+      throw new ProfileFormatException("its code object is not the name of a file in its folder");
+    }
+    OptionalInt samplingBits = number(values, "sampling-bits");
+    if (samplingBits.orElse(0) >= Integer.SIZE) {
+      throw new ProfileFormatException("damaged: too many sampling bits");
+    }
     long[] waveCounts = waves.build().toArray();
     return new ProfileInfo(
         devices,
         values.getOrDefault("architecture", ""),
         number(values, "compiler-major"),
-        Optional.ofNullable(values.get("code-object")),
-        number(values, "sampling-bits"),
+        Optional.ofNullable(codeObject),
+        samplingBits,
         Boolean.parseBoolean(values.get("in-flight")),
         Boolean.parseBoolean(values.get("uniformity-measured")),
         number(values, "wave-size").orElse(0),
@@ -99,8 +118,18 @@ public final class ProfileInfoText {
         Long.parseUnsignedLong(values.getOrDefault("counters-crc32c", "0"), 16));
   }
 
+  private static boolean isFileName(String name) {
+    try {
+      return !name.isEmpty() && name.equals(String.valueOf(Path.of(name).getFileName()));
+    } catch (InvalidPathException _) {
+      return false;
+    }
+  }
+
   private static OptionalInt number(Map<String, String> values, String key) {
     String value = values.get(key);
-    return value == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(value));
+    return value == null
+        ? OptionalInt.empty()
+        : OptionalInt.of(Math.max(0, Integer.parseInt(value)));
   }
 }

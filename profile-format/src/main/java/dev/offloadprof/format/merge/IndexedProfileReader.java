@@ -1,0 +1,142 @@
+package dev.offloadprof.format.merge;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.offloadprof.format.ProfileFlags;
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.ProfileLimits;
+import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.RawSections;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads indexed profiles from front to back; the hash table serves only look-ups by name. */
+final class IndexedProfileReader {
+  private static final String HEADER = "the header";
+  private static final String RECORD = "a function's record";
+
+  private final Input in;
+  private final int version;
+  private final long flags;
+  private final List<FunctionProfile> functions = new ArrayList<>();
+
+  IndexedProfileReader(ByteBuffer bytes) throws ProfileFormatException {
+    in = new Input(bytes);
+    in.skip(1, Long.BYTES, HEADER);
+    long versionWord = in.u64(HEADER);
+    flags = versionWord & ProfileFlags.MASK;
+    version = (int) versionWord;
+    if (!IndexedProfileWriter.supports(version)) {
+      throw new ProfileFormatException(
+          "indexed profile version "
+              + Integer.toUnsignedString(version)
+              + " is not supported, only 12 to 14; convert it with llvm-profdata merge --text");
+    }
+    ProfilePart.checkCarried(flags);
+  }
+
+  int version() {
+    return version;
+  }
+
+  ProfilePart read() throws ProfileFormatException {
+    in.skip(1, Long.BYTES, HEADER);
+    if (in.u64(HEADER) != IndexedProfileWriter.MD5) {
+      throw new ProfileFormatException("damaged: its names are not keyed by MD5");
+    }
+    long table = in.u64(HEADER);
+    in.skip(1, Long.BYTES, HEADER); // MemProf
+    long binaryIds = in.u64(HEADER);
+    in.skip(1, Long.BYTES, HEADER); // temporal traces
+    long vtableNames = in.u64(HEADER);
+    skipSummary();
+    if (ProfileFlags.has(flags, ProfileFlags.CONTEXT_SENSITIVE)) {
+      skipSummary();
+    }
+    Input buckets = new Input(in.slice(table - in.position(), 1, "the records"));
+    long bucketCount = in.u64("the hash table");
+    long nameCount = in.u64("the hash table");
+    in.skip(bucketCount, Long.BYTES, "the hash table");
+    Symbols symbols = readSymbols(binaryIds, vtableNames);
+    if (Long.compareUnsigned(nameCount, ProfileLimits.MAX_FUNCTIONS) > 0) {
+      throw new ProfileFormatException(
+          "its functions exceed the limit of " + ProfileLimits.MAX_FUNCTIONS);
+    }
+    while (nameCount > 0) {
+      for (int left = buckets.u16(RECORD); left > 0; left--, nameCount--) {
+        readName(buckets);
+      }
+    }
+    if (nameCount != 0 || buckets.remaining() >= Long.BYTES) {
+      throw new ProfileFormatException("damaged: its hash table and its records disagree");
+    }
+    return new ProfilePart(flags, functions, symbols);
+  }
+
+  private void skipSummary() throws ProfileFormatException {
+    long fields = in.u64("the summary");
+    long cutoffs = in.u64("the summary");
+    in.skip(fields, Long.BYTES, "the summary");
+    in.skip(cutoffs, 3 * Long.BYTES, "the summary");
+  }
+
+  private Symbols readSymbols(long binaryIds, long vtableNames) throws ProfileFormatException {
+    Symbols symbols = new Symbols();
+    in.seek(binaryIds, "the binary ids");
+    symbols.binaryIds.addAll(
+        RawSections.splitBinaryIds(in.slice(in.u64("the binary ids"), 1, "the binary ids")));
+    in.seek(vtableNames, "the vtable names");
+    byte[] names = in.bytes(in.u64("the vtable names"), "the vtable names");
+    symbols.vtableNames.putAll(ProfileNames.decode(names, ISO_8859_1));
+    return symbols;
+  }
+
+  private void readName(Input bucket) throws ProfileFormatException {
+    long nameRef = bucket.u64(RECORD);
+    long nameSize = bucket.u64(RECORD);
+    long dataSize = bucket.u64(RECORD);
+    byte[] name = bucket.bytes(nameSize, RECORD);
+    if (name.length == 0 || ProfileNames.nameRef(name) != nameRef) {
+      throw new ProfileFormatException("damaged: a function's name does not match its key");
+    }
+    String symbol = new String(name, ISO_8859_1);
+    for (Input data = new Input(bucket.slice(dataSize, 1, RECORD)); data.remaining() > 0; ) {
+      functions.add(readFunction(symbol, nameRef, data));
+    }
+  }
+
+  private FunctionProfile readFunction(String symbol, long nameRef, Input data)
+      throws ProfileFormatException {
+    long hash = data.u64(RECORD);
+    long[] counts = data.longs(data.u64(RECORD), RECORD);
+    if (counts.length == 0) {
+      throw new ProfileFormatException("damaged: a function has no counters");
+    }
+    FunctionProfile function = new FunctionProfile(symbol, nameRef, hash, counts);
+    if (version >= IndexedProfileWriter.FIRST_WITH_UNIFORMITY) {
+      function.bitmap = packedBytes(data);
+      function.verdicts = packedBytes(data);
+      if (function.verdicts.length > 0
+          && function.verdicts.length != Math.ceilDiv(counts.length, 8)) {
+        throw new ProfileFormatException("damaged: uniformity bits do not match their counters");
+      }
+    } else {
+      long[] words = data.longs(data.u64(RECORD), RECORD);
+      function.bitmap = new byte[words.length];
+      for (int i = 0; i < words.length; i++) {
+        function.bitmap[i] = (byte) words[i];
+      }
+    }
+    ValueProfile values = ValueProfile.read(data, ValueProfile.Resolver.UNCHANGED);
+    function.values = values.kindCount() == 0 ? null : values;
+    return function;
+  }
+
+  private static byte[] packedBytes(Input data) throws ProfileFormatException {
+    byte[] bytes = data.bytes(data.u64(RECORD), RECORD);
+    data.skipPadding(bytes.length, RECORD);
+    return bytes;
+  }
+}

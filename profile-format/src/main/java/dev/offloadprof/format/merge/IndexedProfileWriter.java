@@ -1,0 +1,188 @@
+package dev.offloadprof.format.merge;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.offloadprof.format.ProfileFlags;
+import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.internal.Output;
+import java.io.IOException;
+import java.nio.channels.WritableByteChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** Writes the indexed profiles that {@code clang -fprofile-use} and llvm-cov read. */
+public final class IndexedProfileWriter {
+  static final long MAGIC = 0x8169666f72706cffL;
+  static final long MD5 = 0;
+  static final int FIRST_WITH_UNIFORMITY = 14;
+
+  private static final int HEADER_WORDS = 9;
+  private static final ValueProfile NO_VALUES = new ValueProfile();
+
+  private final MergedProfile profile;
+  private final int version;
+  private final Output out;
+
+  /** The hash table's buckets; in each, its names; for each, its functions. */
+  private final List<List<List<FunctionProfile>>> buckets = new ArrayList<>();
+
+  private int nameCount;
+
+  private IndexedProfileWriter(MergedProfile profile, int version, WritableByteChannel channel) {
+    this.profile = profile;
+    this.version = version;
+    out = new Output(channel);
+  }
+
+  public static boolean supports(int version) {
+    return version >= 12 && version <= 14;
+  }
+
+  /** Writes the profile, leaves the channel open, and warns of what the version cannot say. */
+  public static void write(
+      MergedProfile profile, int version, WritableByteChannel channel, Consumer<String> warnings)
+      throws IOException {
+    if (!supports(version)) {
+      throw new IllegalArgumentException("the indexed version must be 12, 13 or 14");
+    }
+    new IndexedProfileWriter(profile, version, channel).write();
+    if (version < FIRST_WITH_UNIFORMITY && profile.hasUniformity()) {
+      warnings.accept(
+          "uniformity is left out, since only indexed version 14 (clang 23) has a place for it");
+    }
+  }
+
+  private void write() throws IOException {
+    fillBuckets();
+    long[] summary = summary(false);
+    long[] contextSummary =
+        ProfileFlags.has(profile.flags(), ProfileFlags.CONTEXT_SENSITIVE)
+            ? summary(true)
+            : new long[0];
+
+    long position = (long) (HEADER_WORDS + summary.length + contextSummary.length) * Long.BYTES;
+    long[] bucketOffsets = new long[buckets.size()];
+    for (int i = 0; i < bucketOffsets.length; i++) {
+      if (!buckets.get(i).isEmpty()) {
+        bucketOffsets[i] = position;
+        position += bucketSize(buckets.get(i));
+      }
+    }
+    long table = Output.padded(position);
+    long binaryIds = table + (2L + buckets.size()) * Long.BYTES;
+    long binaryIdsSize =
+        profile.symbols.binaryIds.stream()
+            .mapToLong(id -> Long.BYTES + Output.padded(id.length))
+            .sum();
+    long vtableNames = binaryIds + Long.BYTES + binaryIdsSize;
+
+    out.longs(
+        new long[] {MAGIC, profile.flags() | version, 0, MD5, table, 0, binaryIds, 0, vtableNames});
+    out.longs(summary);
+    out.longs(contextSummary);
+    for (List<List<FunctionProfile>> bucket : buckets) {
+      writeBucket(bucket);
+    }
+    out.pad(position);
+    out.u64(buckets.size());
+    out.u64(nameCount);
+    out.longs(bucketOffsets);
+    out.u64(binaryIdsSize);
+    for (byte[] id : profile.symbols.binaryIds) {
+      writePacked(id);
+    }
+    writePacked(
+        ProfileNames.encode(new TreeSet<>(profile.symbols.vtableNames.values()), ISO_8859_1));
+    out.flush();
+  }
+
+  private long[] summary(boolean contextSensitive) {
+    return ProfileSummary.of(
+        profile.functions().stream()
+            .filter(f -> !f.isPseudo() && f.isContextSensitive() == contextSensitive)
+            .toList());
+  }
+
+  /** A power of two of buckets, at most three quarters full. */
+  private void fillBuckets() {
+    List<FunctionProfile> functions = profile.functions();
+    int bucketCount = 2 * Integer.highestOneBit(functions.size() * 4 / 3 + 1);
+    for (int i = 0; i < bucketCount; i++) {
+      buckets.add(new ArrayList<>());
+    }
+    for (int start = 0, end = 0; start < functions.size(); start = end, nameCount++) {
+      long nameRef = functions.get(start).nameRef();
+      while (end < functions.size() && functions.get(end).nameRef() == nameRef) {
+        end++;
+      }
+      buckets.get((int) (nameRef & (bucketCount - 1))).add(functions.subList(start, end));
+    }
+  }
+
+  private long bucketSize(List<List<FunctionProfile>> bucket) {
+    long size = Character.BYTES;
+    for (List<FunctionProfile> ofOneName : bucket) {
+      size += 3 * Long.BYTES + ofOneName.getFirst().symbol.length() + dataSize(ofOneName);
+    }
+    return size;
+  }
+
+  private void writeBucket(List<List<FunctionProfile>> bucket) throws IOException {
+    if (!bucket.isEmpty()) {
+      out.reserve(Character.BYTES).putChar((char) bucket.size());
+    }
+    for (List<FunctionProfile> ofOneName : bucket) {
+      FunctionProfile first = ofOneName.getFirst();
+      out.u64(first.nameRef());
+      out.u64(first.symbol.length());
+      out.u64(dataSize(ofOneName));
+      out.bytes(first.symbol.getBytes(ISO_8859_1));
+      for (FunctionProfile function : ofOneName) {
+        writeFunction(function);
+      }
+    }
+  }
+
+  private long dataSize(List<FunctionProfile> functions) {
+    long size = 0;
+    for (FunctionProfile function : functions) {
+      int counters = function.counts().length;
+      size += (3L + counters) * Long.BYTES + values(function).binarySize();
+      if (version >= FIRST_WITH_UNIFORMITY) {
+        size += Output.padded(function.bitmap.length) + Long.BYTES;
+        size += function.hasUniformity() ? Output.padded(Math.ceilDiv(counters, 8)) : 0;
+      } else {
+        size += (long) function.bitmap.length * Long.BYTES;
+      }
+    }
+    return size;
+  }
+
+  private void writeFunction(FunctionProfile function) throws IOException {
+    out.u64(function.hash());
+    out.u64(function.counts().length);
+    out.longs(function.counts());
+    if (version >= FIRST_WITH_UNIFORMITY) {
+      writePacked(function.bitmap);
+      writePacked(function.uniformityBits());
+    } else {
+      out.u64(function.bitmap.length);
+      for (byte bits : function.bitmap) {
+        out.u64(Byte.toUnsignedLong(bits));
+      }
+    }
+    values(function).write(out);
+  }
+
+  private void writePacked(byte[] bytes) throws IOException {
+    out.u64(bytes.length);
+    out.bytes(bytes);
+    out.pad(bytes.length);
+  }
+
+  private static ValueProfile values(FunctionProfile function) {
+    return function.values == null ? NO_VALUES : function.values;
+  }
+}

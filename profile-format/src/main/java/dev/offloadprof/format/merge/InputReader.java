@@ -1,0 +1,99 @@
+package dev.offloadprof.format.merge;
+
+import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.format.ProfileInfo;
+import dev.offloadprof.format.RawLayout;
+import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.ProfileInfoText;
+import dev.offloadprof.format.internal.RawSections;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+
+/** One thread's share of a merge: tells each file's format, and adds it to the sum of its kind. */
+final class InputReader {
+  private static final long MEMPROF_MAGIC = 0xff6d70726f667281L;
+
+  private final ByteBuffer buffer;
+  private final boolean withWaves;
+  private final LongFunction<ProfileSum> sumFor;
+  private final RawFileAdder rawFiles;
+
+  InputReader(
+      int bufferSize, SlotFolding folding, boolean withWaves, LongFunction<ProfileSum> sumFor) {
+    buffer = ByteBuffer.allocateDirect(bufferSize);
+    this.withWaves = withWaves;
+    this.sumFor = sumFor;
+    rawFiles = new RawFileAdder(folding, part -> sumFor.apply(part.flags()).add(part));
+  }
+
+  /** Adds the whole file, or throws and adds none of it. */
+  void read(ProfileInput input, int position, Consumer<String> warnings) throws IOException {
+    ByteBuffer bytes = Input.load(input.path(), buffer);
+    long magic = bytes.limit() < Long.BYTES ? 0 : bytes.getLong(0);
+    if (bytes.limit() == 0) {
+      // LLVM's runtime leaves one behind when its process is killed.
+      warnings.accept(input.path() + ": the file is empty, and is left out");
+    } else if (RawSections.isRaw(magic)) {
+      addRaw(input, position, bytes, readSideFile(input.path(), warnings));
+    } else if (magic == IndexedProfileWriter.MAGIC) {
+      IndexedProfileReader reader = new IndexedProfileReader(bytes);
+      add(input, position, reader.read(), OptionalInt.of(reader.version()));
+    } else if (magic == MEMPROF_MAGIC) {
+      throw ProfilePart.cannotCarry("a memory profile (MemProf)");
+    } else {
+      add(input, position, TextProfileReader.read(bytes), OptionalInt.empty());
+    }
+  }
+
+  void finish() {
+    rawFiles.flush();
+  }
+
+  private void addRaw(
+      ProfileInput input, int position, ByteBuffer bytes, Optional<ProfileInfo> info)
+      throws IOException {
+    Optional<ProfileInfo> facts = info.map(ProfileInfo::withoutWaves);
+    OptionalInt compiler = info.map(ProfileInfo::compilerMajor).orElse(OptionalInt.empty());
+    for (RawFileAdder.Checked profile : rawFiles.add(input, position, bytes, info)) {
+      int version = indexedVersion(profile.raw().layout(), compiler);
+      sumFor
+          .apply(profile.raw().flags())
+          .addSource(position, new Provenance.Source(input.path(), facts, OptionalInt.of(version)));
+    }
+  }
+
+  /** The compiler decides where it is known, since the raw version can be chosen. */
+  private static int indexedVersion(RawLayout layout, OptionalInt compilerMajor) {
+    int major = compilerMajor.orElse(layout.version() >= 11 ? 23 : 22);
+    return major >= 23 ? 14 : major == 22 ? 13 : 12;
+  }
+
+  private void add(ProfileInput input, int position, ProfilePart part, OptionalInt version) {
+    for (FunctionProfile function : part.functions()) {
+      function.firstInput = position;
+      function.scale(input.weight());
+    }
+    ProfileSum sum = sumFor.apply(part.flags());
+    sum.add(part);
+    sum.addSource(position, new Provenance.Source(input.path(), Optional.empty(), version));
+  }
+
+  private Optional<ProfileInfo> readSideFile(Path profile, Consumer<String> warnings) {
+    Path file = ProfileInfo.pathFor(profile);
+    if (!Files.exists(file)) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(ProfileInfoText.read(file, withWaves));
+    } catch (IOException e) {
+      warnings.accept(FileErrors.describe(e) + "; the profile is read without this side file");
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.offloadprof.format.merge;
+
+import dev.offloadprof.format.ProfileFlags;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The sum of profiles of one kind. {@link ProfileMerger} makes it. */
+public final class MergedProfile {
+  private static final Comparator<FunctionProfile> BY_NAME_AND_HASH =
+      (a, b) -> {
+        int order = a.symbol.compareTo(b.symbol);
+        return order != 0 ? order : Long.compareUnsigned(a.hash(), b.hash());
+      };
+
+  private final long flags;
+  private final List<FunctionProfile> functions;
+  private final Map<Long, List<FunctionProfile>> byNameRef = new HashMap<>();
+  private final Provenance provenance;
+  final Symbols symbols;
+
+  MergedProfile(
+      long flags, List<FunctionProfile> functions, Symbols symbols, Provenance provenance) {
+    this.flags = flags;
+    this.functions = functions.stream().sorted(BY_NAME_AND_HASH).toList();
+    this.symbols = symbols;
+    this.provenance = provenance;
+    for (FunctionProfile function : this.functions) {
+      byNameRef.computeIfAbsent(function.nameRef(), _ -> new ArrayList<>(1)).add(function);
+    }
+  }
+
+  /** See {@link ProfileFlags}. */
+  public long flags() {
+    return flags;
+  }
+
+  /** Sorted by name, then by hash. */
+  public List<FunctionProfile> functions() {
+    return functions;
+  }
+
+  public Optional<FunctionProfile> find(long nameRef, long hash) {
+    for (FunctionProfile function : byNameRef.getOrDefault(nameRef, List.of())) {
+      if (function.hash() == hash) {
+        return Optional.of(function);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The functions of one name. There are several if it was built from different sources. */
+  public List<FunctionProfile> named(long nameRef) {
+    return List.copyOf(byNameRef.getOrDefault(nameRef, List.of()));
+  }
+
+  public Provenance provenance() {
+    return provenance;
+  }
+
+  public boolean hasUniformity() {
+    return functions.stream().anyMatch(FunctionProfile::hasUniformity);
+  }
+
+  /** Without the names under which nothing ran. */
+  public MergedProfile sparse() {
+    List<FunctionProfile> kept = new ArrayList<>();
+    for (List<FunctionProfile> ofOneName : byNameRef.values()) {
+      if (!ofOneName.stream().allMatch(FunctionProfile::isAllZero)) {
+        kept.addAll(ofOneName);
+      }
+    }
+    return new MergedProfile(flags, kept, symbols, provenance);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.offloadprof.format.merge;
+
+import dev.offloadprof.format.ProfileFormatException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds the profiles in a folder, which also holds side files and code objects. */
+final class ProfileFolders {
+  private ProfileFolders() {}
+
+  /**
+   * The raw profiles at any depth or, if there are none, the merged ones. Merged profiles beside
+   * raw ones were most likely made from them, and would double the counts.
+   */
+  static List<Path> list(Path folder, Predicate<Path> excluded, Consumer<String> warnings)
+      throws IOException {
+    List<Path> raw = new ArrayList<>();
+    List<Path> merged = new ArrayList<>();
+    // The dot enters the folder if it is itself a link.
+    Path start = folder.resolve(".");
+    try (Stream<Path> files = Files.walk(start)) {
+      for (Path found : files.sorted().toList()) {
+        Path file = folder.resolve(start.relativize(found));
+        String name = file.toString();
+        if (name.endsWith(".profraw") && Files.isRegularFile(file)) {
+          raw.add(file);
+        } else if ((name.endsWith(".profdata") || name.endsWith(".proftext"))
+            && Files.isRegularFile(file)
+            && !excluded.test(file)) {
+          merged.add(file);
+        }
+      }
+    } catch (UncheckedIOException e) {
+      throw e.getCause() == null ? new IOException(e) : e.getCause();
+    }
+    if (raw.isEmpty() && merged.isEmpty()) {
+      throw new ProfileFormatException("the folder holds no .profraw, .profdata or .proftext file");
+    }
+    if (!raw.isEmpty() && !merged.isEmpty()) {
+      warnings.accept(
+          merged.getFirst()
+              + (merged.size() > 1 ? " and " + (merged.size() - 1) + " more" : "")
+              + ": left out, since the folder has raw profiles; name a merged one to add it");
+    }
+    return raw.isEmpty() ? merged : raw;
+  }
+}

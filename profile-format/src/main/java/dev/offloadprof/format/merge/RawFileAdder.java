@@ -1,0 +1,186 @@
+package dev.offloadprof.format.merge;
+
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.ProfileInfo;
+import dev.offloadprof.format.RawFunction;
+import dev.offloadprof.format.RawLayout;
+import dev.offloadprof.format.UniformCountsFile;
+import dev.offloadprof.format.ValueSites;
+import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.RawSections;
+import dev.offloadprof.format.internal.RawShape;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Sums raw files on one thread, with flat sums for the programs that it has seen lately. */
+final class RawFileAdder {
+  private static final int MAX_OPEN_PROGRAMS = 64;
+
+  /** A program, its sums so far, and room to read the next profile into. */
+  private static final class Open {
+    final RawProgram program;
+    final Map<RawSample.Measured, RawSum> sums = new HashMap<>();
+    final long[] cells;
+    final long[] uniform;
+
+    Open(RawProgram program) {
+      this.program = program;
+      cells = new long[program.shape.cellCount()];
+      uniform = new long[program.shape.hasUniform() ? cells.length : 0];
+    }
+  }
+
+  /** One profile of a file, checked but not yet added. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Checked(RawSections raw, RawProgram program, ValueProfile[] values, List<byte[]> ids) {}
+
+  private final SlotFolding folding;
+  private final Consumer<ProfilePart> sink;
+
+  /** The most recently used first. */
+  private final List<Open> open = new ArrayList<>();
+
+  RawFileAdder(SlotFolding folding, Consumer<ProfilePart> sink) {
+    this.folding = folding;
+    this.sink = sink;
+  }
+
+  /** Adds all the profiles in a file, or none if it is damaged, and returns them. */
+  List<Checked> add(ProfileInput input, int position, ByteBuffer bytes, Optional<ProfileInfo> info)
+      throws IOException {
+    List<Checked> profiles = new ArrayList<>();
+    for (Input in = new Input(bytes); profiles.isEmpty() || in.skipZeros(); ) {
+      profiles.add(check(in, profiles));
+    }
+    long[] sideUniform = readUniformCountsFile(input.path(), profiles);
+    int cell = 0;
+    for (Checked profile : profiles) {
+      Open target = open(profile.program);
+      int end = cell + target.cells.length;
+      RawSample sample =
+          sample(
+              profile,
+              target,
+              sideUniform == null ? null : Arrays.copyOfRange(sideUniform, cell, end),
+              info);
+      target
+          .sums
+          .computeIfAbsent(sample.measured(), m -> new RawSum(profile.program, m, position))
+          .add(sample, profile.ids, input.weight());
+      cell = end;
+    }
+    return profiles;
+  }
+
+  /** Hands over what has been summed. */
+  void flush() {
+    while (!open.isEmpty()) {
+      closeOldest();
+    }
+  }
+
+  private Checked check(Input in, List<Checked> earlier) throws ProfileFormatException {
+    RawSections raw = RawSections.read(in);
+    RawProgram program =
+        !earlier.isEmpty() && earlier.getLast().program.matches(raw)
+            ? earlier.getLast().program
+            : programOf(raw);
+    ValueProfile[] values = new ValueProfile[program.withValueSites.length];
+    RawAddresses addresses = new RawAddresses(raw);
+    for (int i = 0; i < values.length; i++) {
+      values[i] = ValueProfile.read(in, addresses);
+      RawFunction function = program.shape.functions().get(program.withValueSites[i]);
+      for (int kind = 0; kind < ValueSites.KINDS; kind++) {
+        if (values[i].sites(kind).size() != function.valueSites().ofKind(kind)) {
+          throw new ProfileFormatException("damaged: value data does not match its function");
+        }
+      }
+    }
+    return new Checked(raw, program, values, RawSections.splitBinaryIds(raw.binaryIds()));
+  }
+
+  private RawProgram programOf(RawSections raw) throws ProfileFormatException {
+    for (Open candidate : open) {
+      if (candidate.program.matches(raw)) {
+        return candidate.program;
+      }
+    }
+    return new RawProgram(raw);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private Open open(RawProgram program) {
+    for (int i = 0; i < open.size(); i++) {
+      if (open.get(i).program == program) {
+        open.addFirst(open.remove(i));
+        return open.getFirst();
+      }
+    }
+    if (open.size() == MAX_OPEN_PROGRAMS) {
+      closeOldest();
+    }
+    open.addFirst(new Open(program));
+    return open.getFirst();
+  }
+
+  private void closeOldest() {
+    open.removeLast().sums.values().forEach(sum -> sink.accept(sum.split()));
+  }
+
+  private static long @Nullable [] readUniformCountsFile(Path profile, List<Checked> profiles)
+      throws IOException {
+    Path file = UniformCountsFile.pathFor(profile);
+    if (profiles.stream().anyMatch(p -> p.raw.layout().has(RawLayout.Field.UNIFORM_POINTER))
+        || !Files.exists(file)) {
+      return null;
+    }
+    long[] uniform = UniformCountsFile.read(file);
+    long cells = profiles.stream().mapToLong(p -> p.program.shape.cellCount()).sum();
+    if (uniform.length != cells) {
+      throw new ProfileFormatException(
+          "it has %d counters, but %s has %d; remove that file if it is from another build"
+              .formatted(cells, file, uniform.length));
+    }
+    return uniform;
+  }
+
+  private RawSample sample(
+      Checked profile, Open room, long @Nullable [] sideUniform, Optional<ProfileInfo> info) {
+    RawShape shape = profile.program.shape;
+    int slots = shape.slots();
+    shape.readCounters(profile.raw.counters(), room.cells);
+    byte[] bitmap = new byte[shape.bitmapSize()];
+    shape.readBitmap(profile.raw.bitmap(), bitmap);
+    long[] counts = folding.fold(room.cells, slots);
+    long[] uniform = sideUniform;
+    if (shape.hasUniform()) {
+      shape.readUniform(profile.raw.uniform(), room.uniform);
+      uniform = room.uniform;
+    }
+    if (uniform == null) {
+      boolean guess = slots > 1 && info.map(ProfileInfo::uniformityMeasured).orElse(true);
+      byte[] verdicts = guess ? folding.verdicts(room.cells, slots) : null;
+      return new RawSample(counts, null, null, verdicts, 0, bitmap, profile.values);
+    }
+    long[] waves = info.flatMap(known -> known.wavesFor(room.cells)).orElse(null);
+    int waveSize = profile.raw.waveSize();
+    return new RawSample(
+        counts,
+        folding.fold(uniform, slots),
+        waves == null ? null : folding.fold(waves, slots),
+        null,
+        waveSize != 0 ? waveSize : info.map(ProfileInfo::waveSize).orElse(0),
+        bitmap,
+        profile.values);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.offloadprof.format.merge;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.offloadprof.format.ProfileFormatException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The trimmed lines of a text file, without blank ones and {@code #} comments. They have one char
+ * for each byte, since a function's name need not be UTF-8.
+ */
+final class TextLines {
+  private static final int MAX_LINE_BYTES = 16 << 20;
+  private static final int MAX_QUOTED_CHARS = 60;
+  private static final String BYTE_ORDER_MARK = new String("\ufeff".getBytes(UTF_8), ISO_8859_1);
+
+  private final ByteBuffer text;
+  private @Nullable String ahead;
+  private int linesRead;
+  private int lineNumber;
+
+  TextLines(ByteBuffer bytes) throws ProfileFormatException {
+    text = isUtf16(bytes) ? UTF_8.encode(UTF_16.decode(bytes.duplicate())) : bytes.duplicate();
+    advance();
+  }
+
+  /** PowerShell's redirection writes it. */
+  static boolean isUtf16(ByteBuffer bytes) {
+    char mark = bytes.limit() < 2 ? 0 : bytes.duplicate().order(ByteOrder.BIG_ENDIAN).getChar(0);
+    return (mark == 0xfeff || mark == 0xfffe) && bytes.limit() <= MAX_LINE_BYTES;
+  }
+
+  boolean hasNext() {
+    return ahead != null;
+  }
+
+  /** The next line, or nothing at the end. */
+  String peek() {
+    return ahead == null ? "" : ahead;
+  }
+
+  String next(String expected) throws ProfileFormatException {
+    String line = ahead;
+    lineNumber = linesRead;
+    if (line == null) {
+      throw error("truncated: the file ends where " + expected + " should be");
+    }
+    advance();
+    return line;
+  }
+
+  /** An upper bound on the lines that are left. */
+  int remaining() {
+    return text.remaining() / 2 + 2;
+  }
+
+  /** A fault in the line that {@link #next} returned last. */
+  ProfileFormatException error(String cause) {
+    return new ProfileFormatException("line " + lineNumber + ": " + cause);
+  }
+
+  /** The start of some input, fit for a message. */
+  static String quote(String input) {
+    String start =
+        input.length() > MAX_QUOTED_CHARS ? input.substring(0, MAX_QUOTED_CHARS) + "..." : input;
+    return "'" + start.replaceAll("\\p{Cc}", "?") + "'";
+  }
+
+  private void advance() throws ProfileFormatException {
+    ahead = null;
+    while (ahead == null && text.hasRemaining()) {
+      String line = readLine();
+      // Files that were joined with cat have marks in their middle.
+      line = (line.startsWith(BYTE_ORDER_MARK) ? line.substring(3) : line).trim();
+      ahead = line.isEmpty() || line.startsWith("#") ? null : line;
+    }
+  }
+
+  private String readLine() throws ProfileFormatException {
+    linesRead++;
+    int end = text.position();
+    while (end < text.limit() && text.get(end) != '\n' && text.get(end) != '\r') {
+      if (text.get(end) == 0 || end - text.position() == MAX_LINE_BYTES) {
+        throw new ProfileFormatException("line " + linesRead + " is not text");
+      }
+      end++;
+    }
+    byte[] line = new byte[end - text.position()];
+    text.get(line);
+    if (text.hasRemaining()
+        && text.get() == '\r'
+        && text.hasRemaining()
+        && text.get(end + 1) == '\n') {
+      text.get();
+    }
+    return new String(line, ISO_8859_1);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.offloadprof.format.merge;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a function's counters divide among waves, over the inputs that measured it. The arrays are
+ * parallel to the counters and must not be changed.
+ *
+ * @param total the function's counts, less those of inputs that did not measure uniformity
+ * @param uniform the part of {@code total} that full waves counted
+ * @param waves how many times a wave added to {@code total}; null unless each of those inputs says
+ * @param waveSize the largest among those inputs; 0 if unknown
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record WaveCounts(long[] total, long[] uniform, long @Nullable [] waves, int waveSize) {
+
+  /** LLVM's rule. */
+  boolean isUniform(int counter) {
+    long needed = total[counter] - Long.divideUnsigned(total[counter], 10);
+    return Long.compareUnsigned(uniform[counter], needed) >= 0;
+  }
+
+  /**
+   * The count from partial waves. A dump in flight can leave {@code uniform} ahead of the total.
+   */
+  public long divergent(int counter) {
+    return total[counter] - Counts.min(uniform[counter], total[counter]);
+  }
+
+  /** The sum, in this one's arrays. */
+  WaveCounts absorb(WaveCounts other) {
+    Counts.addTo(total, other.total, 1);
+    Counts.addTo(uniform, other.uniform, 1);
+    long[] bothWaves = null;
+    if (waves != null && other.waves != null) {
+      Counts.addTo(waves, other.waves, 1);
+      bothWaves = waves;
+    }
+    return new WaveCounts(total, uniform, bothWaves, Math.max(waveSize, other.waveSize));
+  }
+}
