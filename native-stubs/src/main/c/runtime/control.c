@@ -1,15 +1,34 @@
+// Starts, scans and stops all kinds of hook.
+#include "cuda_hooks.h"
+#include "cuda_tracker.h"
+#include "entry_points.h"
+#include "hsa_hooks.h"
 #include "monitor.h"
 #include "offloadprof.h"
 
 unsigned offloadprof_interface_version(void) { return OFFLOADPROF_INTERFACE_VERSION; }
 
 int offloadprof_start(unsigned what, const char *cuda_library, unsigned wait_ms) {
-  (void)what;
-  (void)cuda_library;
+  if (monitor_stopped())
+    return 0;
   monitor_start(wait_ms);
-  return 0;
+  int installed = 0;
+  if (what & OFFLOADPROF_HSA) {
+    hsa_hooks_enable();
+    installed |= OFFLOADPROF_HSA;
+  }
+  if ((what & OFFLOADPROF_CUDA) && cuda_hooks_install(cuda_library ?: "libcuda.so.1"))
+    installed |= OFFLOADPROF_CUDA;
+  entry_points_report_rivals();
+  return installed;
 }
 
-void offloadprof_scan(void) {}
+void offloadprof_scan(void) {
+  if (monitor_stopped())
+    return;
+  hsa_hooks_scan();
+  cuda_tracker_scan();
+  entry_points_report_rivals();
+}
 
 void offloadprof_stop(void) { monitor_stop(); }

@@ -86,15 +86,25 @@ static bool make_room(void) {
 // before that runtime's own exit handlers.
 static void stop_at_exit(void) { atexit(monitor_stop); }
 
-uint64_t objects_add(const struct load *load, struct blob *image) {
+static bool is_known(const struct load *load) {
+  for (size_t i = 0; i < count; i++) {
+    const struct object *object = &objects[i];
+    if (object->load.handle == load->handle && object->load.load_delta == load->load_delta &&
+        object->load.place.runtime == load->place.runtime &&
+        (load->is_new ? is_resident(object) : object->residence != GONE))
+      return true;
+  }
+  return false;
+}
+
+void objects_add(const struct load *load, struct blob *image) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   if (image)
     pthread_once(&once, stop_at_exit);
 
-  uint64_t id = 0;
   monitor_enter();
-  if (!any(load->place, is_resident) && make_room()) {
-    id = queue_new_id();
+  if (!is_known(load) && make_room()) {
+    uint64_t id = queue_new_id();
     struct offloadprof_event event = {.kind = OFFLOADPROF_LOADED,
                                       .runtime = load->place.runtime,
                                       .id = id,
@@ -106,7 +116,6 @@ uint64_t objects_add(const struct load *load, struct blob *image) {
         (struct object){.id = id, .load = *load, .interest = queued ? UNANSWERED : IGNORED};
   }
   monitor_exit();
-  return id;
 }
 
 bool objects_exist(struct place pattern) {
@@ -196,6 +205,12 @@ void objects_end_unload(struct departure *departures, bool gone) {
       erase(object);
   }
   monitor_exit();
+}
+
+void objects_lose(struct place pattern) {
+  struct departure *departures;
+  objects_begin_unload(pattern, true, &departures);
+  objects_end_unload(departures, true);
 }
 
 void offloadprof_watch(uint64_t id, const struct offloadprof_range *ranges, size_t range_count,

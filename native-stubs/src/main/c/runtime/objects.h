@@ -18,11 +18,12 @@ struct load {
   uint64_t handle;
   int64_t load_delta;
   struct offloadprof_range extent; // all its device memory, where the runtime tells
+  bool is_new; // just made, so an object that is leaving under the same handle is another one
 };
 
-// Queues LOADED and returns the id, or 0 if the place is taken by an object that is not on its way
-// out. Without an image the place is only remembered, so that scans pass over it.
-uint64_t objects_add(const struct load *load, struct blob *image);
+// Queues LOADED, unless the object is known. Without an image it is only remembered, so that scans
+// pass over it.
+void objects_add(const struct load *load, struct blob *image);
 
 bool objects_exist(struct place pattern);
 
@@ -47,3 +48,6 @@ bool objects_begin_unload(struct place pattern, bool forced, struct departure **
 
 // Queues UNLOADED if the objects are `gone`, and otherwise puts them back. Frees the list.
 void objects_end_unload(struct departure *departures, bool gone);
+
+// Gives up the matching objects, whose memory was freed where no hook saw it.
+void objects_lose(struct place pattern);

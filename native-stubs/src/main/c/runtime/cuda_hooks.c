@@ -1,0 +1,144 @@
+#include "cuda_hooks.h"
+
+#include "cuda_tracker.h"
+#include "linker.h"
+#include "monitor.h"
+#include "queue.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+
+// Set while a hook runs, in case the driver builds one of these functions on another.
+static _Thread_local bool inside_hook;
+
+// Defines hook_NAME, which evaluates `watched`, and real_NAME. Options pass through as `void *`.
+#define HOOK(name, parameters, arguments, watched)                                                 \
+  static cu_result(*real_##name) parameters;                                                       \
+  static cu_result hook_##name parameters {                                                        \
+    if (inside_hook || monitor_stopped())                                                          \
+      return real_##name arguments;                                                                \
+    inside_hook = true;                                                                            \
+    cu_result result = watched;                                                                    \
+    inside_hook = false;                                                                           \
+    return result;                                                                                 \
+  }
+
+// A hook that evaluates `then` after the driver's function has succeeded.
+#define HOOK_AFTER(name, parameters, arguments, then)                                              \
+  HOOK(name, parameters, arguments, real_##name arguments ?: (then, CU_SUCCESS))
+
+static void substitute(void **function);
+
+// clang-format off
+HOOK_AFTER(cuModuleLoad, (cu_handle *module, const char *path), (module, path),
+           cuda_tracker_module_loaded(*module, image_from_file(path)))
+HOOK_AFTER(cuModuleLoadData, (cu_handle *module, const void *image), (module, image),
+           cuda_tracker_module_loaded(*module, image_from_pointer(image)))
+HOOK_AFTER(cuModuleLoadFatBinary, (cu_handle *module, const void *image), (module, image),
+           cuda_tracker_module_loaded(*module, image_from_pointer(image)))
+HOOK_AFTER(cuModuleLoadDataEx,
+           (cu_handle *module, const void *image, unsigned count, void *options, void *values),
+           (module, image, count, options, values),
+           cuda_tracker_module_loaded(*module, image_from_pointer(image)))
+HOOK_AFTER(cuLibraryLoadData,
+           (cu_handle *library, const void *image, void *jit_options, void *jit_values,
+            unsigned jit_count, void *options, void *values, unsigned count),
+           (library, image, jit_options, jit_values, jit_count, options, values, count),
+           cuda_tracker_library_loaded(*library, image_from_pointer(image)))
+HOOK_AFTER(cuLibraryLoadFromFile,
+           (cu_handle *library, const char *path, void *jit_options, void *jit_values,
+            unsigned jit_count, void *options, void *values, unsigned count),
+           (library, path, jit_options, jit_values, jit_count, options, values, count),
+           cuda_tracker_library_loaded(*library, image_from_file(path)))
+
+HOOK_AFTER(cuCtxCreate_v2, (cu_handle *context, unsigned flags, int device),
+           (context, flags, device), cuda_tracker_context_created(*context))
+HOOK_AFTER(cuCtxCreate_v3,
+           (cu_handle *context, void *options, int count, unsigned flags, int device),
+           (context, options, count, flags, device), cuda_tracker_context_created(*context))
+HOOK_AFTER(cuCtxCreate_v4, (cu_handle *context, void *options, unsigned flags, int device),
+           (context, options, flags, device), cuda_tracker_context_created(*context))
+HOOK(cuDevicePrimaryCtxRetain, (cu_handle *context, int device), (context, device),
+     cuda_tracker_retain_primary(real_cuDevicePrimaryCtxRetain, context, device))
+
+HOOK_AFTER(cuGetProcAddress, (const char *name, void **function, int version, uint64_t flags),
+           (name, function, version, flags), substitute(function))
+HOOK_AFTER(cuGetProcAddress_v2,
+           (const char *name, void **function, int version, uint64_t flags, void *status),
+           (name, function, version, flags, status), substitute(function))
+
+#define HOOK_END(name, type, tracker) HOOK(name, (type what), (what), tracker(real_##name, what))
+HOOK_END(cuModuleUnload, cu_handle, cuda_tracker_unload)
+HOOK_END(cuLibraryUnload, cu_handle, cuda_tracker_unload)
+HOOK_END(cuCtxDestroy, cu_handle, cuda_tracker_destroy_context)
+HOOK_END(cuCtxDestroy_v2, cu_handle, cuda_tracker_destroy_context)
+HOOK_END(cuCtxDetach, cu_handle, cuda_tracker_destroy_context)
+HOOK_END(cuDevicePrimaryCtxRelease, int, cuda_tracker_release_primary)
+HOOK_END(cuDevicePrimaryCtxRelease_v2, int, cuda_tracker_release_primary)
+HOOK_END(cuDevicePrimaryCtxReset, int, cuda_tracker_reset_primary)
+HOOK_END(cuDevicePrimaryCtxReset_v2, int, cuda_tracker_reset_primary)
+
+#define REDIRECT(name) {#name, hook_##name, (void **)&real_##name}
+static const struct redirection REDIRECTIONS[] = {
+    REDIRECT(cuModuleLoad),
+    REDIRECT(cuModuleLoadData),
+    REDIRECT(cuModuleLoadFatBinary),
+    REDIRECT(cuModuleLoadDataEx),
+    REDIRECT(cuLibraryLoadData),
+    REDIRECT(cuLibraryLoadFromFile),
+    REDIRECT(cuCtxCreate_v2),
+    REDIRECT(cuCtxCreate_v3),
+    REDIRECT(cuCtxCreate_v4),
+    REDIRECT(cuDevicePrimaryCtxRetain),
+    REDIRECT(cuGetProcAddress),
+    REDIRECT(cuGetProcAddress_v2),
+    REDIRECT(cuModuleUnload),
+    REDIRECT(cuLibraryUnload),
+    REDIRECT(cuCtxDestroy),
+    REDIRECT(cuCtxDestroy_v2),
+    REDIRECT(cuCtxDetach),
+    REDIRECT(cuDevicePrimaryCtxRelease),
+    REDIRECT(cuDevicePrimaryCtxRelease_v2),
+    REDIRECT(cuDevicePrimaryCtxReset),
+    REDIRECT(cuDevicePrimaryCtxReset_v2),
+};
+// clang-format on
+enum { REDIRECTION_COUNT = sizeof REDIRECTIONS / sizeof *REDIRECTIONS };
+
+// By address and not by name, which a later driver may give to a function of another signature.
+static void substitute(void **function) {
+  for (size_t i = 0; *function && i < REDIRECTION_COUNT; i++) {
+    if (*function == *REDIRECTIONS[i].original)
+      *function = REDIRECTIONS[i].hook;
+  }
+}
+
+static bool redirect_driver(void *library) {
+  const char *missing = cuda_driver_bind(library);
+  if (missing) {
+    queue_note("CUDA code is not profiled: the driver lacks %s. It needs CUDA 11 or later.",
+               missing);
+    return false;
+  }
+  if (!linker_redirect(library, REDIRECTIONS, REDIRECTION_COUNT)) {
+    queue_note("CUDA modules are not found by themselves: this system forbids changing the "
+               "driver's symbol table. Call registerModule after each load.");
+    return false;
+  }
+  return true;
+}
+
+bool cuda_hooks_install(const char *library_name) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static void *library;
+  static bool installed;
+
+  pthread_mutex_lock(&lock);
+  if (!library) {
+    library = linker_open_loaded("libcuda.so") ?: dlopen(library_name, RTLD_LAZY);
+    installed = library && redirect_driver(library);
+  }
+  bool result = installed;
+  pthread_mutex_unlock(&lock);
+  return result;
+}
