@@ -39,7 +39,7 @@
     <!-- FFM's restricted methods are this project's job; the modules are internal to each other. -->
     <lint.javac>-Xlint:all,-restricted,-processing,-module,-requires-automatic,-requires-transitive-automatic</lint.javac>
     <lint.errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</lint.errorprone>
-    <lint.nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.offloadprof -XepOpt:NullAway:UnannotatedSubPackages=dev.offloadprof.bindings -XepOpt:NullAway:JSpecifyMode=true</lint.nullaway>
+    <lint.nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.offloadprof -XepOpt:NullAway:UnannotatedSubPackages=dev.offloadprof.bindings -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</lint.nullaway>
   </properties>
 
   <dependencyManagement>

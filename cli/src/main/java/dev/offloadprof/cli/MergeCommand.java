@@ -1,0 +1,149 @@
+package dev.offloadprof.cli;
+
+import dev.offloadprof.format.AtomicFile;
+import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.format.ProfileFlags;
+import dev.offloadprof.format.merge.IndexedProfileWriter;
+import dev.offloadprof.format.merge.MergedProfile;
+import dev.offloadprof.format.merge.Provenance;
+import dev.offloadprof.format.merge.TextProfileWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "merge",
+    description = "Sum profiles into one for -fprofile-use.",
+    footer = {
+      "  offloadprof merge -o kernels.profdata profiles/",
+      "  offloadprof merge -o kernels.profdata --weighted-input=10,typical/ rare/",
+      "  offloadprof merge --text -o - app.amdgcn-amd-amdhsa.0.profraw"
+    })
+final class MergeCommand implements Callable<Integer> {
+  /** From this version on, clang computes front-end hashes differently. */
+  private static final int NEW_FRONT_END_HASHES = 13;
+
+  @Spec private CommandSpec command;
+
+  @Option(
+      names = {"-o", "--output", "-output"},
+      required = true,
+      paramLabel = "OUT",
+      description = "The file to write; with --text, - is standard output.")
+  private Path output;
+
+  @Option(
+      names = "--indexed-version",
+      paramLabel = "12|13|14",
+      description = {
+        "13 for clang 22; 14, with uniformity, for clang 23; 12 for older ones "
+            + "(default: what the inputs' compiler reads)."
+      })
+  private @Nullable Integer indexedVersion;
+
+  @Option(
+      names = {"--text", "-text"},
+      description = "Write LLVM's text format.")
+  private boolean text;
+
+  @Option(
+      names = {"--sparse", "-sparse"},
+      description = "Leave out the functions that never ran.")
+  private boolean sparse;
+
+  @Mixin private ProfileInputs inputs;
+
+  @Override
+  public Integer call() throws IOException {
+    checkArguments();
+    Terminal terminal = new Terminal(command.commandLine());
+    MergedProfile all = inputs.readFor(output);
+    MergedProfile profile = sparse ? all.sparse() : all;
+    Provenance provenance = profile.provenance();
+    int version = indexedVersion != null ? indexedVersion : provenance.indexedVersion();
+    if (text) {
+      write(channel -> TextProfileWriter.write(profile, channel, terminal::warn));
+    } else {
+      write(channel -> IndexedProfileWriter.write(profile, version, channel, terminal::warn));
+      warnOfOtherHashes(profile, version, terminal);
+    }
+    if (provenance.samplingBits().size() > 1) {
+      terminal.warn("the inputs were sampled at different rates; --weighted-input can even them");
+    }
+    if (!isStandardOutput()) {
+      String format = text ? "text" : "indexed v" + version;
+      String summary = "Wrote " + output + " (" + format + "): " + ProfileWords.summary(profile);
+      command.commandLine().getOut().println(Terminal.printable(summary));
+    }
+    return 0;
+  }
+
+  private void checkArguments() {
+    String problem = null;
+    if (indexedVersion != null && text) {
+      problem = "--text and --indexed-version exclude each other";
+    } else if (indexedVersion != null && !IndexedProfileWriter.supports(indexedVersion)) {
+      problem = "--indexed-version must be 12, 13 or 14";
+    } else if (isStandardOutput() && !text) {
+      problem = "an indexed profile cannot go to standard output; name a file, or add --text";
+    } else if (!isStandardOutput() && Files.isDirectory(output)) {
+      problem = output + " is a folder; -o names the file to write";
+    }
+    if (problem != null) {
+      throw new ParameterException(command.commandLine(), problem);
+    }
+  }
+
+  private static void warnOfOtherHashes(MergedProfile profile, int version, Terminal terminal) {
+    boolean newHashes = version >= NEW_FRONT_END_HASHES;
+    if (!ProfileFlags.has(profile.flags(), ProfileFlags.IR)
+        && profile.provenance().sources().stream()
+            .flatMapToInt(source -> source.indexedVersion().stream())
+            .anyMatch(own -> (own >= NEW_FRONT_END_HASHES) != newHashes)) {
+      terminal.warn(
+          "front-end hashes changed between indexed versions 12 and 13, so clang may take some"
+              + " functions as out of date unless version "
+              + version
+              + " is that of the compiler that instrumented them");
+    }
+  }
+
+  private boolean isStandardOutput() {
+    return output.toString().equals("-") || output.toString().equals("/dev/stdout");
+  }
+
+  private void write(AtomicFile.Body body) throws IOException {
+    try {
+      if (isStandardOutput()) {
+        body.writeTo(new FileOutputStream(FileDescriptor.out).getChannel());
+      } else if (Files.notExists(output)) {
+        Path folder = output.toAbsolutePath().getParent();
+        if (folder != null && !Files.isDirectory(folder)) {
+          Files.createDirectories(folder);
+        }
+        AtomicFile.write(output, body);
+      } else if (Files.isRegularFile(output)) {
+        AtomicFile.write(output.toRealPath(), body);
+      } else {
+        // A device or a pipe must be written to, never replaced.
+        try (FileChannel channel = FileChannel.open(output, StandardOpenOption.WRITE)) {
+          body.writeTo(channel);
+        }
+      }
+    } catch (IOException e) {
+      throw new IOException("cannot write " + output + ": " + FileErrors.cause(e), e);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.offloadprof.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+
+/** What a command tells its user, on standard error. Results go to standard output. */
+final class Terminal {
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+
+  private final PrintWriter err;
+
+  Terminal(CommandLine command) {
+    err = command.getErr();
+  }
+
+  void note(String message) {
+    err.println(printable(message));
+    err.flush();
+  }
+
+  void warn(String message) {
+    note("warning: " + message);
+  }
+
+  void error(String message) {
+    note("error: " + message);
+  }
+
+  /** A bar for work that may be long. It shows only on a terminal, and only once the work lasts. */
+  ProgressBar progress(String activity) {
+    return new ProgressBar(
+        isTerminal() ? err : new PrintWriter(PrintWriter.nullWriter()), activity, System::nanoTime);
+  }
+
+  /** Text from an input file must not be able to drive the terminal. */
+  static String printable(String text) {
+    return CONTROL.matcher(text).replaceAll("?");
+  }
+
+  /** {@link System#console} speaks only of standard input and output. */
+  private static boolean isTerminal() {
+    if ("dumb".equals(System.getenv("TERM"))) {
+      return false;
+    }
+    try {
+      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+    } catch (IOException _) {
+      return false;
+    }
+  }
+}

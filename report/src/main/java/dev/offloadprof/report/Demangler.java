@@ -1,0 +1,82 @@
+package dev.offloadprof.report;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns C++ symbols into the names in the source, through the system's C++ runtime. */
+public final class Demangler {
+  /** The C++ runtime recurses on the caller's stack. */
+  private static final int MAX_SYMBOL_LENGTH = 1024;
+
+  private Demangler() {}
+
+  /**
+   * The readable form of a function's name in a profile. The "file;" or "file:" in front of a local
+   * function stays. A C name comes back as it is, and so does any name without a C++ runtime.
+   */
+  public static String demangle(String name) {
+    int start = Math.max(name.lastIndexOf(';'), name.lastIndexOf(':')) + 1;
+    String symbol = name.substring(start);
+    if (!symbol.startsWith("_Z") || symbol.length() > MAX_SYMBOL_LENGTH) {
+      return name;
+    }
+    return name.substring(0, start)
+        + CxxRuntime.INSTANCE.flatMap(runtime -> runtime.demangle(symbol)).orElse(symbol);
+  }
+
+  /** Loaded for the first mangled name. */
+  private record CxxRuntime(MethodHandle demangle, MethodHandle free) {
+    static final Optional<CxxRuntime> INSTANCE =
+        List.of("libstdc++.so.6", "libc++abi.so.1", "libc++abi.dylib").stream()
+            .flatMap(library -> load(library).stream())
+            .findFirst();
+
+    private static Optional<CxxRuntime> load(String library) {
+      try {
+        SymbolLookup symbols = SymbolLookup.libraryLookup(library, Arena.global());
+        Linker linker = Linker.nativeLinker();
+        FunctionDescriptor type =
+            FunctionDescriptor.of(ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS);
+        MethodHandle free =
+            linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("free"), FunctionDescriptor.ofVoid(ADDRESS));
+        return symbols
+            .find("__cxa_demangle")
+            .map(address -> new CxxRuntime(linker.downcallHandle(address, type), free));
+      } catch (IllegalArgumentException | IllegalCallerException _) {
+        return Optional.empty(); // No such library, or native access is denied.
+      }
+    }
+
+    Optional<String> demangle(String symbol) {
+      try (Arena arena = Arena.ofConfined()) {
+        MemorySegment result =
+            (MemorySegment)
+                demangle.invokeExact(
+                    arena.allocateFrom(symbol),
+                    MemorySegment.NULL,
+                    MemorySegment.NULL,
+                    arena.allocate(JAVA_INT));
+        if (result.address() == 0) {
+          return Optional.empty();
+        }
+        String name = result.reinterpret(Integer.MAX_VALUE).getString(0);
+        free.invokeExact(result);
+        return Optional.of(name);
+      } catch (RuntimeException | Error e) {
+        throw e;
+      } catch (Throwable e) {
+        throw new AssertionError("a downcall throws nothing checked", e);
+      }
+    }
+  }
+}
