@@ -1,0 +1,41 @@
+package dev.offloadprof.codeobject;
+
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** The code for one architecture: an ELF file, PTX or a cubin. Parts are read when asked for. */
+public interface CodeObject {
+  /**
+   * A copy of the code, unbundled, decompressed and without padding, so the same whichever image it
+   * came in.
+   */
+  byte[] bytes();
+
+  /** The usual extension of such a file, without the dot: hsaco, ptx, cubin or elf. */
+  String fileExtension();
+
+  /** {@code amdgcn-amd-amdhsa}, {@code nvptx64-nvidia-cuda}, or {@code host}. */
+  String triple();
+
+  /**
+   * The processor without features, such as {@code gfx90a} or {@code sm_90}; fit for a file name.
+   */
+  String architecture();
+
+  /** The GNU build id, or no bytes if it has none. */
+  byte[] buildId();
+
+  /** The major version of the newest clang that the code object names. */
+  OptionalInt compilerMajorVersion();
+
+  /**
+   * Reads the profile layout; empty if the code is not instrumented. Keep the result, since each
+   * call reads it anew.
+   *
+   * @throws CodeObjectException if the layout is unknown or damaged
+   */
+  Optional<Instrumentation> instrumentation() throws CodeObjectException;
+
+  /** The coverage mapping; empty unless the code was built with {@code -fcoverage-mapping}. */
+  Optional<CoverageSections> coverage() throws CodeObjectException;
+}

@@ -1,0 +1,69 @@
+package dev.offloadprof.codeobject.internal.container;
+
+import dev.offloadprof.codeobject.CodeObject;
+import dev.offloadprof.codeobject.CodeObjectException;
+import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.Platform;
+import dev.offloadprof.codeobject.internal.code.TargetedCodeObject;
+import dev.offloadprof.codeobject.internal.target.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** An image as a list of entries, each of which is unpacked only when it is asked for. */
+record EntryImage(Platform platform, List<Entry> entries) implements Image {
+  /** A code object, or code in another form that only a runtime can finish. */
+  interface Entry {
+    Target target();
+
+    CodeObject open() throws CodeObjectException;
+  }
+
+  static Image of(TargetedCodeObject codeObject) {
+    return new EntryImage(codeObject.platform(), List.of(new Only(codeObject)));
+  }
+
+  @Override
+  public List<CodeObject> codeObjects() throws CodeObjectException {
+    List<CodeObject> codeObjects = new ArrayList<>();
+    for (Entry entry : entries) {
+      if (!(entry.target() instanceof Target.Intermediate)) {
+        codeObjects.add(entry.open());
+      }
+    }
+    return List.copyOf(codeObjects);
+  }
+
+  @Override
+  public CodeObject select(String deviceArchitecture) throws CodeObjectException {
+    Entry best = null;
+    int bestFit = Target.NO_FIT;
+    for (Entry entry : entries) {
+      int fit = entry.target().fit(deviceArchitecture);
+      if (fit > bestFit) {
+        best = entry;
+        bestFit = fit;
+      }
+    }
+    if (best == null) {
+      StringJoiner targets = new StringJoiner(", ").setEmptyValue("no device code");
+      for (Entry entry : entries) {
+        targets.add(entry.target().toString());
+      }
+      throw new CodeObjectException(
+          "The image has no code object for "
+              + deviceArchitecture
+              + "; it has "
+              + targets
+              + ". Compile for the device's architecture.");
+    }
+    return best.open();
+  }
+
+  private record Only(TargetedCodeObject open) implements Entry {
+    @Override
+    public Target target() {
+      return open.target();
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.offloadprof.codeobject.internal.layout;
+
+import java.util.List;
+
+/** The names that LLVM and our device runtime give to the parts of a profile. */
+public final class ProfileSymbols {
+  public static final String RECORDS_SECTION = "__llvm_prf_data";
+  public static final String COUNTERS_SECTION = "__llvm_prf_cnts";
+  public static final String UNIFORM_SECTION = "__llvm_prf_ucnts";
+  public static final String NAMES_SECTION = "__llvm_prf_names";
+  public static final String COVMAP_SECTION = "__llvm_covmap";
+  public static final String COVFUN_SECTION = "__llvm_covfun";
+  public static final String COVERAGE_NAMES_SECTION = "__llvm_covnames";
+
+  // These are followed by a function's name or hash.
+  public static final String RECORD = "__profd_";
+  public static final String COUNTERS = "__profc_";
+  public static final String BITMAP = "__profbm_";
+  public static final String UNIFORM = "__llvm_prf_unifcnt_";
+  public static final String COVERAGE_RECORD = "__covrec_";
+
+  // These may be followed by a suffix that tells translation units apart.
+  public static final String NAMES = "__llvm_prf_nm";
+  public static final String COVERAGE_MAPPING = "__llvm_coverage_mapping";
+
+  public static final String VERSION = "__llvm_profile_raw_version";
+  public static final String FILE_NAME = "__llvm_profile_filename";
+  public static final String SHARD_CONTROL = "__offloadprof_shards";
+  public static final String SAMPLING_BITS = "__offloadprof_sampling_bits";
+
+  public static final int SHARD_CONTROL_BYTES = 32;
+
+  /** One of these starts the name of each global above. */
+  public static final List<String> GLOBAL_PREFIXES =
+      List.of(
+          RECORD,
+          COUNTERS,
+          BITMAP,
+          UNIFORM,
+          COVERAGE_RECORD,
+          NAMES,
+          COVERAGE_MAPPING,
+          VERSION,
+          FILE_NAME,
+          SHARD_CONTROL,
+          SAMPLING_BITS);
+
+  private ProfileSymbols() {}
+}

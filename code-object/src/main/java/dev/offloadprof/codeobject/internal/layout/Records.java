@@ -1,0 +1,65 @@
+package dev.offloadprof.codeobject.internal.layout;
+
+import dev.offloadprof.codeobject.CodeObjectException;
+import dev.offloadprof.codeobject.internal.io.Limits;
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.RawFunction;
+import dev.offloadprof.format.RawLayout;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** Decodes the function records of one code object, and keeps their total within the limits. */
+public final class Records {
+  /** No known layout has a longer record. */
+  public static final int MAX_BYTES = RawLayout.V11.recordSize();
+
+  private final RawLayout layout;
+  private int count;
+  private long counterBytes;
+
+  public Records(RawLayout layout) {
+    this.layout = layout;
+  }
+
+  /** The layout whose records are as long as this one. */
+  public static RawLayout layoutOf(String symbol, long size) throws CodeObjectException {
+    for (RawLayout layout : List.of(RawLayout.V10, RawLayout.V11)) {
+      if (layout.recordSize() == size) {
+        return layout;
+      }
+    }
+    throw unknownLayout(symbol + " is a record of " + size + " bytes");
+  }
+
+  public static CodeObjectException unknownLayout(String what) {
+    return new CodeObjectException(
+        "Unknown profile layout: "
+            + what
+            + ". Compile with clang 22 or 23, or use a newer offloadprof.");
+  }
+
+  public static CodeObjectException damaged(String what) {
+    return new CodeObjectException("The code object's profile data is damaged: " + what + ".");
+  }
+
+  public static OptionalInt waveSizeOffset(RawLayout layout) {
+    return layout.has(RawLayout.Field.WAVE_SIZE)
+        ? OptionalInt.of(layout.offset(RawLayout.Field.WAVE_SIZE))
+        : OptionalInt.empty();
+  }
+
+  /** Decodes a record whose counters take {@code bytesPerCounter} each, slots included. */
+  public RawFunction decode(ByteBuffer records, int at, int bytesPerCounter)
+      throws CodeObjectException {
+    try {
+      RawFunction function = layout.function(records, at);
+      counterBytes += (long) function.counterCount() * bytesPerCounter + function.bitmapByteCount();
+      Limits.check(++count, Limits.RECORDS, "The number of instrumented functions");
+      Limits.check(counterBytes, Limits.SECTION_BYTES, "The size of the counters");
+      return function;
+    } catch (ProfileFormatException e) {
+      throw new CodeObjectException("The code object has a " + e.getMessage() + ".", e);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.offloadprof.codeobject.internal.nvptx;
+
+import dev.offloadprof.codeobject.CodeObjectException;
+import dev.offloadprof.codeobject.internal.elf.ElfFile;
+import dev.offloadprof.codeobject.internal.elf.Section;
+import dev.offloadprof.codeobject.internal.elf.Symbol;
+import dev.offloadprof.codeobject.internal.elf.SymbolTable;
+import dev.offloadprof.codeobject.internal.io.Bytes;
+import dev.offloadprof.codeobject.internal.io.Limits;
+import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
+import dev.offloadprof.codeobject.internal.layout.Records;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Reads the profile's globals from a cubin, where each symbol's value is an offset in its section.
+ */
+public final class CubinGlobals {
+  private static final int REL_BYTES = 16;
+  private static final int RELA_BYTES = 24;
+
+  private CubinGlobals() {}
+
+  public static List<Global> read(ElfFile elf) throws CodeObjectException {
+    SymbolTable table = elf.symbols(Section.SYMTAB);
+    List<Symbol> symbols =
+        table.startingWith(ProfileSymbols.GLOBAL_PREFIXES.toArray(new String[0]));
+    if (symbols.isEmpty()) {
+      return List.of();
+    }
+    Optional<Section> data = elf.sectionNamed(".nv.global.init");
+    NavigableMap<Long, String> pointers = pointersInData(elf, table);
+    List<Global> globals = new ArrayList<>();
+    for (Symbol symbol : symbols) {
+      Section section = elf.section(symbol.section());
+      if (!Bytes.fits(symbol.value(), symbol.size(), section.size())) {
+        throw new CodeObjectException(
+            "The cubin is damaged: " + symbol.name() + " lies outside its section.");
+      }
+      Limits.check(symbol.size(), Limits.SECTION_BYTES, "The size of " + symbol.name());
+      Bytes contents = elf.contents(section);
+      Bytes initial =
+          contents.length() == 0
+              ? Bytes.EMPTY
+              : contents.read(symbol.value(), symbol.size(), symbol.name());
+      boolean isRecord =
+          symbol.name().startsWith(ProfileSymbols.RECORD)
+              && data.isPresent()
+              && section.offset() == data.get().offset();
+      globals.add(
+          new Global(
+              symbol.name(),
+              symbol.size(),
+              initial,
+              isRecord ? within(symbol, pointers) : Map.of()));
+    }
+    return globals;
+  }
+
+  private static Map<Long, String> within(Symbol record, NavigableMap<Long, String> pointers) {
+    Map<Long, String> found = new HashMap<>();
+    for (long offset = 0;
+        offset < Math.min(record.size(), Records.MAX_BYTES);
+        offset += Long.BYTES) {
+      String target = pointers.get(record.value() + offset);
+      if (target != null) {
+        found.put(offset, target);
+      }
+    }
+    return Map.copyOf(found);
+  }
+
+  /** ptxas writes relocations with addends from sm_90 on, and without them before. */
+  private static NavigableMap<Long, String> pointersInData(ElfFile elf, SymbolTable symbols)
+      throws CodeObjectException {
+    NavigableMap<Long, String> pointers = new TreeMap<>();
+    long nameBytes = 0;
+    for (String name : List.of(".rel.nv.global.init", ".rela.nv.global.init")) {
+      Optional<Section> section = elf.sectionNamed(name);
+      if (section.isEmpty()) {
+        continue;
+      }
+      Bytes relocations = elf.contents(section.get());
+      int entryBytes = section.get().type() == Section.RELA ? RELA_BYTES : REL_BYTES;
+      for (long at = 0; at + entryBytes <= relocations.length(); at += entryBytes) {
+        long symbol = relocations.u32(at + 12);
+        if ((entryBytes == REL_BYTES || relocations.u64(at + 16) == 0)
+            && symbols.startsWithAny(symbol, "__")) {
+          String target = symbols.get(symbol).name();
+          pointers.put(relocations.u64(at), target);
+          nameBytes += target.length();
+          Limits.check(
+              pointers.size(), Limits.GLOBALS, "The number of pointers in profile globals");
+          Limits.check(
+              nameBytes, Limits.SYMBOL_NAMES_BYTES, "The size of the profile symbols' names");
+        }
+      }
+    }
+    return pointers;
+  }
+}

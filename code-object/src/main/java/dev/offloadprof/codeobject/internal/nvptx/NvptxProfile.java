@@ -1,0 +1,185 @@
+package dev.offloadprof.codeobject.internal.nvptx;
+
+import dev.offloadprof.codeobject.CodeObjectException;
+import dev.offloadprof.codeobject.CoverageSections;
+import dev.offloadprof.codeobject.Instrumentation;
+import dev.offloadprof.codeobject.InstrumentedFunction;
+import dev.offloadprof.codeobject.Location;
+import dev.offloadprof.codeobject.internal.io.Bytes;
+import dev.offloadprof.codeobject.internal.io.Limits;
+import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
+import dev.offloadprof.codeobject.internal.layout.Records;
+import dev.offloadprof.codeobject.internal.layout.Settings;
+import dev.offloadprof.format.ProfileFlags;
+import dev.offloadprof.format.RawFunction;
+import dev.offloadprof.format.RawLayout;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The profile of nvptx code, which has no sections: each part of each function is a global. */
+public final class NvptxProfile {
+  private static final String LAYOUT_NAME = "per-function symbols";
+  private static final int WARP_SIZE = 32;
+
+  private final Map<String, Global> byName = new HashMap<>();
+  private final List<Global> globals;
+
+  public NvptxProfile(List<Global> globals) {
+    this.globals = globals;
+    for (Global global : globals) {
+      byName.putIfAbsent(global.name(), global);
+    }
+  }
+
+  public Optional<Instrumentation> instrumentation() throws CodeObjectException {
+    List<Global> records = startingWith(ProfileSymbols.RECORD);
+    if (records.isEmpty()) {
+      return Optional.empty();
+    }
+    Global first = records.getFirst();
+    RawLayout layout = Records.layoutOf(first.name(), first.size());
+    long flags = flags(layout, first);
+    int counterBytes = ProfileFlags.counterBytes(flags);
+    Optional<Bytes> fileName = contents(ProfileSymbols.FILE_NAME);
+    Optional<Bytes> sampling = contents(ProfileSymbols.SAMPLING_BITS);
+    return Optional.of(
+        new Instrumentation(
+            LAYOUT_NAME,
+            layout.version(),
+            flags,
+            functions(records, layout, counterBytes),
+            join(ProfileSymbols.NAMES, 1),
+            counterBytes,
+            1,
+            WARP_SIZE,
+            Records.waveSizeOffset(layout),
+            fileName.isPresent() ? Settings.fileName(fileName.get()) : Optional.empty(),
+            sampling.isPresent() ? Settings.samplingBits(sampling.get()) : OptionalInt.empty(),
+            false,
+            shardControl(),
+            List.of()));
+  }
+
+  public Optional<CoverageSections> coverage() throws CodeObjectException {
+    if (startingWith(ProfileSymbols.COVERAGE_MAPPING).isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new CoverageSections(
+            join(ProfileSymbols.COVERAGE_MAPPING, 8),
+            join(ProfileSymbols.COVERAGE_RECORD, 8),
+            join(ProfileSymbols.NAMES, 1)));
+  }
+
+  private long flags(RawLayout layout, Global record) throws CodeObjectException {
+    Optional<Bytes> word = contents(ProfileSymbols.VERSION);
+    // IR instrumentation always defines the word, and nothing strips it from PTX or a cubin.
+    long flags = word.isPresent() ? Settings.flags(word.get().u64(0), layout) : 0;
+    return Settings.isByteCoverage(countersOf(record, layout).initial())
+        ? flags | ProfileFlags.BYTE_COVERAGE
+        : flags;
+  }
+
+  private List<InstrumentedFunction> functions(
+      List<Global> records, RawLayout layout, int counterBytes) throws CodeObjectException {
+    Records decoder = new Records(layout);
+    Set<String> seen = new HashSet<>();
+    List<InstrumentedFunction> functions = new ArrayList<>();
+    for (Global record : records) {
+      if (record.size() != layout.recordSize()) {
+        throw Records.unknownLayout(
+            "records of " + layout.recordSize() + " and of " + record.size() + " bytes");
+      }
+      Global counters = countersOf(record, layout);
+      if (!seen.add(counters.name())) {
+        continue;
+      }
+      RawFunction raw = decoder.decode(record.contents().asBuffer(), 0, counterBytes);
+      // clang leaves the uniform and bitmap pointers null here, so those go by name.
+      String function = counters.name().substring(ProfileSymbols.COUNTERS.length());
+      long size = (long) raw.counterCount() * counterBytes;
+      boolean hasUniform =
+          counterBytes == Long.BYTES && byName.containsKey(ProfileSymbols.UNIFORM + function);
+      functions.add(
+          new InstrumentedFunction(
+              raw,
+              new Location.Symbol(record.name()),
+              locate(counters.name(), size),
+              hasUniform ? locate(ProfileSymbols.UNIFORM + function, size) : null,
+              raw.bitmapByteCount() > 0
+                  ? locate(ProfileSymbols.BITMAP + function, raw.bitmapByteCount())
+                  : null));
+    }
+    return functions;
+  }
+
+  private Global countersOf(Global record, RawLayout layout) throws CodeObjectException {
+    String name = record.pointers().get((long) layout.offset(RawLayout.Field.COUNTER_POINTER));
+    Global counters = name == null ? null : byName.get(name);
+    if (counters == null || !counters.name().startsWith(ProfileSymbols.COUNTERS)) {
+      throw Records.damaged(record.name() + " does not point to its counters");
+    }
+    return counters;
+  }
+
+  private Location locate(String name, long size) throws CodeObjectException {
+    Global global = byName.get(name);
+    if (global == null || global.size() < size) {
+      throw Records.damaged(name + " is missing, or shorter than its record says");
+    }
+    return new Location.Symbol(name);
+  }
+
+  private Optional<Location> shardControl() throws CodeObjectException {
+    Global control = byName.get(ProfileSymbols.SHARD_CONTROL);
+    if (control == null) {
+      return Optional.empty();
+    }
+    Settings.checkShardControl(control.size());
+    return Optional.of(new Location.Symbol(control.name()));
+  }
+
+  private Optional<Bytes> contents(String name) throws CodeObjectException {
+    Global global = byName.get(name);
+    if (global == null) {
+      return Optional.empty();
+    }
+    Limits.check(global.size(), Limits.NAME_BYTES, "The size of " + name);
+    return Optional.of(global.contents());
+  }
+
+  /** In the order of their names, since PTX and the cubin made from it list them differently. */
+  private List<Global> startingWith(String prefix) {
+    NavigableMap<String, Global> found = new TreeMap<>();
+    for (Global global : globals) {
+      if (global.name().startsWith(prefix)) {
+        found.putIfAbsent(global.name(), global);
+      }
+    }
+    return List.copyOf(found.values());
+  }
+
+  private byte[] join(String prefix, int alignment) throws CodeObjectException {
+    List<Global> parts = startingWith(prefix);
+    long total = 0;
+    for (Global part : parts) {
+      total += Bytes.alignUp(part.size(), alignment);
+    }
+    byte[] joined =
+        Limits.allocate(Limits.check(total, Limits.SECTION_BYTES, "The size of " + prefix), prefix);
+    int offset = 0;
+    for (Global part : parts) {
+      part.initial().asBuffer().get(joined, offset, part.initial().length());
+      offset += (int) Bytes.alignUp(part.size(), alignment);
+    }
+    return joined;
+  }
+}

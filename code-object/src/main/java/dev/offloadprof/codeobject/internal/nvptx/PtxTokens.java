@@ -1,0 +1,149 @@
+package dev.offloadprof.codeobject.internal.nvptx;
+
+import dev.offloadprof.codeobject.CodeObjectException;
+import dev.offloadprof.codeobject.internal.io.Bytes;
+import java.nio.ByteBuffer;
+
+/** A cursor over PTX: words, strings and single marks, without white space and comments. */
+public final class PtxTokens {
+  private final Bytes text;
+  private final ByteBuffer characters;
+  private int start;
+  private int end;
+
+  public PtxTokens(Bytes text) {
+    this.text = text;
+    characters = text.asBuffer();
+    advance();
+  }
+
+  boolean atEnd() {
+    return start == text.length();
+  }
+
+  /** Moves to the next token, and says whether there is one. */
+  public boolean advance() {
+    start = skipBlanks(end);
+    end = start;
+    if (atEnd()) {
+      return false;
+    }
+    int first = at(end++);
+    if (first == '"') {
+      end = after("\"", end);
+    } else if (isWordPart(first)) {
+      while (isWordPart(at(end))) {
+        end++;
+      }
+    }
+    return true;
+  }
+
+  boolean is(String token) {
+    return end - start == token.length() && text.matches(start, token);
+  }
+
+  boolean startsWith(String prefix) {
+    return end - start >= prefix.length() && text.matches(start, prefix);
+  }
+
+  boolean isNumber() {
+    return at(start) >= '0' && at(start) <= '9';
+  }
+
+  /** Moves on if the token is this one. */
+  public boolean accept(String token) {
+    boolean found = is(token);
+    if (found) {
+      advance();
+    }
+    return found;
+  }
+
+  void expect(String token) throws CodeObjectException {
+    if (!accept(token)) {
+      throw unexpected("'" + token + "'");
+    }
+  }
+
+  /** Returns the token and moves on. */
+  public String take() throws CodeObjectException {
+    String token = text.read(start, end - start, "the PTX").string(0);
+    advance();
+    return token;
+  }
+
+  /** Returns the token as an integer modulo 2^64, written as in C, and moves on. */
+  long takeNumber() throws CodeObjectException {
+    int digits = start;
+    int radix = 10;
+    if (at(start) == '0') {
+      int mark = Character.toLowerCase(at(start + 1));
+      radix = mark == 'x' ? 16 : mark == 'b' ? 2 : 8;
+      digits += radix == 8 ? 0 : 2;
+    }
+    int stop = at(end - 1) == 'U' ? end - 1 : end;
+    if (digits >= stop) {
+      throw unexpected("an integer");
+    }
+    long value = 0;
+    for (int i = digits; i < stop; i++) {
+      int digit = Character.digit(at(i), radix);
+      if (digit < 0) {
+        throw unexpected("an integer");
+      }
+      value = value * radix + digit;
+    }
+    advance();
+    return value;
+  }
+
+  CodeObjectException unexpected(String wanted) {
+    int line = 1;
+    for (int i = 0; i < start; i++) {
+      line += at(i) == '\n' ? 1 : 0;
+    }
+    return new CodeObjectException(
+        "The PTX is damaged or not as clang writes it: expected "
+            + wanted
+            + " in line "
+            + line
+            + ".");
+  }
+
+  private int skipBlanks(int from) {
+    int i = from;
+    while (i < text.length()) {
+      int character = at(i);
+      if (character <= ' ') {
+        i++;
+      } else if (character == '/' && at(i + 1) == '/') {
+        i = after("\n", i);
+      } else if (character == '/' && at(i + 1) == '*') {
+        i = after("*/", i + 2);
+      } else {
+        break;
+      }
+    }
+    return i;
+  }
+
+  private int after(String closing, int from) {
+    int found = text.indexOf(closing, from);
+    return found < 0 ? text.length() : found + closing.length();
+  }
+
+  private int at(int index) {
+    return index >= 0 && index < characters.limit() ? characters.get(index) & 0xff : 0;
+  }
+
+  private static boolean isWordPart(int c) {
+    return (c >= 'a' && c <= 'z')
+        || (c >= 'A' && c <= 'Z')
+        || (c >= '0' && c <= '9')
+        || c == '_'
+        || c == '$'
+        || c == '.'
+        || c == '%';
+  }
+}

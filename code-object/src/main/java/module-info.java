@@ -1,0 +1,9 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Finds the profile data in GPU code objects and their containers. Knows no GPU runtime. */
+@NullMarked
+module dev.offloadprof.codeobject {
+  requires transitive dev.offloadprof.format;
+
+  exports dev.offloadprof.codeobject;
+}
