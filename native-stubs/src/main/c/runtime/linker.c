@@ -109,8 +109,10 @@ static bool overwrite(const library_info *library, uintptr_t *word, uintptr_t va
 }
 
 // Counts the library's slots that are bound to an original, and changes them if asked to.
-static size_t rebind(const library_info *library, const struct redirection *redirections,
-                     size_t count, bool change) {
+// ASan's own records have such slots, in memory that it has poisoned.
+__attribute__((no_sanitize("address"))) static size_t rebind(const library_info *library,
+                                                             const struct redirection *redirections,
+                                                             size_t count, bool change) {
   static const int64_t TABLES[][2] = {{DT_JMPREL, DT_PLTRELSZ}, {DT_RELA, DT_RELASZ}};
   size_t found = 0;
   for (size_t t = 0; t < 2; t++) {

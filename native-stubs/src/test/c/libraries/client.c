@@ -1,0 +1,3 @@
+int vendor_load(int value);
+
+int client_call(int value) { return vendor_load(value); }

@@ -1,0 +1,1 @@
+int vendor_load(int value) { return value + 1; }
