@@ -2,6 +2,7 @@
 #include "linker.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int (*original)(int);
@@ -63,4 +64,11 @@ TEST(starting_loads_no_hip_and_survives_a_missing_driver) {
 TEST(a_library_that_is_no_driver_is_refused_with_a_note) {
   CHECK(offloadprof_start(OFFLOADPROF_CUDA, "./libvendor.so", PATIENT_MS) == 0);
   CHECK(strstr(take_event(OFFLOADPROF_NOTE).text, "lacks cuCtxGetCurrent"));
+}
+
+TEST(other_hsa_tools_are_kept) {
+  setenv("HSA_TOOLS_LIB", "\"/other tool.so\"", true);
+  offloadprof_start(OFFLOADPROF_HSA, NULL, PATIENT_MS);
+  offloadprof_start(OFFLOADPROF_HSA, NULL, PATIENT_MS);
+  CHECK(strcmp(getenv("HSA_TOOLS_LIB"), "\"/other tool.so\" liboffloadprof.so") == 0);
 }

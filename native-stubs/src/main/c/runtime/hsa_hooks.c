@@ -8,6 +8,9 @@
 #include "queue.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const char LIBRARY_PREFIX[] = "libhsa-runtime64";
 
@@ -137,9 +140,8 @@ static hsa_status destroy(hsa_destroy_function *next, uint64_t executable) {
   return status;
 }
 
-// The supported way in. At its start ROCr calls OnLoad in each loaded library that exports this
-// symbol, after the tools in HSA_TOOLS_LIB. So the environment stays as it is, for other tools,
-// for other threads, and for child processes.
+// The supported way in. At its start ROCr calls OnLoad once in each library that HSA_TOOLS_LIB
+// names and, since ROCm 5.3, in each loaded library that exports this symbol.
 OFFLOADPROF_EXPORT const uint32_t HSA_AMD_TOOL_PRIORITY = 1000;
 
 static struct {
@@ -203,9 +205,24 @@ static void redirect_unless_tool(void) {
                "the profiler before the first HIP call, or use -javaagent.");
 }
 
+// By soname, which finds the copy in this process although its file is gone. A child process
+// inherits the name but has no such library, and ROCr passes over a tool that it cannot load.
+static void add_to_tools(void) {
+  static const char VARIABLE[] = "HSA_TOOLS_LIB", SONAME[] = "liboffloadprof.so";
+  const char *others = getenv(VARIABLE) ?: "";
+  char *tools;
+  if (!strstr(others, SONAME) &&
+      asprintf(&tools, "%s%s%s", others, *others ? " " : "", SONAME) > 0) {
+    setenv(VARIABLE, tools, true);
+    free(tools);
+  }
+}
+
 void hsa_hooks_enable(void) {
   enabled = true;
   redirect_unless_tool();
+  if (!hsa)
+    add_to_tools();
 }
 
 void hsa_hooks_scan(void) {
