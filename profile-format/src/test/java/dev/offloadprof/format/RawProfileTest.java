@@ -39,8 +39,10 @@ class RawProfileTest {
 
     assertThat(Llvm23.read(RawProfiles.write(folder.resolve("a.profraw"), profile)))
         .containsExactly(
-            new Llvm23.Function("a", 1, 64, List.of(640L, 70L), List.of(), List.of(640L, 64L), List.of()),
-            new Llvm23.Function("b", 2, 64, List.of(5L), List.of(1L, 0L, 255L), List.of(0L), List.of()));
+            new Llvm23.Function(
+                "a", 1, 64, List.of(640L, 70L), List.of(), List.of(640L, 64L), List.of()),
+            new Llvm23.Function(
+                "b", 2, 64, List.of(5L), List.of(1L, 0L, 255L), List.of(0L), List.of()));
   }
 
   @Test
@@ -48,10 +50,12 @@ class RawProfileTest {
     long flags = ProfileFlags.IR | ProfileFlags.BYTE_COVERAGE;
     Path file =
         RawProfiles.write(
-            folder.resolve("a.profraw"), RawProfiles.of("k", 7, 10, flags, 1, longs(1, 0, 1), null));
+            folder.resolve("a.profraw"),
+            RawProfiles.of("k", 7, 10, flags, 1, longs(1, 0, 1), null));
 
     assertThat(
-            Command.of(Toolchain.llvm22("llvm-profdata"), "show", "--all-functions", "--counts", file)
+            Command.of(
+                    Toolchain.llvm22("llvm-profdata"), "show", "--all-functions", "--counts", file)
                 .succeed()
                 .out())
         .contains("Block counts: [1, 0, 1]");
@@ -67,7 +71,8 @@ class RawProfileTest {
                 AtomicFile.write(
                     file,
                     _ -> {
-                      assertThat(files().stream().flatMapToLong(f -> AtomicFile.writerOf(f).stream()))
+                      assertThat(
+                              files().stream().flatMapToLong(f -> AtomicFile.writerOf(f).stream()))
                           .containsExactly(ProcessHandle.current().pid());
                       throw new IOException("disk full");
                     }))
@@ -105,7 +110,8 @@ class RawProfileTest {
 
   @Test
   void sideFileCannotNameACodeObjectElsewhere() throws IOException {
-    Path file = Files.writeString(folder.resolve("a.info"), "offloadprof-info 1\ncode-object ../x\n");
+    Path file =
+        Files.writeString(folder.resolve("a.info"), "offloadprof-info 1\ncode-object ../x\n");
 
     assertThatThrownBy(() -> ProfileInfo.read(file))
         .isInstanceOf(ProfileFormatException.class)

@@ -45,10 +45,13 @@ class HostProgramTest {
     assertThat(text).contains(expected);
     assertThat(text22(ours)).isEqualTo(text);
     assertThat(Merges.head(ours, 1)).isDeepEqualTo(Merges.head(theirs, 1));
-    assertThat(profdata("show", "--binary-ids", ours)).contains("Binary IDs").isEqualTo(profdata("show", "--binary-ids", theirs));
+    assertThat(profdata("show", "--binary-ids", ours))
+        .contains("Binary IDs")
+        .isEqualTo(profdata("show", "--binary-ids", theirs));
     assertThat(textOf(merged)).isEqualTo(text);
     assertThat(textOf(Merges.merge(theirs))).isEqualTo(text);
-    assertThat(textOf(Merges.merge(Files.writeString(file("theirs.proftext"), text)))).isEqualTo(text);
+    assertThat(textOf(Merges.merge(Files.writeString(file("theirs.proftext"), text))))
+        .isEqualTo(text);
   }
 
   @ParameterizedTest
@@ -83,7 +86,10 @@ class HostProgramTest {
     Path theirs =
         merge22(
             file("theirs.profdata"),
-            List.of("--sparse", "--weighted-input=3," + raw.get(0), "--weighted-input=1000," + raw.get(1)));
+            List.of(
+                "--sparse",
+                "--weighted-input=3," + raw.get(0),
+                "--weighted-input=1000," + raw.get(1)));
 
     assertThat(textOf(merged)).doesNotContain("never").isEqualTo(text22(theirs));
     assertThat(Merges.head(Merges.indexed(merged, 13, file("ours.profdata")), 1))
@@ -94,7 +100,9 @@ class HostProgramTest {
   void contextSensitiveProfileAddsToTheFirstOne() throws IOException {
     Path first =
         Merges.indexed(
-            Merges.merge(run(CLANG_22, "calls.c", "-fprofile-generate")), 13, file("first.profdata"));
+            Merges.merge(run(CLANG_22, "calls.c", "-fprofile-generate")),
+            13,
+            file("first.profdata"));
     List<Path> inputs = run(CLANG_22, "calls.c", "-fcs-profile-generate -fprofile-use=" + first);
     inputs.add(first);
     Path ours = Merges.indexed(Merges.merge(inputs), 13, file("ours.profdata"));

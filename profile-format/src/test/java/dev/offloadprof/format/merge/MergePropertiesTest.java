@@ -56,12 +56,12 @@ class MergePropertiesTest {
   Arbitrary<List<RawProfile>> profiles() {
     Arbitrary<Long> counts =
         Arbitraries.oneOf(Arbitraries.longs(), Arbitraries.longs().between(0, 1000));
-    return RawProfiles.any(counts, Arbitraries.of(true, false)).list().ofMinSize(1).ofMaxSize(6);
+    return RandomProfiles.any(counts, Arbitraries.of(true, false)).list().ofMinSize(1).ofMaxSize(6);
   }
 
   @Provide
   Arbitrary<List<RawProfile>> deviceProfiles() {
-    return RawProfiles.any(Arbitraries.longs().between(0, 1L << 40), Arbitraries.just(true))
+    return RandomProfiles.any(Arbitraries.longs().between(0, 1L << 40), Arbitraries.just(true))
         .list()
         .ofMinSize(1)
         .ofMaxSize(6);
@@ -69,12 +69,15 @@ class MergePropertiesTest {
 
   @Property(seed = SEED, tries = 50)
   void rawProfilesRoundTrip(@ForAll("profiles") List<RawProfile> profiles) throws IOException {
-    assertThat(RawProfileReader.read(joined(profiles))).usingRecursiveComparison().isEqualTo(profiles);
+    assertThat(RawProfileReader.read(joined(profiles)))
+        .usingRecursiveComparison()
+        .isEqualTo(profiles);
   }
 
   @Property(seed = SEED, tries = 50)
   void mergedProfilesRoundTrip(
-      @ForAll("profiles") List<RawProfile> profiles, @ForAll @IntRange(min = 12, max = 14) int version)
+      @ForAll("profiles") List<RawProfile> profiles,
+      @ForAll @IntRange(min = 12, max = 14) int version)
       throws IOException {
     MergedProfile merged = merge(List.of(joined(profiles)), 1, 1);
     Path indexed = Merges.indexed(merged, version, folder.resolve("a.profdata"));
@@ -102,7 +105,8 @@ class MergePropertiesTest {
 
   @Property(seed = SEED, tries = 50)
   void countsAreWeightedSumsThatSaturate(
-      @ForAll("profiles") List<RawProfile> profiles, @ForAll @LongRange(min = 1, max = 3) long weight)
+      @ForAll("profiles") List<RawProfile> profiles,
+      @ForAll @LongRange(min = 1, max = 3) long weight)
       throws IOException {
     Map<List<Long>, BigInteger> expected = new HashMap<>();
     for (RawProfile profile : profiles) {
@@ -151,10 +155,12 @@ class MergePropertiesTest {
             Merges.text(merged, folder.resolve("a.proftext")))) {
       byte[] whole = Files.readAllBytes(file);
       for (int i = 0; i < 30; i++) {
-        byte[] bytes = Arrays.copyOf(whole, i % 5 == 0 ? 1 + random.nextInt(whole.length) : whole.length);
+        byte[] bytes =
+            Arrays.copyOf(whole, i % 5 == 0 ? 1 + random.nextInt(whole.length) : whole.length);
         bytes[random.nextInt(bytes.length)] = (byte) (i % 2 == 0 ? -1 : random.nextInt());
         try {
-          Merges.indexed(merge(List.of(Files.write(damaged, bytes)), 1, 1), 14, folder.resolve("out"));
+          Merges.indexed(
+              merge(List.of(Files.write(damaged, bytes)), 1, 1), 14, folder.resolve("out"));
         } catch (ProfileFormatException e) {
           assertThat(e).hasMessageMatching("(?s)(\\Q" + damaged + "\\E: |kind mismatch|none of).*");
         }
@@ -162,7 +168,8 @@ class MergePropertiesTest {
     }
   }
 
-  private static MergedProfile merge(List<Path> files, long weight, int threads) throws IOException {
+  private static MergedProfile merge(List<Path> files, long weight, int threads)
+      throws IOException {
     return new ProfileMerger(_ -> {})
         .threads(threads)
         .merge(files.stream().map(file -> new ProfileInput(file, weight)).toList());

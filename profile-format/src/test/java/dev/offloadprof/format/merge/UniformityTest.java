@@ -114,7 +114,8 @@ class UniformityTest {
     assertThat(merged.functions().getFirst().counts()).containsExactly(128, 69, 32);
     assertThat(Merges.uniformity(merged)).containsExactly(UNIFORM, DIVERGENT, DIVERGENT);
 
-    merged = new ProfileMerger(_ -> {}).slotFolding(new SlotFolding(64, true)).merge(Merges.inputs(raw));
+    merged =
+        new ProfileMerger(_ -> {}).slotFolding(new SlotFolding(64, true)).merge(Merges.inputs(raw));
     assertThat(merged.functions().getFirst().counts()).containsExactly(96, 64, 32);
     assertThat(Merges.uniformity(merged)).containsExactly(DIVERGENT, UNIFORM, DIVERGENT);
   }
@@ -148,13 +149,15 @@ class UniformityTest {
     describe(b, true, longs(2, 1), ProfileInfo.checksum(counts));
 
     MergedProfile merged = Merges.merge(a, b);
-    assertThat(merged.functions().getFirst().waveCounts().orElseThrow().waves()).containsExactly(4, 4);
+    assertThat(merged.functions().getFirst().waveCounts().orElseThrow().waves())
+        .containsExactly(4, 4);
     assertThat(merged.provenance().devices()).containsExactly("some GPU");
     assertThat(merged.provenance().codeObjects()).containsExactly(folder.resolve("k.hsaco"));
     assertThat(merged.provenance().sampled()).isTrue();
 
     describe(b, true, longs(2, 1), ProfileInfo.checksum(longs(32, 10)));
-    assertThat(Merges.merge(a, b).functions().getFirst().waveCounts().orElseThrow().waves()).isNull();
+    assertThat(Merges.merge(a, b).functions().getFirst().waveCounts().orElseThrow().waves())
+        .isNull();
   }
 
   private void assertSameAsLlvm(Path... inputs) throws IOException {
@@ -207,12 +210,14 @@ class UniformityTest {
   }
 
   private Path raw(String name, long[] counts, long[] uniform) throws IOException {
-    return RawProfiles.write(folder.resolve(name + ".profraw"), RawProfiles.of(11, counts, uniform));
+    return RawProfiles.write(
+        folder.resolve(name + ".profraw"), RawProfiles.of(11, counts, uniform));
   }
 
   private Path slotted(long[] cells) throws IOException {
     return RawProfiles.write(
-        folder.resolve("slotted.profraw"), RawProfiles.of("k", 1, 10, ProfileFlags.IR, 4, cells, null));
+        folder.resolve("slotted.profraw"),
+        RawProfiles.of("k", 1, 10, ProfileFlags.IR, 4, cells, null));
   }
 
   private Path indexed(Path... inputs) throws IOException {
