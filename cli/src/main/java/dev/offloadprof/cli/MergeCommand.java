@@ -25,6 +25,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "merge",
+    preprocessor = LlvmSpellings.class,
     description = "Sum profiles into one for -fprofile-use.",
     footer = {
       "  offloadprof merge -o kernels.profdata profiles/",
@@ -38,7 +39,7 @@ final class MergeCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
 
   @Option(
-      names = {"-o", "--output", "-output"},
+      names = {"-o", "--output"},
       required = true,
       paramLabel = "OUT",
       description = "The file to write; with --text, - is standard output.")
@@ -53,14 +54,10 @@ final class MergeCommand implements Callable<Integer> {
       })
   private @Nullable Integer indexedVersion;
 
-  @Option(
-      names = {"--text", "-text"},
-      description = "Write LLVM's text format.")
+  @Option(names = "--text", description = "Write LLVM's text format.")
   private boolean text;
 
-  @Option(
-      names = {"--sparse", "-sparse"},
-      description = "Leave out the functions that never ran.")
+  @Option(names = "--sparse", description = "Leave out the functions that never ran.")
   private boolean sparse;
 
   @Mixin private ProfileInputs inputs;

@@ -25,25 +25,25 @@ final class ProfileInputs {
   private List<Path> paths = new ArrayList<>();
 
   @Option(
-      names = {"--weighted-input", "-weighted-input"},
+      names = "--weighted-input",
       paramLabel = "WEIGHT,IN",
       description = "An input whose counts are multiplied by WEIGHT.")
   private List<String> weighted = new ArrayList<>();
 
   @Option(
-      names = {"-f", "--input-files", "-input-files"},
+      names = {"-f", "--input-files"},
       paramLabel = "LIST",
       description = "A file with IN or WEIGHT,IN on each line.")
   private List<Path> lists = new ArrayList<>();
 
   @Option(
-      names = {"--failure-mode", "-failure-mode"},
+      names = "--failure-mode",
       paramLabel = "any|all|warn",
       description = "Fail if any input is unreadable (default), if all are, or never.")
   private FailureMode failureMode = FailureMode.ANY;
 
   @Option(
-      names = {"--wave-size", "-wave-size"},
+      names = "--wave-size",
       paramLabel = "LANES",
       description = "For slotted profiles without a .unifcnts file (default: ${DEFAULT-VALUE}).")
   private int waveSize = SlotFolding.DEFAULT.waveSize();
