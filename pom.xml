@@ -26,6 +26,7 @@
     <module>cuda-bindings</module>
     <module>device-runtime</module>
     <module>native-stubs</module>
+    <module>native-stubs/mock-gpu</module>
     <module>panama-glue</module>
     <module>report</module>
     <module>cli</module>
@@ -82,6 +83,11 @@
       <dependency>
         <groupId>dev.offloadprof</groupId>
         <artifactId>offloadprof-native-stubs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offloadprof</groupId>
+        <artifactId>offloadprof-mock-gpu</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
