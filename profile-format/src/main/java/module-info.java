@@ -6,5 +6,6 @@ module dev.offloadprof.format {
   requires static transitive org.jspecify;
 
   exports dev.offloadprof.format;
+  exports dev.offloadprof.format.coverage;
   exports dev.offloadprof.format.merge;
 }

@@ -1,0 +1,86 @@
+package dev.offloadprof.format.coverage;
+
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.ProfileNames;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads version 7 of the coverage mapping, which clang has written since release 18. */
+public final class CoverageMappingReader {
+  private static final int VERSION = 7;
+
+  /** Of one object, not counting the repeats of inline functions. */
+  static final int MAX_REGIONS = 1 << 24;
+
+  private CoverageMappingReader() {}
+
+  /**
+   * Returns each function once, in the order of the object.
+   *
+   * @param covmap the section {@code __llvm_covmap}, which names the source files
+   * @param covfun the section {@code __llvm_covfun}, which holds the functions
+   * @param names the function names by name ref, see {@link ProfileNames#decode}
+   */
+  public static List<FunctionMapping> read(byte[] covmap, byte[] covfun, Map<Long, String> names)
+      throws ProfileFormatException {
+    try {
+      return functions(new Cursor(covfun), fileTables(new Cursor(covmap)), names);
+    } catch (ProfileFormatException e) {
+      throw new ProfileFormatException("cannot read the coverage mapping: " + e.getMessage(), e);
+    }
+  }
+
+  private static Map<Long, List<String>> fileTables(Cursor in) throws ProfileFormatException {
+    Map<Long, List<String>> tables = new HashMap<>();
+    FileTable decoder = new FileTable();
+    for (; in.remaining() > 0; in.align()) {
+      in.littleEndian(Integer.BYTES); // Once the number of functions, now always 0.
+      long size = in.littleEndian(Integer.BYTES);
+      in.littleEndian(Integer.BYTES); // Once their size.
+      long version = in.littleEndian(Integer.BYTES) + 1;
+      if (version != VERSION) {
+        throw new ProfileFormatException(
+            "it has version " + version + ", and only version " + VERSION + " is known");
+      }
+      byte[] table = in.bytes(size);
+      tables.put(ProfileNames.nameRef(table), decoder.decode(table));
+    }
+    return tables;
+  }
+
+  private static List<FunctionMapping> functions(
+      Cursor in, Map<Long, List<String>> fileTables, Map<Long, String> names)
+      throws ProfileFormatException {
+    Map<Long, FunctionMapping> functions = new LinkedHashMap<>();
+    int regions = 0;
+    for (; in.remaining() > 0; in.align()) {
+      Long nameRef = in.littleEndian(Long.BYTES);
+      long size = in.littleEndian(Integer.BYTES);
+      long hash = in.littleEndian(Long.BYTES);
+      List<String> files = fileTables.get(in.littleEndian(Long.BYTES));
+      Cursor mapping = in.slice(size);
+
+      // Each translation unit that sees an inline function has a record of it, used or not.
+      FunctionMapping known = functions.get(nameRef);
+      if (known != null && !known.isPlaceholder()) {
+        continue;
+      }
+      String name = names.get(nameRef);
+      if (name == null || files == null) {
+        throw new ProfileFormatException(
+            name == null ? "a function has no name" : "the files of " + name + " are missing");
+      }
+      FunctionMapping function = FunctionDecoder.decode(name, nameRef, hash, mapping, files);
+      if (known == null || !function.isPlaceholder()) {
+        functions.put(nameRef, function);
+        regions += function.regions().size();
+      }
+      if (regions > MAX_REGIONS) {
+        throw new ProfileFormatException("it is beyond the limit of " + MAX_REGIONS + " regions");
+      }
+    }
+    return List.copyOf(functions.values());
+  }
+}

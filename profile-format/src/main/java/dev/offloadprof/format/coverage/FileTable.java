@@ -1,0 +1,87 @@
+package dev.offloadprof.format.coverage;
+
+import dev.offloadprof.format.ProfileFormatException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.zip.DataFormatException;
+import java.util.zip.Inflater;
+
+/** Decodes the source file names of the translation units of one object. */
+final class FileTable {
+  /** For all the tables of an object, decompressed and with their folders put in front. */
+  static final int MAX_BYTES = 32 << 20;
+
+  /** What a name costs beyond its text, so that empty names have a limit too. */
+  private static final int NAME_OVERHEAD = 16;
+
+  private long budget = MAX_BYTES;
+
+  /** The first name is the folder in which the compiler ran; the others are resolved against it. */
+  List<String> decode(byte[] table) throws ProfileFormatException {
+    Cursor in = new Cursor(table);
+    long count = in.unsigned();
+    int size = in.atMost(MAX_BYTES, "the size of a table of file names");
+    int compressedSize = in.length(1);
+    spend(size + count * NAME_OVERHEAD);
+    if (compressedSize > 0) {
+      in = new Cursor(inflate(in.bytes(compressedSize), size));
+    }
+    List<String> names = new ArrayList<>();
+    String folder = in.string();
+    names.add(folder);
+    while (names.size() < count) {
+      String name = in.string();
+      if (!isAbsolute(name)) {
+        spend(folder.length());
+        name = normalize(folder.isEmpty() ? name : folder + "/" + name);
+      }
+      names.add(name);
+    }
+    return names;
+  }
+
+  private void spend(long bytes) throws ProfileFormatException {
+    budget -= bytes;
+    if (budget < 0) {
+      throw new ProfileFormatException(
+          "its file names are beyond the limit of " + MAX_BYTES + " bytes");
+    }
+  }
+
+  private static boolean isAbsolute(String name) {
+    return name.startsWith("/") || name.startsWith(":\\", 1) || name.startsWith(":/", 1);
+  }
+
+  /** Works on the text alone: the path is the build machine's, and may not be valid here. */
+  private static String normalize(String path) {
+    boolean rooted = path.startsWith("/");
+    Deque<String> parts = new ArrayDeque<>();
+    for (String part : path.split("/", -1)) {
+      if (!part.equals("..")) {
+        if (!part.isEmpty() && !part.equals(".")) {
+          parts.addLast(part);
+        }
+      } else if (!parts.isEmpty() && !parts.getLast().equals("..")) {
+        parts.removeLast();
+      } else if (!rooted) {
+        parts.addLast(part);
+      }
+    }
+    return (rooted ? "/" : "").concat(String.join("/", parts));
+  }
+
+  private static byte[] inflate(byte[] compressed, int size) throws ProfileFormatException {
+    try (Inflater inflater = new Inflater()) {
+      inflater.setInput(compressed);
+      byte[] result = new byte[size];
+      if (inflater.inflate(result) != size) {
+        throw new ProfileFormatException("its file names are shorter than their header says");
+      }
+      return result;
+    } catch (DataFormatException e) {
+      throw new ProfileFormatException("its file names do not decompress: " + e.getMessage());
+    }
+  }
+}
