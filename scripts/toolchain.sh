@@ -77,6 +77,22 @@ find_llvm22() {
   echo "$toolchain/llvm22/bin"
 }
 
+# Only the tests of the HTML report need a browser. Exports OFFLOADPROF_CHROMIUM.
+require_chromium() {
+  local name
+  for name in "${OFFLOADPROF_CHROMIUM:-}" chromium chromium-browser google-chrome; do
+    OFFLOADPROF_CHROMIUM=$(command -v "$name") && export OFFLOADPROF_CHROMIUM && return
+  done
+  if [[ $EUID == 0 ]] && command -v apt-get > /dev/null; then
+    echo "Installing Chromium with apt-get" >&2
+    apt-get --quiet=2 update >&2 && DEBIAN_FRONTEND=noninteractive \
+      apt-get --quiet=2 install --no-install-recommends chromium fonts-dejavu-core >&2
+  fi
+  OFFLOADPROF_CHROMIUM=$(command -v chromium) || fail "the tests need Chromium. Install it" \
+    "(Debian: sudo apt-get install chromium), or name it or Chrome in OFFLOADPROF_CHROMIUM."
+  export OFFLOADPROF_CHROMIUM
+}
+
 JAVA_HOME=$(find_jdk)
 maven=$(find_maven)
 OFFLOADPROF_CLANG=$(find_clang23)

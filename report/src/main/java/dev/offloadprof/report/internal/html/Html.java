@@ -1,0 +1,119 @@
+package dev.offloadprof.report.internal.html;
+
+import dev.offloadprof.report.Metric;
+import dev.offloadprof.report.Ratio;
+import dev.offloadprof.report.internal.model.Coverage;
+import dev.offloadprof.report.internal.model.Run;
+import dev.offloadprof.report.internal.model.Summary;
+import dev.offloadprof.report.internal.model.Waves;
+import dev.offloadprof.report.internal.output.TextSink;
+import dev.offloadprof.report.internal.output.Words;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Writes markup, and the parts that all pages share. Only {@link #tag} does not escape. */
+final class Html {
+  static final String INDEX = "index.html";
+  static final String STYLE = "offloadprof.css";
+  static final String SCRIPT = "offloadprof.js";
+
+  private final TextSink sink;
+  private final StringBuilder out;
+
+  Html(TextSink sink) throws IOException {
+    this.sink = sink;
+    this.out = sink.next();
+  }
+
+  /** Takes our own markup, never text from the input. */
+  Html tag(String markup) {
+    out.append(markup);
+    return this;
+  }
+
+  Html text(String text) {
+    Words.escape(text, out);
+    return this;
+  }
+
+  Html number(long number) {
+    out.append(number);
+    return this;
+  }
+
+  Html count(long count) {
+    Words.grouped(count, out);
+    return this;
+  }
+
+  void endLine() throws IOException {
+    sink.next().append('\n');
+  }
+
+  void begin(String title, Run run) throws IOException {
+    tag("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n");
+    tag("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
+    tag("<title>").text(title).tag(" · offloadprof</title>\n");
+    tag("<link rel=\"stylesheet\" href=\"" + STYLE + "\">\n");
+    tag("<script src=\"" + SCRIPT + "\" defer></script>\n");
+    tag("<header><a class=\"brand\" href=\"" + INDEX + "\">offloadprof</a><dl class=\"run\">");
+    fact("Device", run.devices);
+    fact("Architecture", run.architectures);
+    fact("Wave size", run.waveSizes);
+    tag("<dt>Profiles<dd>").count(run.profiles).tag("</dl></header>\n<main>").endLine();
+  }
+
+  private void fact(String name, Iterable<?> values) {
+    String before = "<dt>" + name + "<dd>";
+    for (Object value : values) {
+      tag(before).text(value.toString());
+      before = ", ";
+    }
+  }
+
+  void end() throws IOException {
+    tag("</main>\n</html>\n");
+    sink.flush();
+  }
+
+  void notice(String text) throws IOException {
+    tag("<p class=\"notice\">").text(text).tag("</p>").endLine();
+  }
+
+  /** The caveats and the large figures at the top of a page. */
+  void overview(Coverage coverage, Summary summary, @Nullable Waves waves) throws IOException {
+    for (String caveat : coverage.run().caveats()) {
+      notice(caveat);
+    }
+    tag("<div class=\"cards\">");
+    for (Metric metric : coverage.metrics()) {
+      Ratio ratio = summary.of(metric);
+      tag("<div class=\"card\"><h2>").text(metric.title()).tag("</h2><b>");
+      if (ratio.total() == 0) {
+        tag("–</b><small>none</small></div>");
+      } else {
+        text(ratio.percent()).tag("</b>").bar((double) ratio.covered() / ratio.total());
+        tag("<small>").count(ratio.covered()).tag(" of ").count(ratio.total());
+        tag("</small></div>");
+      }
+    }
+    tag("<div class=\"card waves\"><h2>Full waves</h2>");
+    if (waves == null || !coverage.run().uniformityMeasured) {
+      tag("<b class=\"unknown\">" + Words.NOT_MEASURED + "</b>");
+    } else if (waves.executions() == 0) {
+      tag("<b>–</b><small>nothing ran</small>");
+    } else {
+      tag("<b>").text(Words.fullShare(waves)).tag("</b>").bar(waves.fullShare());
+      if (waves.wavesCounted()) {
+        tag("<small>").text(Words.lanes(waves)).tag(" lanes active on average</small>");
+      }
+    }
+    tag("</div></div>").endLine();
+  }
+
+  /** A bar that is filled to a share between 0 and 1. */
+  Html bar(double share) {
+    // Less than all never looks like all.
+    return tag("<i class=\"bar\" style=\"--p:").number((long) (100 * share)).tag("%\"></i>");
+  }
+}

@@ -1,0 +1,40 @@
+package dev.offloadprof.report.internal.html;
+
+import dev.offloadprof.report.internal.model.FileCoverage;
+import dev.offloadprof.report.internal.output.OutputFolder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** Names the page of each source file. No part of a path but its plain letters gets into one. */
+final class PageNames {
+  private static final int MAX_LENGTH = 80;
+
+  private final Map<FileCoverage, String> names = new HashMap<>();
+
+  PageNames(List<FileCoverage> files) {
+    // Some file systems do not tell cases apart.
+    Map<String, Integer> uses = new HashMap<>();
+    for (FileCoverage file : files) {
+      String stem = plainBaseName(file.path());
+      String key = stem.toLowerCase(Locale.ROOT);
+      int use = uses.getOrDefault(key, 0) + 1;
+      uses.put(key, use);
+      names.put(file, "source" + (use == 1 ? "" : Integer.toString(use)) + "-" + stem + ".html");
+    }
+  }
+
+  String of(FileCoverage file) {
+    return Objects.requireNonNull(names.get(file));
+  }
+
+  private static String plainBaseName(String path) {
+    StringBuilder name = new StringBuilder();
+    for (int i = path.lastIndexOf('/') + 1; i < path.length() && name.length() < MAX_LENGTH; i++) {
+      name.append(OutputFolder.isPlain(path.charAt(i)) ? path.charAt(i) : '_');
+    }
+    return name.toString();
+  }
+}

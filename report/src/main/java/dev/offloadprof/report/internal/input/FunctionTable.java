@@ -1,0 +1,255 @@
+package dev.offloadprof.report.internal.input;
+
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.coverage.FunctionMapping;
+import dev.offloadprof.format.merge.FunctionProfile;
+import dev.offloadprof.format.merge.MergedProfile;
+import dev.offloadprof.format.merge.WaveCounts;
+import dev.offloadprof.report.Demangler;
+import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.model.Counts;
+import dev.offloadprof.report.internal.model.FunctionCoverage;
+import dev.offloadprof.report.internal.model.Run;
+import dev.offloadprof.report.internal.output.Words;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The functions of all code objects, each once, and the counts that the profiles give them. */
+final class FunctionTable {
+  private static final class Entry {
+    final FunctionMapping mapping;
+    final Path object;
+
+    /** Null while no profile has it. */
+    @Nullable Counts counts;
+
+    /** The record last added, which a second code object with this function must not add again. */
+    @Nullable FunctionProfile lastRecord;
+
+    /** Whether a profile has its name, under whichever hash. */
+    boolean isNamed;
+
+    Entry(FunctionMapping mapping, Path object) {
+      this.mapping = mapping;
+      this.object = object;
+    }
+  }
+
+  private final List<Entry> entries = new ArrayList<>();
+  private final Map<String, List<Entry>> byName = new HashMap<>();
+  private final Consumer<String> warnings;
+  private final Run run;
+  private boolean warnedOfBuilds;
+
+  FunctionTable(Run run, Consumer<String> warnings) {
+    this.run = run;
+    this.warnings = warnings;
+  }
+
+  /** Makes an object's functions part of the report, whether or not a profile has them. */
+  void add(MappedObject object) {
+    for (FunctionMapping mapping : object.functions()) {
+      entryOf(mapping, object.file());
+    }
+  }
+
+  /**
+   * Adds a profile's counts to the objects that it may come from, and returns those that it fits.
+   */
+  List<MappedObject> count(MergedProfile profile, List<MappedObject> objects)
+      throws ReportException {
+    Set<FunctionProfile> used = Collections.newSetFromMap(new IdentityHashMap<>());
+    List<Entry> ofOtherHash = new ArrayList<>();
+    List<MappedObject> fitting = new ArrayList<>();
+    for (MappedObject object : objects) {
+      boolean fits = false;
+      for (FunctionMapping mapping : object.functions()) {
+        Entry entry = entryOf(mapping, object.file());
+        FunctionProfile record = profile.find(mapping.nameRef(), mapping.hash()).orElse(null);
+        if (record != null && !mapping.isPlaceholder()) {
+          addCounts(entry, record, profile);
+          used.add(record);
+          fits = true;
+        } else if (!profile.named(mapping.nameRef()).isEmpty()) {
+          entry.isNamed = true;
+          ofOtherHash.add(entry);
+        }
+      }
+      if (fits) {
+        fitting.add(object);
+      }
+    }
+    for (Entry entry : ofOtherHash) {
+      if (!entry.mapping.isPlaceholder()
+          && Collections.disjoint(used, profile.named(entry.mapping.nameRef()))) {
+        throw mismatch(profile, entry.object, nameOf(entry) + " has another hash");
+      }
+    }
+    if (fitting.isEmpty() && !profile.functions().isEmpty() && !mayRunUnmapped(objects)) {
+      throw mismatch(profile, objects.getFirst().file(), "they have no function in common");
+    }
+    if (used.size() < profile.functions().size()) {
+      warnOfStaleRecords(profile, used);
+    }
+    return fitting;
+  }
+
+  /** An object may hold nothing but code from system headers, which counts but has no mapping. */
+  private static boolean mayRunUnmapped(List<MappedObject> objects) {
+    for (MappedObject object : objects) {
+      for (FunctionMapping mapping : object.functions()) {
+        if (!mapping.isPlaceholder()) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private void warnOfStaleRecords(MergedProfile profile, Set<FunctionProfile> used) {
+    for (FunctionProfile record : profile.functions()) {
+      if (!used.contains(record) && !Collections.disjoint(used, profile.named(record.nameRef()))) {
+        warnings.accept(
+            "Some counts of "
+                + Words.printable(Demangler.demangle(record.name()))
+                + " come from a build whose code object is not among the inputs, and are left out.");
+        return;
+      }
+    }
+  }
+
+  private Entry entryOf(FunctionMapping mapping, Path object) {
+    List<Entry> namesakes = byName.get(mapping.name());
+    if (namesakes == null) {
+      namesakes = new ArrayList<>(1);
+      byName.put(mapping.name(), namesakes);
+    }
+    for (Entry entry : namesakes) {
+      FunctionMapping known = entry.mapping;
+      if (known.file().equals(mapping.file()) && known.isPlaceholder() == mapping.isPlaceholder()) {
+        if (known.regions().getFirst().end() != mapping.regions().getFirst().end()) {
+          warnOfBuilds(entry, object);
+        }
+        if (known.hash() == mapping.hash() && known.counterCount() == mapping.counterCount()) {
+          return entry;
+        }
+      }
+    }
+    Entry entry = new Entry(mapping, object);
+    namesakes.add(entry);
+    entries.add(entry);
+    return entry;
+  }
+
+  private void warnOfBuilds(Entry known, Path otherObject) {
+    if (!warnedOfBuilds) {
+      warnedOfBuilds = true;
+      warnings.accept(
+          known.object
+              + " and "
+              + otherObject
+              + " have "
+              + nameOf(known)
+              + " in different places, so counts may stand beside the wrong lines. Delete the"
+              + " profiles and code objects of older builds.");
+    }
+  }
+
+  private static void addCounts(Entry entry, FunctionProfile record, MergedProfile profile)
+      throws ReportException {
+    if (record.equals(entry.lastRecord)) {
+      return;
+    }
+    entry.lastRecord = record;
+    Counts counts = countsOf(record);
+    if (counts.counters().length < entry.mapping.counterCount()
+        || (entry.counts != null && !entry.counts.hasShapeOf(counts))) {
+      throw mismatch(profile, entry.object, nameOf(entry) + " has other counters");
+    }
+    entry.counts = entry.counts == null ? counts : entry.counts.plus(counts);
+  }
+
+  private static Counts countsOf(FunctionProfile record) {
+    WaveCounts waves = record.waveCounts().orElse(null);
+    // Waves that only some of the runs measured do not describe their sum.
+    if (waves == null || !Arrays.equals(waves.total(), record.counts())) {
+      return new Counts(signed(record.counts()), null, null, 0, record.bitmap());
+    }
+    return new Counts(
+        signed(record.counts()),
+        signed(waves.uniform()),
+        waves.waves() == null ? null : signed(waves.waves()),
+        waves.waveSize(),
+        record.bitmap());
+  }
+
+  private static long[] signed(long[] unsigned) {
+    long[] signed = new long[unsigned.length];
+    for (int i = 0; i < signed.length; i++) {
+      signed[i] = unsigned[i] < 0 ? Long.MAX_VALUE : unsigned[i];
+    }
+    return signed;
+  }
+
+  List<FunctionCoverage> functions() throws ReportException {
+    List<FunctionCoverage> functions = new ArrayList<>(entries.size());
+    for (Entry entry : entries) {
+      Counts counts = entry.counts;
+      try {
+        if (counts != null) {
+          run.note(counts);
+          functions.add(new FunctionCoverage(entry.mapping, counts));
+        } else if (!isRedundant(entry)) {
+          Counts zeros = Counts.neverRan(entry.mapping.counterCount());
+          functions.add(new FunctionCoverage(entry.mapping, zeros));
+        }
+      } catch (ProfileFormatException e) {
+        throw new ReportException(
+            entry.object + ": in " + nameOf(entry) + ", " + e.getMessage(), e);
+      }
+    }
+    return functions;
+  }
+
+  /**
+   * Whether a function that no profile has is told better by another version of it: one that is
+   * used, or one for the architecture that ran.
+   */
+  private boolean isRedundant(Entry entry) {
+    boolean isPlaceholder = entry.mapping.isPlaceholder();
+    boolean isEarlier = true;
+    for (Entry other : byName.getOrDefault(entry.mapping.name(), List.of())) {
+      if (other.equals(entry)) {
+        isEarlier = false;
+      } else if (other.mapping.file().equals(entry.mapping.file())
+          && !other.mapping.isPlaceholder()
+          && (isPlaceholder || isEarlier || other.counts != null)) {
+        return true;
+      }
+    }
+    return isPlaceholder && entry.isNamed;
+  }
+
+  private static String nameOf(Entry entry) {
+    return Words.printable(Demangler.demangle(entry.mapping.symbol()));
+  }
+
+  private static ReportException mismatch(MergedProfile profile, Path object, String cause) {
+    return new ReportException(
+        CoverageLoader.nameOf(profile)
+            + ": does not match the code object "
+            + object
+            + ": "
+            + cause
+            + ". Run again with this build, or name the build that ran with --object.");
+  }
+}

@@ -1,0 +1,13 @@
+package dev.offloadprof.report.internal.input;
+
+import dev.offloadprof.codeobject.CodeObject;
+import dev.offloadprof.format.coverage.FunctionMapping;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A code object that has a coverage mapping, and the file that it is in.
+ *
+ * @param mappingId equal for the code objects that have the same mapping
+ */
+record MappedObject(Path file, CodeObject code, int mappingId, List<FunctionMapping> functions) {}

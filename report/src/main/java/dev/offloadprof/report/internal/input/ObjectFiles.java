@@ -1,0 +1,100 @@
+package dev.offloadprof.report.internal.input;
+
+import dev.offloadprof.codeobject.CodeObject;
+import dev.offloadprof.codeobject.CodeObjectException;
+import dev.offloadprof.codeobject.CoverageSections;
+import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.Platform;
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.coverage.CoverageMappingReader;
+import dev.offloadprof.format.coverage.FunctionMapping;
+import dev.offloadprof.report.ReportException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads the coverage mappings of code objects, each once however many copies there are. */
+final class ObjectFiles {
+  private static final List<String> EXTENSIONS =
+      List.of(".hsaco", ".co", ".hipfb", ".ptx", ".cubin", ".fatbin", ".elf");
+
+  private record Decoded(CoverageSections sections, List<FunctionMapping> functions) {}
+
+  private final Map<Path, List<MappedObject>> byFile = new HashMap<>();
+  private final List<Decoded> decoded = new ArrayList<>();
+
+  /** The files at any depth whose names say that they are code objects. */
+  static List<Path> findIn(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder.resolve("."))) {
+      return files
+          .filter(file -> EXTENSIONS.stream().anyMatch(file.toString()::endsWith))
+          .filter(Files::isRegularFile)
+          .map(file -> folder.resolve(folder.resolve(".").relativize(file)))
+          .sorted()
+          .toList();
+    } catch (UncheckedIOException e) {
+      throw new ReportException(folder + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Those of the file's code objects that have a mapping; for a host file, its kernels too. */
+  List<MappedObject> read(Path file) throws IOException {
+    List<MappedObject> objects = byFile.get(file);
+    if (objects != null) {
+      return objects;
+    }
+    if (Files.isDirectory(file)) {
+      throw new ReportException(file + ": is a folder, not a code object");
+    }
+    objects = new ArrayList<>();
+    try {
+      Image image = Image.read(file);
+      add(file, image, objects);
+      if (image.platform() == Platform.HOST) {
+        for (Image embedded : Image.embeddedIn(file)) {
+          add(file, embedded, objects);
+        }
+      }
+    } catch (CodeObjectException | ProfileFormatException e) {
+      String cause = String.valueOf(e.getMessage());
+      throw new ReportException(cause.startsWith(file + ":") ? cause : file + ": " + cause, e);
+    }
+    byFile.put(file, objects);
+    return objects;
+  }
+
+  private void add(Path file, Image image, List<MappedObject> objects) throws IOException {
+    for (CodeObject code : image.codeObjects()) {
+      Optional<CoverageSections> sections = code.coverage();
+      if (sections.isPresent()) {
+        int id = decode(sections.get());
+        objects.add(new MappedObject(file, code, id, decoded.get(id).functions));
+      }
+    }
+  }
+
+  /** Returns the index of the mapping in {@link #decoded}. */
+  private int decode(CoverageSections sections) throws ProfileFormatException {
+    for (int id = 0; id < decoded.size(); id++) {
+      Decoded known = decoded.get(id);
+      if (Arrays.equals(known.sections.covmap(), sections.covmap())
+          && Arrays.equals(known.sections.covfun(), sections.covfun())) {
+        return id;
+      }
+    }
+    List<FunctionMapping> functions =
+        CoverageMappingReader.read(
+            sections.covmap(), sections.covfun(), ProfileNames.decode(sections.names()));
+    decoded.add(new Decoded(sections, functions));
+    return decoded.size() - 1;
+  }
+}

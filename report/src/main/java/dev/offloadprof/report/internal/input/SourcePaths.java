@@ -1,0 +1,73 @@
+package dev.offloadprof.report.internal.input;
+
+import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.model.Coverage;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds on this machine the source files that a code object names. */
+final class SourcePaths implements Coverage.Paths {
+  private final List<String> roots;
+  private final List<Pattern> excludes;
+
+  SourcePaths(List<String> roots, List<Pattern> excludes) throws ReportException {
+    this.roots = roots;
+    this.excludes = excludes;
+    for (String root : roots) {
+      if (!root.contains("=") && !isFolder(root)) {
+        throw new ReportException(root + ": the source root is neither a folder nor FROM=TO");
+      }
+    }
+  }
+
+  @Override
+  public @Nullable String reportedAs(String compiledPath) {
+    String path = remap(compiledPath);
+    for (Pattern exclude : excludes) {
+      if (exclude.matcher(path).find()) {
+        return null;
+      }
+    }
+    return path;
+  }
+
+  private String remap(String path) {
+    for (String root : roots) {
+      String found = isFolder(root) ? searchTail(root, path) : replaceStart(root, path);
+      if (found != null) {
+        return found;
+      }
+    }
+    return path;
+  }
+
+  private static @Nullable String replaceStart(String rule, String path) {
+    String from = asFolder(rule.substring(0, rule.indexOf('=')));
+    String to = asFolder(rule.substring(rule.indexOf('=') + 1));
+    return path.startsWith(from) ? to + path.substring(from.length()) : null;
+  }
+
+  private static @Nullable String searchTail(String folder, String path) {
+    int start = 0;
+    do {
+      // Unlike a Path, a File takes any text.
+      File candidate = new File(folder, path.substring(start));
+      if (candidate.isFile()) {
+        return Path.of(candidate.getAbsolutePath()).normalize().toString();
+      }
+      start = path.indexOf('/', start) + 1;
+    } while (start > 0);
+    return null;
+  }
+
+  private static String asFolder(String prefix) {
+    return prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/";
+  }
+
+  private static boolean isFolder(String root) {
+    return new File(root).isDirectory();
+  }
+}

@@ -1,0 +1,162 @@
+package dev.offloadprof.report.internal.model;
+
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.coverage.Counter;
+import dev.offloadprof.format.coverage.Expressions;
+import dev.offloadprof.format.coverage.FunctionMapping;
+import dev.offloadprof.format.coverage.Position;
+import dev.offloadprof.format.coverage.Region;
+import dev.offloadprof.format.coverage.Region.Kind;
+import dev.offloadprof.report.Metric;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One function, or one instantiation of a template, with its counts applied. */
+public final class FunctionCoverage {
+  private final FunctionMapping mapping;
+  private final List<CountedRegion> regions;
+  private final List<CountedRegion> divergent = new ArrayList<>(0);
+  private final List<Decision> decisions;
+  private final CountedRegion body;
+  private final Summary summary = new Summary();
+  private @Nullable Waves waves = Waves.NONE;
+
+  public FunctionCoverage(FunctionMapping mapping, Counts counts) throws ProfileFormatException {
+    this.mapping = mapping;
+    this.regions = new ArrayList<>(mapping.regions().size());
+    this.body = regions.get(applyCounts(counts));
+    this.decisions = hasDecisions() ? Decision.find(symbol(), regions, counts.bitmap()) : List.of();
+    for (int i = 0; i < counts.counters().length && waves != null; i++) {
+      waves = Waves.sum(waves, counts.wavesAt(i));
+    }
+    summarize();
+  }
+
+  /** Returns the index of the first region of the body. */
+  private int applyCounts(Counts counts) {
+    Expressions.Values values = mapping.expressions().evaluate(counts.counters());
+    WaveAttribution attribution =
+        counts.uniform() == null ? null : new WaveAttribution(mapping, counts, values);
+    CountedRegion[] useOfFile = new CountedRegion[mapping.files().size()];
+    int first = -1;
+    for (int i = 0; i < mapping.regions().size(); i++) {
+      Region region = mapping.regions().get(i);
+      // Counters that were read while kernels ran may not add up.
+      long count = Math.max(0, values.of(region.counter()));
+      long falseCount = Math.max(0, values.of(region.falseCounter()));
+      Waves known = attribution != null ? attribution.of(i) : count == 0 ? Waves.NONE : null;
+      String file = mapping.files().get(region.file());
+      CountedRegion counted =
+          new CountedRegion(region, file, count, falseCount, known, useOfFile[region.file()]);
+      regions.add(counted);
+      if (region.kind() == Kind.EXPANSION) {
+        useOfFile[region.expandedFile()] = counted;
+      }
+      if (first < 0 && region.file() == mapping.mainFile()) {
+        first = i;
+      }
+      if (attribution != null
+          && attribution.isHome(i)
+          && known != null
+          && known.inPartialWaves() > 0) {
+        divergent.add(counted);
+      }
+    }
+    return first;
+  }
+
+  private boolean hasDecisions() {
+    for (CountedRegion region : regions) {
+      if (region.kind() == Kind.DECISION) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void summarize() {
+    summary.count(Metric.FUNCTION, 1, count() > 0);
+    List<CountedRegion> ownText = new ArrayList<>(regions.size());
+    for (CountedRegion counted : regions) {
+      Region region = counted.region();
+      if (region.kind() == Kind.BRANCH) {
+        summary.count(Metric.BRANCH, sides(region.counter()), counted.count() > 0);
+        summary.count(Metric.BRANCH, sides(region.falseCounter()), counted.falseCount() > 0);
+      } else if (region.kind() != Kind.DECISION && region.file() == mapping.mainFile()) {
+        ownText.add(counted);
+      }
+      if (region.kind() == Kind.CODE) {
+        summary.count(Metric.REGION, 1, counted.count() > 0);
+      }
+    }
+    for (Lines lines : Lines.of(Segments.of(ownText))) {
+      summary.count(Metric.LINE, lines.size(), lines.count() > 0);
+    }
+    for (Decision decision : decisions) {
+      for (Decision.Condition condition : decision.conditions()) {
+        summary.count(Metric.MCDC, condition.isConstant() ? 0 : 1, condition.isIndependent());
+      }
+    }
+  }
+
+  private static int sides(int counter) {
+    return counter == Counter.ZERO ? 0 : 1;
+  }
+
+  /** As llvm-cov has it: that of a local function starts with its translation unit's. */
+  public String name() {
+    String name = mapping.name();
+    boolean repeatsPath = name.startsWith(file()) && name.length() > file().length();
+    return repeatsPath ? name.substring(file().length() + 1) : name;
+  }
+
+  /** The mangled name alone. */
+  public String symbol() {
+    return mapping.symbol();
+  }
+
+  public String file() {
+    return body.file();
+  }
+
+  public int line() {
+    return Position.line(body.start());
+  }
+
+  long start() {
+    return body.start();
+  }
+
+  /** How often it was entered; on a GPU, once for each lane. */
+  public long count() {
+    return body.count();
+  }
+
+  public Summary summary() {
+    return summary;
+  }
+
+  /** The sum over its counters; null if not measured. */
+  public @Nullable Waves waves() {
+    return waves;
+  }
+
+  /** Its own file, and those of the macros that it uses. */
+  List<String> files() {
+    return mapping.files();
+  }
+
+  List<CountedRegion> regions() {
+    return regions;
+  }
+
+  /** For each counter that saw a partial wave, the region where it counts. */
+  List<CountedRegion> divergentRegions() {
+    return divergent;
+  }
+
+  List<Decision> decisions() {
+    return decisions;
+  }
+}

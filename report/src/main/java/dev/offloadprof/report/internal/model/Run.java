@@ -1,0 +1,66 @@
+package dev.offloadprof.report.internal.model;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** How the counts came about, gathered from the profiles and their side files. */
+public final class Run {
+  public final SortedSet<String> devices = new TreeSet<>();
+  public final SortedSet<String> architectures = new TreeSet<>();
+  public final SortedSet<Integer> waveSizes = new TreeSet<>();
+
+  /** 1 workgroup in 2^n counted; holds no 0. */
+  public final SortedSet<Integer> samplingBits = new TreeSet<>();
+
+  /** The profiles and code objects that were read. */
+  public final List<Path> inputs = new ArrayList<>();
+
+  public int profiles;
+  public boolean samplingUnknown;
+  public boolean inFlight;
+  public boolean byteCoverage;
+
+  /** For at least one function that ran. */
+  public boolean uniformityMeasured;
+
+  public void note(Counts counts) {
+    if (counts.uniform() != null && counts.ran()) {
+      uniformityMeasured = true;
+      if (counts.waveSize() > 0) {
+        waveSizes.add(counts.waveSize());
+      }
+    }
+  }
+
+  /** What a reader must know before trusting the numbers. */
+  public List<String> caveats() {
+    List<String> caveats = new ArrayList<>();
+    if (!samplingBits.isEmpty()) {
+      List<String> rates = new ArrayList<>();
+      for (int bits : samplingBits) {
+        rates.add(Long.toString(1L << bits));
+      }
+      caveats.add(
+          "Counts are sampled: only 1 workgroup in "
+              + String.join(" or ", rates)
+              + " counted, and nothing is scaled up. Code shown as not run may have run.");
+    }
+    if (samplingUnknown) {
+      caveats.add(
+          "Counts may be sampled: the code object does not say, and by default clang 23 counts"
+              + " only 1 workgroup in 8.");
+    }
+    if (inFlight) {
+      caveats.add(
+          "Counts were read in flight, while kernels may have been running. They may not add up;"
+              + " computed counts stop at zero.");
+    }
+    if (byteCoverage) {
+      caveats.add("Counts come from byte coverage: they say whether code ran, not how often.");
+    }
+    return caveats;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.offloadprof.report.internal.output;
+
+import dev.offloadprof.report.internal.model.FileCoverage;
+import java.util.List;
+
+/**
+ * The folder that holds all the files of a report, so that their names can be short.
+ *
+ * @param prefix empty, or ending in a slash
+ */
+public record CommonFolder(String prefix) {
+
+  /** The files must be sorted by path. */
+  public static CommonFolder of(List<FileCoverage> files) {
+    String first = files.getFirst().path();
+    String last = files.getLast().path();
+    int end = first.lastIndexOf('/') + 1;
+    while (!last.regionMatches(0, first, 0, end)) {
+      end = first.lastIndexOf('/', end - 2) + 1;
+    }
+    return new CommonFolder(first.substring(0, end));
+  }
+
+  public String shortName(FileCoverage file) {
+    return file.path().substring(prefix.length());
+  }
+}

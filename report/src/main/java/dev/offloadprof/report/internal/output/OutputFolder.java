@@ -1,0 +1,131 @@
+package dev.offloadprof.report.internal.output;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.offloadprof.report.ReportException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Replaces one report by another in a folder that may hold other files too. Nothing changes until
+ * {@link #commit}, and only files that an earlier report listed as its own are replaced or deleted.
+ */
+public final class OutputFolder implements Closeable {
+  private static final String OWN_FILES = ".offloadprof-files";
+
+  private final Path folder;
+  private final Path staging;
+  private final Set<String> written = new LinkedHashSet<>();
+  private boolean isNew;
+
+  public OutputFolder(Path folder) throws IOException {
+    this.folder = folder;
+    if (!Files.isDirectory(folder)) {
+      if (Files.exists(folder, NOFOLLOW_LINKS)) {
+        throw new ReportException(folder + ": is a file, but an HTML report needs a folder");
+      }
+      Files.createDirectories(folder);
+      isNew = true;
+    }
+    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    staging = Files.createDirectory(folder.resolve(".offloadprof-" + unique + ".tmp"));
+  }
+
+  /** Whether a name can only mean a visible file directly in the folder. */
+  private static boolean isPlainName(String name) {
+    for (int i = 0; i < name.length(); i++) {
+      if (!isPlain(name.charAt(i))) {
+        return false;
+      }
+    }
+    return !name.isEmpty() && !name.startsWith(".");
+  }
+
+  /** Whether a file's name may hold this character. None needs escaping in a link. */
+  public static boolean isPlain(char c) {
+    return c < 0x80 && (Character.isLetterOrDigit(c) || c == '.' || c == '-' || c == '_');
+  }
+
+  /** Files appear in the folder in the order in which they are created. */
+  public OutputStream create(String name) throws IOException {
+    if (!isPlainName(name) || !written.add(name)) {
+      throw new IllegalArgumentException("not a new, plain file name: " + name);
+    }
+    return Files.newOutputStream(staging.resolve(name), StandardOpenOption.CREATE_NEW);
+  }
+
+  public void commit() throws IOException {
+    Set<String> earlier = earlierFiles();
+    for (String name : written) {
+      Path target = folder.resolve(name);
+      boolean isInTheWay =
+          earlier.contains(name)
+              ? Files.isDirectory(target, NOFOLLOW_LINKS)
+              : !isNew && Files.exists(target, NOFOLLOW_LINKS);
+      if (isInTheWay) {
+        throw new ReportException(
+            target + ": is not part of an earlier report. Move it, or choose another folder.");
+      }
+    }
+    // Listed before they appear, so that an interrupted report can be replaced too.
+    Set<String> both = new LinkedHashSet<>(earlier);
+    both.addAll(written);
+    list(both);
+    isNew = false;
+    for (String name : written) {
+      Files.move(staging.resolve(name), folder.resolve(name), ATOMIC_MOVE);
+    }
+    earlier.removeAll(written);
+    for (String name : earlier) {
+      if (Files.isRegularFile(folder.resolve(name), NOFOLLOW_LINKS)) {
+        Files.delete(folder.resolve(name));
+      }
+    }
+    if (!earlier.isEmpty()) {
+      list(written);
+    }
+    written.clear();
+  }
+
+  private Set<String> earlierFiles() throws IOException {
+    Set<String> names = new LinkedHashSet<>();
+    if (Files.isRegularFile(folder.resolve(OWN_FILES))) {
+      for (String name : Files.readAllLines(folder.resolve(OWN_FILES), ISO_8859_1)) {
+        if (isPlainName(name)) {
+          names.add(name);
+        }
+      }
+    }
+    return names;
+  }
+
+  private void list(Set<String> names) throws IOException {
+    Files.writeString(staging.resolve(OWN_FILES), String.join("\n", names) + "\n", ISO_8859_1);
+    Files.move(staging.resolve(OWN_FILES), folder.resolve(OWN_FILES), ATOMIC_MOVE);
+  }
+
+  /** Removes whatever was not committed. */
+  @Override
+  public void close() throws IOException {
+    List<String> leftovers = new ArrayList<>(written);
+    leftovers.add(OWN_FILES);
+    for (String name : leftovers) {
+      Files.deleteIfExists(staging.resolve(name));
+    }
+    Files.delete(staging);
+    if (isNew) {
+      Files.delete(folder);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.offloadprof.report.internal.output;
+
+import dev.offloadprof.report.internal.model.Waves;
+
+/** Numbers and untrusted text as the reports show them, the same in every locale. */
+public final class Words {
+  public static final String NOT_MEASURED = "not measured";
+
+  private static final char REPLACEMENT = '\uFFFD';
+
+  private Words() {}
+
+  /** Such as "1,048,576". */
+  public static String grouped(long count) {
+    return count < 1000 ? Long.toString(count) : grouped(count, new StringBuilder()).toString();
+  }
+
+  public static StringBuilder grouped(long count, StringBuilder out) {
+    if (count < 1000) {
+      return out.append(count);
+    }
+    int group = (int) (count % 1000);
+    return grouped(count / 1000, out)
+        .append(group < 10 ? ",00" : group < 100 ? ",0" : ",")
+        .append(group);
+  }
+
+  /** The share in full waves. Only all is "100%" and only none is "0%". */
+  public static String fullShare(Waves waves) {
+    if (waves.inPartialWaves() == 0 || waves.inFullWaves() == 0) {
+      return waves.inPartialWaves() == 0 ? "100%" : "0%";
+    }
+    long percent = Math.round(100 * waves.fullShare());
+    return percent == 0 ? "<1%" : percent == 100 ? ">99%" : percent + "%";
+  }
+
+  /** The mean number of active lanes, with one decimal. */
+  public static String lanes(Waves waves) {
+    long tenths = Math.round(10 * waves.meanActiveLanes());
+    return tenths / 10 + "." + tenths % 10;
+  }
+
+  /** Text that can neither start a new line nor command a terminal. */
+  public static String printable(String text) {
+    char[] chars = text.toCharArray();
+    for (int i = 0; i < chars.length; i++) {
+      if (isControl(chars[i])) {
+        chars[i] = REPLACEMENT;
+      }
+    }
+    return new String(chars);
+  }
+
+  /** Appends text so that it stays text in HTML and XML, also in a double-quoted attribute. */
+  public static void escape(String text, StringBuilder out) {
+    int done = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      String replacement =
+          switch (c) {
+            case '&' -> "&amp;";
+            case '<' -> "&lt;";
+            case '>' -> "&gt;";
+            case '"' -> "&quot;";
+            case '\t' -> null;
+            default -> isControl(c) ? "&#xFFFD;" : null;
+          };
+      if (replacement != null) {
+        out.append(text, done, i).append(replacement);
+        done = i + 1;
+      }
+    }
+    if (done == 0) {
+      out.append(text);
+    } else {
+      out.append(text, done, text.length());
+    }
+  }
+
+  /** U+FFFE and U+FFFF are no controls, but XML forbids them too. */
+  private static boolean isControl(char c) {
+    return c < ' ' || (c >= 0x7F && c < 0xA0) || c >= 0xFFFE;
+  }
+}

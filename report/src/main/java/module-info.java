@@ -1,0 +1,9 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Coverage and divergence reports. Start at {@link dev.offloadprof.report.CoverageReport}. */
+@NullMarked
+module dev.offloadprof.report {
+  requires dev.offloadprof.codeobject;
+
+  exports dev.offloadprof.report;
+}

@@ -1,0 +1,2 @@
+if (total & 1)
+  total *= 3;
