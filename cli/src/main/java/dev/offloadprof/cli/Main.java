@@ -40,6 +40,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       MergeCommand.class,
       ShowCommand.class,
+      ReportCommand.class,
+      CheckCommand.class,
       Main.Completion.class,
     })
 public final class Main {

@@ -1,0 +1,106 @@
+package dev.offloadprof.cli;
+
+import dev.offloadprof.report.CoverageReport;
+import dev.offloadprof.report.Metric;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "check",
+    description = "Fail if coverage is below a minimum.",
+    footer = {
+      "  offloadprof check --min-line 80 --min-branch 70 profiles/",
+      "  offloadprof check --min-function 100 --object never-loaded.hsaco profiles/",
+      "",
+      "The exit code is 0 if every minimum is reached, 1 if one is not, and 2 for bad input."
+    })
+final class CheckCommand implements Callable<Integer> {
+  private static final int BELOW_MINIMUM = 1;
+
+  @Spec private CommandSpec command;
+
+  private final Map<Metric, Double> minimums = new EnumMap<>(Metric.class);
+
+  @Option(names = "--min-line", paramLabel = "PERCENT", order = 1, description = "Of the lines.")
+  void minLine(double percent) {
+    require(Metric.LINE, "--min-line", percent);
+  }
+
+  @Option(
+      names = "--min-region",
+      paramLabel = "PERCENT",
+      order = 2,
+      description = "Of the regions.")
+  void minRegion(double percent) {
+    require(Metric.REGION, "--min-region", percent);
+  }
+
+  @Option(
+      names = "--min-branch",
+      paramLabel = "PERCENT",
+      order = 3,
+      description = "Of the sides of branches.")
+  void minBranch(double percent) {
+    require(Metric.BRANCH, "--min-branch", percent);
+  }
+
+  @Option(
+      names = "--min-mcdc",
+      paramLabel = "PERCENT",
+      order = 4,
+      description = "Of the MC/DC conditions.")
+  void minMcdc(double percent) {
+    require(Metric.MCDC, "--min-mcdc", percent);
+  }
+
+  @Option(
+      names = "--min-function",
+      paramLabel = "PERCENT",
+      order = 5,
+      description = "Of the kernels and functions.")
+  void minFunction(double percent) {
+    require(Metric.FUNCTION, "--min-function", percent);
+  }
+
+  @Mixin private ReportInputs inputs;
+
+  private void require(Metric metric, String option, double percent) {
+    if (!(percent >= 0 && percent <= 100)) {
+      throw new ParameterException(command.commandLine(), option + " must be from 0 to 100");
+    }
+    minimums.put(metric, percent);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (minimums.isEmpty()) {
+      throw new ParameterException(
+          command.commandLine(), "nothing to check: give a minimum, such as --min-line 80");
+    }
+    Terminal terminal = new Terminal(command.commandLine());
+    CoverageReport report = inputs.load(terminal, true);
+    List<String> failures = report.check(minimums);
+    PrintWriter out = command.commandLine().getOut();
+    if (!report.devices().isEmpty()) {
+      out.println(Terminal.printable("Device: " + String.join(", ", report.devices())));
+    }
+    for (Metric metric : minimums.keySet()) {
+      out.println(metric.title() + ": " + report.total(metric));
+    }
+    out.flush();
+    for (String failure : failures) {
+      terminal.note("check failed: " + failure);
+    }
+    return failures.isEmpty() ? 0 : BELOW_MINIMUM;
+  }
+}

@@ -1,0 +1,102 @@
+package dev.offloadprof.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.offloadprof.testing.Command;
+import dev.offloadprof.testing.Toolchain;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReportAndCheckTest {
+  @TempDir private static Path folder;
+  private static Path program;
+  private static Path profile;
+
+  /** 4 of its 5 lines run, and 1 of the 2 sides of its branch. */
+  @BeforeAll
+  static void runProgram() throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("main.c"),
+            """
+            int main(int count, char **arguments) {
+              if (count > 1)
+                return 1;
+              return 0;
+            }
+            """);
+    program = folder.resolve("program");
+    profile = folder.resolve("run.profraw");
+    Command.of(Toolchain.llvm22("clang"), "-fprofile-instr-generate", "-fcoverage-mapping")
+        .with(source, "-o", program)
+        .succeed();
+    Command.of(program).env("LLVM_PROFILE_FILE", profile).succeed();
+  }
+
+  private static Command.Result run(Object... words) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    String[] arguments =
+        Stream.concat(Stream.of(words), Stream.of("--object", program, profile))
+            .map(Object::toString)
+            .toArray(String[]::new);
+    int exitCode = Main.run(new PrintWriter(out), new PrintWriter(err), arguments);
+    return new Command.Result(exitCode, out.toString(), err.toString());
+  }
+
+  private static void assertBadInput(Command.Result result, Object cause) {
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.err()).contains(cause.toString()).doesNotContain("Exception", "\tat ");
+  }
+
+  @Test
+  void reportEndsWithThePageToOpen() {
+    Path index = folder.resolve("html/index.html");
+    assertThat(run("report", "-o", folder.resolve("html")))
+        .isEqualTo(
+            new Command.Result(
+                0, "Lines 80.0% (4 of 5), branches 50.0% (1 of 2)\nWrote " + index + "\n", ""));
+    assertThat(index).exists();
+  }
+
+  @Test
+  void otherFormatsGoToStandardOutput() {
+    assertThat(run("report", "--format", "text").out()).containsPattern("main.c +4/5 +80.0%");
+    String lcov =
+        Command.of(Toolchain.java(), "-cp", System.getProperty("java.class.path"))
+            .with(Main.class.getName(), "report", "--format=lcov", "--object", program, profile)
+            .succeed()
+            .out();
+    assertThat(lcov).startsWith("SF:").contains("DA:3,0\n").endsWith("end_of_record\n");
+  }
+
+  @Test
+  void badInputLeavesTheOutput() throws IOException {
+    Path output = Files.writeString(folder.resolve("old.info"), "old");
+    Path foreign = Files.writeString(folder.resolve("foreign.profraw"), "GIF89a\0\1");
+    assertBadInput(run("report", "--format", "lcov", "-o", output, foreign), foreign);
+    assertThat(output).hasContent("old");
+    assertBadInput(run("report"), "-o");
+    assertBadInput(run("report", "--format", "text", "--exclude", "("), "--exclude");
+  }
+
+  @Test
+  void checkExitsWithZeroOneOrTwo() {
+    assertThat(run("check", "--min-line", 80, "--min-branch", 50))
+        .isEqualTo(new Command.Result(0, "Lines: 80.0% (4 of 5)\nBranches: 50.0% (1 of 2)\n", ""));
+    Command.Result below = run("check", "--min-line", 80, "--min-branch", 70);
+    assertThat(below.exitCode()).isEqualTo(1);
+    assertThat(below.err())
+        .isEqualTo("check failed: Branches: 50.0% (1 of 2) is below the minimum of 70%\n");
+    assertBadInput(run("check"), "--min-line");
+    assertBadInput(run("check", "--min-region", 101), "--min-region must be from 0 to 100");
+    assertBadInput(run("check", "--min-line", 1, folder.resolve("gone")), "gone");
+  }
+}
