@@ -41,14 +41,14 @@ public class HipHeaders extends HipHeaders$shared {
     public static int hipSuccess() {
         return hipSuccess;
     }
-    private static final int hipErrorNoDevice = (int)100L;
+    private static final int hipErrorNotFound = (int)500L;
     /**
      * {@snippet lang=c :
-     * enum hipError_t.hipErrorNoDevice = 100
+     * enum hipError_t.hipErrorNotFound = 500
      * }
      */
-    public static int hipErrorNoDevice() {
-        return hipErrorNoDevice;
+    public static int hipErrorNotFound() {
+        return hipErrorNotFound;
     }
     private static final int hipStreamCaptureModeRelaxed = (int)2L;
     /**

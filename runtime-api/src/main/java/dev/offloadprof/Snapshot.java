@@ -1,0 +1,66 @@
+package dev.offloadprof;
+
+import dev.offloadprof.internal.collect.Tallies;
+import dev.offloadprof.internal.output.ProfileOutput;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The device counts at one moment. Immutable. */
+public final class Snapshot {
+  private final Tallies tallies;
+
+  Snapshot(Tallies tallies) {
+    this.tallies = tallies;
+  }
+
+  /**
+   * Every instrumented function, those that did not run too. A function that is in several code
+   * objects with the same hash is listed once, with the sum.
+   */
+  public List<FunctionCounts> functions() {
+    return tallies.functions();
+  }
+
+  /**
+   * The function of this name. If different functions share it, the first loaded that ran.
+   *
+   * @param name as in {@link FunctionCounts#name()}
+   */
+  public Optional<FunctionCounts> function(String name) {
+    List<FunctionCounts> named =
+        functions().stream().filter(function -> function.name().equals(name)).toList();
+    return named.stream().filter(FunctionCounts::ran).findFirst().or(named.stream()::findFirst);
+  }
+
+  /** The {@linkplain FunctionCounts#counts() counts} of {@link #function}; empty if it is. */
+  public List<Long> counts(String name) {
+    return function(name).map(FunctionCounts::counts).orElse(List.of());
+  }
+
+  /** What could not be read from a device, so that its counts are those of an earlier moment. */
+  public List<String> problems() {
+    return tallies.problems();
+  }
+
+  /**
+   * What ran between {@code earlier} and this snapshot, such as one request or one test. If there
+   * was a {@link OffloadProfiler#reset()} between them, what ran since. MC/DC and byte coverage
+   * record only whether something ran, so the difference has what ran for the first time.
+   */
+  public Snapshot minus(Snapshot earlier) {
+    return new Snapshot(tallies.minus(earlier.tallies));
+  }
+
+  /**
+   * Writes these counts into a folder of their own, as input for {@code merge} or {@code report}: a
+   * profile for each code object, with its side file and the code object. The names depend on the
+   * code object alone, and profiles of the same names are replaced.
+   *
+   * @return the profiles
+   */
+  public List<Path> writeTo(Path folder) throws IOException {
+    return ProfileOutput.export(tallies, folder);
+  }
+}

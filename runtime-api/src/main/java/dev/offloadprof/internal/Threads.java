@@ -1,0 +1,43 @@
+package dev.offloadprof.internal;
+
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** How the profiler starts threads and waits for them. */
+public final class Threads {
+  private Threads() {}
+
+  /** A platform thread that neither keeps the JVM alive nor holds on to its creator's state. */
+  public static Thread daemon(String name, Runnable work) {
+    return detach(
+        Thread.ofPlatform().name(name).inheritInheritableThreadLocals(false).unstarted(work));
+  }
+
+  public static <T extends Thread> T detach(T thread) {
+    thread.setDaemon(true);
+    thread.setContextClassLoader(Threads.class.getClassLoader());
+    return thread;
+  }
+
+  /** Waits through interrupts, and leaves them for the caller: counts must not depend on them. */
+  public static <T> T await(Future<T> result, long nanos)
+      throws ExecutionException, TimeoutException {
+    long deadline = System.nanoTime() + nanos;
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return result.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

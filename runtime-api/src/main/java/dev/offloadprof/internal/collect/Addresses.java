@@ -1,0 +1,125 @@
+package dev.offloadprof.internal.collect;
+
+import dev.offloadprof.codeobject.Anchor;
+import dev.offloadprof.codeobject.Instrumentation;
+import dev.offloadprof.codeobject.InstrumentedFunction;
+import dev.offloadprof.codeobject.Location;
+import dev.offloadprof.format.RawLayout;
+import dev.offloadprof.internal.gpu.DeviceMemory;
+import dev.offloadprof.internal.gpu.GpuException;
+import dev.offloadprof.internal.gpu.Range;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the image's locations into device addresses. They come from the image and the runtime's
+ * look-ups alone: no pointer that was read from the device is followed.
+ */
+final class Addresses {
+  private final Instrumentation image;
+  private final DeviceMemory memory;
+  private final long bias;
+
+  Addresses(Instrumentation image, DeviceMemory memory, OptionalLong knownBias)
+      throws GpuException {
+    this.image = image;
+    this.memory = memory;
+    this.bias = knownBias.isPresent() ? knownBias.getAsLong() : lookUpBias(image, memory);
+  }
+
+  /** Looks up every anchor: some runtimes copy only from symbols that have been looked up. */
+  private static long lookUpBias(Instrumentation image, DeviceMemory memory) throws GpuException {
+    long bias = 0;
+    boolean first = true;
+    for (Anchor anchor : image.anchors()) {
+      Range found = memory.lookUp(anchor.symbol());
+      if (first) {
+        bias = found.address() - anchor.address();
+        first = false;
+      }
+      if (found.address() != anchor.address() + bias || found.size() != anchor.size()) {
+        throw ImageCheck.mismatch(anchor.symbol() + " is " + found);
+      }
+    }
+    return bias;
+  }
+
+  long bias() {
+    return bias;
+  }
+
+  DeviceArray counters() throws GpuException {
+    return array(
+        InstrumentedFunction::counters, function -> cells(function) * image.counterBytes());
+  }
+
+  /** Empty unless every function has uniform counters. */
+  DeviceArray uniform() throws GpuException {
+    boolean complete =
+        image.counterBytes() == Long.BYTES
+            && image.functions().stream().allMatch(function -> function.uniform() != null);
+    return array(InstrumentedFunction::uniform, f -> complete ? cells(f) * Long.BYTES : 0);
+  }
+
+  DeviceArray bitmap() throws GpuException {
+    return array(InstrumentedFunction::bitmap, function -> function.raw().bitmapByteCount());
+  }
+
+  DeviceArray records() throws GpuException {
+    return array(InstrumentedFunction::record, function -> recordSize());
+  }
+
+  Range firstRecord() throws GpuException {
+    return resolve(image.functions().getFirst().record(), recordSize());
+  }
+
+  Optional<Range> shardControl() throws GpuException {
+    Optional<Location> control = image.shardControl();
+    return control.isPresent()
+        ? Optional.of(resolve(control.get(), Shards.CONTROL.byteSize()))
+        : Optional.empty();
+  }
+
+  private int recordSize() {
+    return RawLayout.ofVersion(image.rawVersion()).orElseThrow().recordSize();
+  }
+
+  private long cells(InstrumentedFunction function) {
+    return (long) function.raw().counterCount() * image.slots();
+  }
+
+  private DeviceArray array(
+      Function<InstrumentedFunction, @Nullable Location> where,
+      ToLongFunction<InstrumentedFunction> size)
+      throws GpuException {
+    List<Range> parts = new ArrayList<>();
+    boolean joinable = true;
+    for (InstrumentedFunction function : image.functions()) {
+      Location location = where.apply(function);
+      long bytes = size.applyAsLong(function);
+      if (location != null && bytes > 0) {
+        parts.add(resolve(location, bytes));
+        joinable &= location instanceof Location.Virtual;
+      }
+    }
+    return new DeviceArray(parts, joinable);
+  }
+
+  private Range resolve(Location location, long size) throws GpuException {
+    return switch (location) {
+      case Location.Virtual virtual -> new Range(virtual.address() + bias, size);
+      case Location.Symbol symbol -> {
+        Range found = memory.lookUp(symbol.name());
+        if (found.size() < size) {
+          throw ImageCheck.mismatch(symbol.name() + " has " + found.size() + " bytes, not " + size);
+        }
+        yield new Range(found.address(), size);
+      }
+    };
+  }
+}

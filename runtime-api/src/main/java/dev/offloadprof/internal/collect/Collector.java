@@ -1,0 +1,200 @@
+package dev.offloadprof.internal.collect;
+
+import dev.offloadprof.internal.Log;
+import dev.offloadprof.internal.collect.DeviceCounters.Reading;
+import dev.offloadprof.internal.collect.GpuThread.Patience;
+import dev.offloadprof.internal.gpu.Device;
+import dev.offloadprof.internal.gpu.GpuException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Moves counts from the devices into the ledgers, each execution once. Zeroing device counters
+ * would race with kernels, so each load has a baseline and yields the increase over it. For use by
+ * one thread. Methods return their problems, which they have logged.
+ */
+public final class Collector {
+  private final Map<ProfiledCode, Ledger> ledgers = new LinkedHashMap<>();
+  private final Map<Load, Reading> baselines = new HashMap<>();
+  private final LoadRegistry registry;
+  private final GpuThread gpu;
+  private final Runnable progress;
+  private final Log log;
+  private long resets;
+
+  /** {@code progress} is called after each load, to show that a long pass is not stuck. */
+  public Collector(LoadRegistry registry, GpuThread gpu, Runnable progress, Log log) {
+    this.registry = registry;
+    this.gpu = gpu;
+    this.progress = progress;
+    this.log = log;
+  }
+
+  public Collection<Ledger> ledgers() {
+    return ledgers.values();
+  }
+
+  public List<String> collectAll(Patience patience) {
+    return collect(registry.all(), patience);
+  }
+
+  public List<String> collect(List<Load> loads, Patience patience) {
+    return forEach(loads, load -> record(load, gpu.call(load, patience, load::read)));
+  }
+
+  /** Collects, then looks again at the loads that had run, to tell which are still running. */
+  public List<String> collectForDump(Patience patience) {
+    ledgers.values().forEach(ledger -> ledger.setInFlight(false));
+    List<Load> active = new ArrayList<>();
+    List<String> problems =
+        forEach(
+            registry.all(),
+            load -> {
+              if (record(load, gpu.call(load, patience, load::read))) {
+                active.add(load);
+              }
+            });
+    problems.addAll(
+        forEach(
+            active,
+            load -> {
+              if (gpu.call(load, patience, load::readTotal) != baselineOf(load).total()) {
+                ledgerOf(load).setInFlight(true);
+              }
+            }));
+    return problems;
+  }
+
+  public Tallies snapshot(Patience patience) {
+    List<String> problems = collectAll(patience);
+    return new Tallies(ledgers.values().stream().map(Ledger::snapshot).toList(), resets, problems);
+  }
+
+  public List<String> reset(Patience patience) {
+    List<String> problems =
+        forEach(
+            registry.all(),
+            load -> {
+              Reading reading =
+                  gpu.call(load, patience, load.hasFlags() ? load::readAndClearFlags : load::read);
+              reading.counts().clearFlags();
+              baselines.put(load, reading);
+            });
+    ledgers.values().forEach(Ledger::reset);
+    resets++;
+    return problems;
+  }
+
+  /** Waits for the kernels of each device that holds instrumented code. */
+  public void awaitDevices(Patience patience) {
+    Set<Device> done = new HashSet<>();
+    for (Load load : registry.all()) {
+      Device device = load.module().device();
+      try {
+        if (done.add(device)) {
+          gpu.call(
+              device,
+              patience,
+              () -> {
+                load.module().awaitIdle();
+                return device;
+              });
+        }
+      } catch (GpuException e) {
+        log.warn(
+            "Kernels on %s may not have finished, and what they count from now on is lost: %s."
+                .formatted(device.name(), e.getMessage()));
+      }
+      progress.run();
+    }
+  }
+
+  /** The last collection of a load that was registered by hand, before it is unloaded. */
+  public List<String> close(Load load, Patience patience) {
+    // First take what is there, in case a kernel never ends. Then the shards are never freed.
+    List<String> early = collect(List.of(load), patience);
+    boolean gone = !registry.contains(load);
+    List<String> problems =
+        forEach(
+            List.of(load),
+            closing -> {
+              gpu.call(closing, patience, closing::drain);
+              record(closing, gpu.call(closing, patience, closing::read));
+              gpu.call(closing, patience, closing::dismantle);
+            });
+    forget(load);
+    return gone ? early : problems;
+  }
+
+  /** The last collection of a load that the hooks saved as it was unloaded. */
+  public void retire(Load load, Patience patience) {
+    collect(List.of(load), patience);
+    forget(load);
+  }
+
+  /** Returns whether the load had counted anything new. */
+  private boolean record(Load load, Reading reading) {
+    Counts increase = baselineOf(load).counts();
+    if (reading.counts().isBehind(increase)) {
+      log.warn(
+          ("The counters of %s fell. If it was reloaded without ProfiledModule.close(), counts are"
+                  + " lost; otherwise something has overwritten them.")
+              .formatted(load));
+      increase = load.code().noCounts();
+    }
+    increase.becomeIncreaseTo(reading.counts());
+    baselines.put(load, reading);
+    Ledger ledger = ledgerOf(load);
+    boolean counted = !increase.isZero();
+    if (counted) {
+      ledger.add(increase);
+    }
+    return counted;
+  }
+
+  private Reading baselineOf(Load load) {
+    return baselines.computeIfAbsent(load, first -> new Reading(first.code().noCounts(), 0));
+  }
+
+  private Ledger ledgerOf(Load load) {
+    Ledger ledger = ledgers.computeIfAbsent(load.code(), Ledger::new);
+    ledger.noteDevice(load.module().device().name());
+    return ledger;
+  }
+
+  private void forget(Load load) {
+    registry.remove(load);
+    baselines.remove(load);
+  }
+
+  private interface Step {
+    void apply(Load load) throws GpuException;
+  }
+
+  /** One load's failure does not keep the others from their turn. */
+  private List<String> forEach(List<Load> loads, Step step) {
+    List<String> problems = new ArrayList<>();
+    for (Load load : loads) {
+      try {
+        if (registry.contains(load)) {
+          step.apply(load);
+        }
+      } catch (GpuException e) {
+        String message = "Could not collect " + load + ": " + e.getMessage() + ".";
+        if (e.kind() == GpuException.Kind.GONE && load.found().isEmpty()) {
+          message += " It seems to have been unloaded: call ProfiledModule.close() before that.";
+          forget(load);
+        }
+        problems.add(log.warn(message));
+      }
+      progress.run();
+    }
+    return problems;
+  }
+}

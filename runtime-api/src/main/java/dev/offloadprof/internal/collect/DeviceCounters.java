@@ -1,0 +1,147 @@
+package dev.offloadprof.internal.collect;
+
+import dev.offloadprof.codeobject.Instrumentation;
+import dev.offloadprof.internal.gpu.DeviceMemory;
+import dev.offloadprof.internal.gpu.GpuException;
+import dev.offloadprof.internal.gpu.Range;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where one load's counters lie on its device, and how to read them. Immutable. */
+final class DeviceCounters {
+  /** A byte counter starts with this, and falls to 0 when its code runs. */
+  private static final byte NOT_COVERED = (byte) 0xFF;
+
+  private final ProfiledCode code;
+  private final DeviceArray counters;
+  private final DeviceArray uniform;
+  private final DeviceArray bitmap;
+  private final DeviceArray records;
+  private final @Nullable Shards shards;
+
+  /**
+   * What the device held.
+   *
+   * @param total the sum of its counters, which grows while kernels run
+   */
+  record Reading(Counts counts, long total) {}
+
+  DeviceCounters(
+      ProfiledCode code, Addresses addresses, DeviceArray counters, @Nullable Shards shards)
+      throws GpuException {
+    this.code = code;
+    this.counters = counters;
+    this.uniform = addresses.uniform();
+    this.bitmap = addresses.bitmap();
+    this.shards = shards;
+    // Shards tell by themselves whether waves were seen.
+    boolean needsRecords = shards == null && code.instrumentation().waveSizeOffset().isPresent();
+    this.records = needsRecords ? addresses.records() : new DeviceArray(List.of(), false);
+  }
+
+  /** All that {@link #read} reads. */
+  List<Range> ranges() {
+    List<Range> ranges = new ArrayList<>();
+    List.of(counters, uniform, bitmap, records).forEach(array -> ranges.addAll(array.pieces()));
+    if (shards != null) {
+      ranges.add(shards.buffer());
+    }
+    return ranges;
+  }
+
+  Reading read(DeviceMemory memory) throws GpuException {
+    byte[] bits = bitmap.readBytes(memory);
+    if (code.countersAreFlags()) {
+      long[] covered = readFlags(memory);
+      return new Reading(new Counts(covered, null, null, bits, true), sum(covered));
+    }
+    // Read first, so that under running kernels no uniform count gets ahead of its counter.
+    long[] inFullWaves = uniform.isEmpty() ? null : uniform.readWords(memory);
+    long[] counts = counters.readWords(memory);
+    long[] waves = null;
+    boolean sawPartialWaves = false;
+    if (shards != null) {
+      Shards.Folded folded = shards.fold(memory);
+      // The standard counters do not count waves.
+      waves = Counts.isZero(counts) ? countWaves(folded) : null;
+      sawPartialWaves = !Counts.isZero(folded.partialWaves());
+      for (int i = 0; i < counts.length; i++) {
+        counts[i] += folded.inPartialWaves()[i] + folded.inFullWaves()[i];
+        if (inFullWaves != null) {
+          inFullWaves[i] += folded.inFullWaves()[i];
+        }
+      }
+    }
+    // Uniform counts of zero mean divergence only if something did look at waves.
+    boolean measured =
+        inFullWaves != null
+            && (sawPartialWaves || !Counts.isZero(inFullWaves) || hasWaveSize(memory));
+    return new Reading(
+        new Counts(counts, measured ? inFullWaves : null, measured ? waves : null, bits, false),
+        sum(counts));
+  }
+
+  /** {@link Reading#total} alone, for less work. */
+  long readTotal(DeviceMemory memory) throws GpuException {
+    if (code.countersAreFlags()) {
+      return sum(readFlags(memory));
+    }
+    return counters.readTotal(memory) + (shards == null ? 0 : shards.fold(memory).total());
+  }
+
+  private long[] readFlags(DeviceMemory memory) throws GpuException {
+    byte[] bytes = counters.readBytes(memory);
+    long[] covered = new long[bytes.length];
+    Arrays.setAll(covered, i -> bytes[i] == 0 ? 1 : 0);
+    return covered;
+  }
+
+  private long[] countWaves(Shards.Folded folded) {
+    int waveSize = Math.max(1, code.instrumentation().waveSize());
+    long[] waves = new long[folded.partialWaves().length];
+    Arrays.setAll(waves, i -> folded.inFullWaves()[i] / waveSize + folded.partialWaves()[i]);
+    return waves;
+  }
+
+  /** Whether a kernel has stored its wave size in a record, as it does on a GPU. */
+  private boolean hasWaveSize(DeviceMemory memory) throws GpuException {
+    Instrumentation image = code.instrumentation();
+    byte[] bytes = records.readBytes(memory);
+    int recordSize = bytes.length / image.functions().size();
+    for (int at = image.waveSizeOffset().orElse(0); at < bytes.length; at += recordSize) {
+      if (bytes[at] != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static long sum(long[] cells) {
+    long sum = 0;
+    for (long cell : cells) {
+      sum += cell;
+    }
+    return sum;
+  }
+
+  boolean hasFlags() {
+    return code.countersAreFlags() || !bitmap.isEmpty();
+  }
+
+  void clearFlags(DeviceMemory memory) throws GpuException {
+    bitmap.fill(memory, (byte) 0);
+    if (code.countersAreFlags()) {
+      counters.fill(memory, NOT_COVERED);
+    }
+  }
+
+  /** This races with kernels, so it is only for a load that is idle and no longer collected. */
+  void clearCounters(DeviceMemory memory) throws GpuException {
+    if (!code.countersAreFlags()) {
+      counters.fill(memory, (byte) 0);
+      uniform.fill(memory, (byte) 0);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.offloadprof.internal.collect;
+
+import dev.offloadprof.internal.Threads;
+import dev.offloadprof.internal.gpu.GpuException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Makes GPU calls on a platform thread of the profiler's own, whose current device and last error
+ * are nobody's concern. A native call cannot be cancelled, so a thread that hangs in one is left
+ * behind and replaced. For use by one thread.
+ */
+public final class GpuThread {
+  private final String name;
+  private final Map<Object, Future<?>> hung = new HashMap<>();
+  private ExecutorService executor;
+
+  /** Work that may outlive its caller's wait, and so changes nothing that the caller owns. */
+  public interface Task<T> {
+    T run() throws GpuException;
+  }
+
+  /**
+   * The time that one operation may lose to hangs. Each call gets half of what is left, so that one
+   * module that hangs costs the others nothing, and the sum stays below the limit.
+   */
+  public static final class Patience {
+    private long nanosLeft;
+
+    public Patience(Duration limit) {
+      nanosLeft = limit.toNanos();
+    }
+  }
+
+  public GpuThread(String name) {
+    this.name = name;
+    this.executor = newExecutor(name);
+  }
+
+  private static ExecutorService newExecutor(String name) {
+    return Executors.newSingleThreadExecutor(work -> Threads.daemon(name, work));
+  }
+
+  /** Runs the task, unless an earlier one about the same {@code subject} still hangs. */
+  public <T> T call(Object subject, Patience patience, Task<T> task) throws GpuException {
+    hung.values().removeIf(Future::isDone);
+    if (hung.containsKey(subject)) {
+      throw timedOut();
+    }
+    Future<T> result = executor.submit(task::run);
+    try {
+      return Threads.await(result, patience.nanosLeft / 2);
+    } catch (TimeoutException e) {
+      patience.nanosLeft /= 2;
+      hung.put(subject, result);
+      executor.shutdown();
+      executor = newExecutor(name);
+      throw timedOut();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof GpuException failure) {
+        throw failure;
+      }
+      GpuException unexpected = new GpuException(String.valueOf(e.getCause()));
+      unexpected.initCause(e.getCause());
+      throw unexpected;
+    }
+  }
+
+  private static GpuException timedOut() {
+    return new GpuException(
+        "the GPU runtime did not answer in time. If it is only busy, raise the option 'timeout'");
+  }
+}

@@ -1,0 +1,110 @@
+package dev.offloadprof.internal.collect;
+
+import dev.offloadprof.codeobject.CodeObject;
+import dev.offloadprof.codeobject.Instrumentation;
+import dev.offloadprof.codeobject.InstrumentedFunction;
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.RawFunction;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** An instrumented code object. There is one instance for each, however often it is loaded. */
+public final class ProfiledCode {
+  private final CodeObject object;
+  private final byte[] bytes;
+  private final Instrumentation instrumentation;
+  private final List<RawFunction> functions;
+  private final Map<Long, String> names;
+  private final long fingerprint;
+  private final boolean lastSlotCounts;
+
+  /** {@code lastSlotCounts} is false if a slotted layout uses its last slot for overflow. */
+  public ProfiledCode(CodeObject object, Instrumentation instrumentation, boolean lastSlotCounts)
+      throws ProfileFormatException {
+    this.object = object;
+    this.instrumentation = instrumentation;
+    this.functions = instrumentation.functions().stream().map(InstrumentedFunction::raw).toList();
+    this.names = ProfileNames.decode(instrumentation.names());
+    this.bytes = object.bytes();
+    this.fingerprint = fingerprint(bytes);
+    this.lastSlotCounts = lastSlotCounts;
+  }
+
+  private static long fingerprint(byte[] bytes) {
+    try {
+      return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(bytes)).getLong();
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM must have SHA-256", e);
+    }
+  }
+
+  public CodeObject object() {
+    return object;
+  }
+
+  /** The code object's contents: always the same array, which must not be changed. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public Instrumentation instrumentation() {
+    return instrumentation;
+  }
+
+  public List<RawFunction> functions() {
+    return functions;
+  }
+
+  public String nameOf(RawFunction function) {
+    String name = names.get(function.nameRef());
+    return name != null ? name : "0x" + Long.toHexString(function.nameRef());
+  }
+
+  /** A hash of the contents, the same in every process. */
+  public long fingerprint() {
+    return fingerprint;
+  }
+
+  public String id() {
+    return HexFormat.of().toHexDigits(fingerprint);
+  }
+
+  public boolean lastSlotCounts() {
+    return lastSlotCounts;
+  }
+
+  /** Whether a counter says only that its code ran. */
+  public boolean countersAreFlags() {
+    return instrumentation.counterBytes() == 1;
+  }
+
+  /** Zero in every slot of every counter. */
+  public Counts noCounts() {
+    long counters = functions.stream().mapToLong(RawFunction::counterCount).sum();
+    long bitmap = functions.stream().mapToLong(RawFunction::bitmapByteCount).sum();
+    return new Counts(
+        new long[Math.toIntExact(counters * instrumentation.slots())],
+        null,
+        null,
+        new byte[Math.toIntExact(bitmap)],
+        countersAreFlags());
+  }
+
+  /** The counts with one cell per counter. */
+  public Counts foldSlots(Counts counts) {
+    int slots = instrumentation.slots();
+    return slots == 1 ? counts : counts.fold(slots, lastSlotCounts ? slots : slots - 1);
+  }
+
+  @Override
+  public String toString() {
+    String first = functions.isEmpty() ? "no function" : nameOf(functions.getFirst());
+    String rest = functions.size() > 1 ? " and " + (functions.size() - 1) + " more" : "";
+    return "the " + object.architecture() + " code object with " + first + rest;
+  }
+}

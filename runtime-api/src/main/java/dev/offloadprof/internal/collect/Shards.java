@@ -1,0 +1,138 @@
+package dev.offloadprof.internal.collect;
+
+import static java.lang.foreign.MemoryLayout.PathElement.groupElement;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.offloadprof.internal.gpu.DeviceMemory;
+import dev.offloadprof.internal.gpu.GpuException;
+import dev.offloadprof.internal.gpu.Range;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.StructLayout;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Copies of a module's counters that our device runtime spreads its atomics over. Each shard has
+ * three planes, and each plane mirrors the span of addresses that holds the standard counters.
+ */
+final class Shards {
+  /** {@code __offloadprof_shards}. The device uses the shards while {@code bias} is not 0. */
+  static final StructLayout CONTROL =
+      MemoryLayout.structLayout(
+          JAVA_LONG.withName("bias"),
+          JAVA_LONG.withName("shard_stride"),
+          JAVA_LONG.withName("plane_stride"),
+          JAVA_LONG.withName("shard_mask"));
+
+  private static final int PARTIAL_WAVE_COUNTS = 0;
+  private static final int FULL_WAVE_COUNTS = 1;
+  private static final int PARTIAL_WAVES = 2;
+  private static final int PLANES = 3;
+
+  /** More were no faster. */
+  private static final int MOST_SHARDS = 256;
+
+  /** Fewer would relieve little contention for the memory and the copying that they cost. */
+  private static final int FEWEST_SHARDS = 4;
+
+  private static final int CACHE_LINE = 128;
+
+  private final Range control;
+  private final List<Range> counters;
+  private final Range span;
+  private final int count;
+  private final long buffer;
+
+  private Shards(Range control, List<Range> counters, Range span, int count, long buffer) {
+    this.control = control;
+    this.counters = counters;
+    this.span = span;
+    this.count = count;
+    this.buffer = buffer;
+  }
+
+  /** Allocates as many shards as fit in {@code limit} bytes; empty if too few do. */
+  static Optional<Shards> allocate(
+      DeviceMemory memory, Range control, List<Range> counters, long limit) throws GpuException {
+    long start = counters.stream().mapToLong(Range::address).min().orElseThrow();
+    long end = counters.stream().mapToLong(Range::end).max().orElseThrow();
+    Range span = new Range(start, Math.ceilDiv(end - start, CACHE_LINE) * CACHE_LINE);
+    int count = (int) Long.highestOneBit(Math.min(MOST_SHARDS, limit / PLANES / span.size()));
+    if (count < FEWEST_SHARDS || span.size() * PLANES > Integer.MAX_VALUE) {
+      return Optional.empty();
+    }
+    long size = span.size() * PLANES * count;
+    long buffer = memory.allocate(size);
+    try {
+      memory.zero(new Range(buffer, size));
+    } catch (GpuException e) {
+      memory.free(buffer);
+      throw e;
+    }
+    return Optional.of(new Shards(control, counters, span, count, buffer));
+  }
+
+  Range buffer() {
+    return new Range(buffer, span.size() * PLANES * count);
+  }
+
+  int count() {
+    return count;
+  }
+
+  /** A kernel may be running, so the word that turns the shards on is written last. */
+  void enable(DeviceMemory memory) throws GpuException {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment words = arena.allocate(CONTROL);
+      set(words, "shard_stride", PLANES * span.size());
+      set(words, "plane_stride", span.size());
+      set(words, "shard_mask", count - 1);
+      memory.write(control.address(), words);
+      set(words, "bias", buffer - span.address());
+      memory.write(control.address(), words.asSlice(0, Long.BYTES));
+    }
+  }
+
+  /** Kernels that start from now on count in the standard counters. */
+  void disable(DeviceMemory memory) throws GpuException {
+    try (Arena arena = Arena.ofConfined()) {
+      memory.write(control.address(), arena.allocate(JAVA_LONG));
+    }
+  }
+
+  private static void set(MemorySegment control, String field, long value) {
+    control.set(JAVA_LONG, CONTROL.byteOffset(groupElement(field)), value);
+  }
+
+  /** The sums over all shards, each in the order of the standard counters. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Folded(long[] inPartialWaves, long[] inFullWaves, long[] partialWaves) {
+    long total() {
+      return Arrays.stream(inPartialWaves).sum() + Arrays.stream(inFullWaves).sum();
+    }
+  }
+
+  Folded fold(DeviceMemory memory) throws GpuException {
+    int words = (int) (PLANES * span.size() / Long.BYTES);
+    long[] planes = memory.readSum(buffer, words, count, DeviceArray.scratch());
+    return new Folded(
+        gather(planes, PARTIAL_WAVE_COUNTS),
+        gather(planes, FULL_WAVE_COUNTS),
+        gather(planes, PARTIAL_WAVES));
+  }
+
+  private long[] gather(long[] planes, int plane) {
+    long[] cells = new long[(int) (counters.stream().mapToLong(Range::size).sum() / Long.BYTES)];
+    int done = 0;
+    for (Range piece : counters) {
+      long offset = plane * span.size() + piece.address() - span.address();
+      int words = (int) (piece.size() / Long.BYTES);
+      System.arraycopy(planes, (int) (offset / Long.BYTES), cells, done, words);
+      done += words;
+    }
+    return cells;
+  }
+}

@@ -1,0 +1,206 @@
+package dev.offloadprof.internal.engine;
+
+import dev.offloadprof.codeobject.CodeObject;
+import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.internal.Log;
+import dev.offloadprof.internal.Threads;
+import dev.offloadprof.internal.collect.CodeCatalog;
+import dev.offloadprof.internal.collect.GpuThread;
+import dev.offloadprof.internal.collect.Load;
+import dev.offloadprof.internal.collect.LoadRegistry;
+import dev.offloadprof.internal.collect.ProfiledCode;
+import dev.offloadprof.internal.gpu.DeviceModule;
+import dev.offloadprof.internal.gpu.GpuException;
+import dev.offloadprof.internal.gpu.GpuLibrary;
+import dev.offloadprof.internal.gpu.LoadHooks;
+import dev.offloadprof.internal.gpu.LoadHooks.Event;
+import dev.offloadprof.internal.settings.Setting;
+import dev.offloadprof.internal.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers the native hooks, on a thread of its own. A hook may be holding the GPU runtime's locks,
+ * which the worker may be waiting for, so nothing here waits for the worker.
+ */
+final class Discovery {
+  private final Queue<CompletableFuture<Boolean>> catchingUp = new ConcurrentLinkedQueue<>();
+  private final GpuThread gpu = new GpuThread("offloadprof-gpu-loads");
+  private final CodeCatalog catalog;
+  private final LoadRegistry registry;
+  private final Settings settings;
+  private final Duration timeout;
+  private final Log log;
+
+  /** Null unless the thread is running. */
+  private volatile LoadHooks.@Nullable Session running;
+
+  Discovery(CodeCatalog catalog, LoadRegistry registry, Settings settings, Log log) {
+    this.catalog = catalog;
+    this.registry = registry;
+    this.settings = settings;
+    this.timeout = settings.duration(Setting.TIMEOUT);
+    this.log = log;
+  }
+
+  /**
+   * Starts the thread, and unless discovery is off, watches the libraries.
+   *
+   * @param added is told of each new load
+   * @param otherEvents gets the events that are the worker's business
+   */
+  void start(Map<GpuLibrary, Path> libraries, Consumer<Load> added, Consumer<Event> otherEvents)
+      throws GpuException {
+    LoadHooks.Session hooks =
+        ServiceLoader.load(LoadHooks.class, getClass().getClassLoader())
+            .findFirst()
+            .orElseThrow(Engine::missingBackEnd)
+            .start(settings.path(Setting.NATIVE_DIR), timeout);
+    running = hooks;
+    Threads.daemon("offloadprof-loads", () -> serve(hooks, added, otherEvents)).start();
+    if (settings.isOn(Setting.DISCOVER)) {
+      hooks.watch(libraries);
+    }
+    catchUp();
+  }
+
+  /** Returns once all code that is resident now is in the registry. */
+  void catchUp() {
+    LoadHooks.Session hooks = running;
+    if (hooks != null) {
+      CompletableFuture<Boolean> done = new CompletableFuture<>();
+      catchingUp.add(done);
+      hooks.wake();
+      try {
+        Threads.await(done, timeout.toNanos() / 4);
+      } catch (ExecutionException | TimeoutException e) {
+        log.detail("A load is still being set up; its counts come with the next dump");
+      }
+    }
+  }
+
+  void registerShadow(long address) {
+    LoadHooks.Session hooks = running;
+    if (hooks != null) {
+      hooks.registerShadow(address);
+    }
+  }
+
+  /** See {@link LoadHooks.Session#requestExitEvent}. */
+  boolean requestExitEvent() {
+    LoadHooks.Session hooks = running;
+    return hooks != null && hooks.requestExitEvent();
+  }
+
+  void stop() {
+    LoadHooks.Session hooks = running;
+    running = null;
+    if (hooks != null) {
+      hooks.stop();
+    }
+  }
+
+  private void serve(LoadHooks.Session hooks, Consumer<Load> added, Consumer<Event> otherEvents) {
+    while (hooks.awaitEvent()) {
+      List<CompletableFuture<Boolean>> waiting = new ArrayList<>();
+      for (CompletableFuture<Boolean> next; (next = catchingUp.poll()) != null; ) {
+        waiting.add(next);
+      }
+      try {
+        if (!waiting.isEmpty()) {
+          hooks.scan();
+        }
+        for (Optional<Event> event = hooks.nextEvent();
+            event.isPresent();
+            event = hooks.nextEvent()) {
+          switch (event.get()) {
+            case Event.Loaded loaded -> add(loaded.load(), loaded.image(), added);
+            case Event.Inspect inspect -> inspect.answer().accept(isInstrumented(inspect.image()));
+            case Event.Warning warning -> log.warn(warning.text());
+            case Event other -> otherEvents.accept(other);
+          }
+        }
+      } catch (RuntimeException | Error e) {
+        log.bug(e);
+      }
+      waiting.forEach(done -> done.complete(true));
+    }
+    running = null;
+    catchingUp.forEach(done -> done.complete(true));
+  }
+
+  private void add(LoadHooks.Found found, byte[] bytes, Consumer<Load> added) {
+    boolean kept = false;
+    try {
+      Image image = Image.parse(bytes);
+      if (isInstrumented(image)) {
+        GpuThread.Patience patience = new GpuThread.Patience(timeout);
+        DeviceModule module = gpu.call(found, patience, found::open);
+        Optional<ProfiledCode> code = catalog.intern(image.select(module.device().architecture()));
+        if (code.isPresent()) {
+          // A module that was registered by hand first stays that registration's business.
+          Optional<Load> load =
+              gpu.call(found, patience, () -> registry.add(code.get(), module, found))
+                  .filter(holder -> holder.found().equals(Optional.of(found)));
+          kept = load.isPresent();
+          load.ifPresent(added);
+        }
+      }
+    } catch (IOException | GpuException e) {
+      log.warn("A module that the application loaded is not profiled: " + e.getMessage() + ".");
+    } finally {
+      if (!kept) {
+        found.ignore();
+      }
+    }
+  }
+
+  private boolean isInstrumented(byte[] image) {
+    try {
+      return isInstrumented(Image.parse(image));
+    } catch (IOException e) {
+      log.detail("Passed over an image that could not be read: " + e.getMessage());
+      return false;
+    }
+  }
+
+  static boolean isInstrumented(Image image) throws IOException {
+    for (CodeObject object : image.codeObjects()) {
+      if (object.instrumentation().isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Host code registers shadows even if its device code has no counters. Nothing else says so. */
+  static void checkShadowLibrary(Path library, Log log) {
+    try {
+      for (Image image : Image.embeddedIn(library)) {
+        if (isInstrumented(image)) {
+          log.detail("Watching for the device code of " + library);
+          return;
+        }
+      }
+      log.warn(
+          library
+              + " registers shadow variables but holds no instrumented device code. Build it with"
+              + " the flags from 'offloadprof compile --print-flags'.");
+    } catch (IOException e) {
+      log.detail("Could not look into " + library + ": " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.offloadprof.internal.gpu;
+
+/** A failure of a GPU runtime or of what it returned. The message is for the user. */
+public final class GpuException extends Exception {
+  private static final long serialVersionUID = 1;
+
+  /** What follows from the failure. */
+  public enum Kind {
+    /** It may work next time. */
+    FAILED,
+    /** The module is no longer loaded. */
+    GONE,
+    /** Nothing will work with this runtime. */
+    UNUSABLE
+  }
+
+  private final Kind kind;
+
+  public GpuException(String message) {
+    this(Kind.FAILED, message);
+  }
+
+  public GpuException(Kind kind, String message) {
+    super(message);
+    this.kind = kind;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+}

@@ -1,0 +1,28 @@
+package dev.offloadprof.internal.gpu;
+
+import java.nio.file.Path;
+import java.util.OptionalInt;
+
+/** A vendor's runtime, found by {@link java.util.ServiceLoader}. Making one calls nothing. */
+public interface GpuRuntime {
+  GpuLibrary library();
+
+  /** Binds to a copy of the library, and checks that it has a device. For a thread of our own. */
+  Binding bind(Path library) throws GpuException;
+
+  /** A runtime that has a device. */
+  interface Binding {
+    /**
+     * Notes which device a module is on. It runs on the application's thread, and leaves that
+     * thread's state as it is.
+     *
+     * @param device its ordinal, or empty for the thread's current one
+     */
+    Opener locate(long module, OptionalInt device) throws GpuException;
+  }
+
+  /** The rest of the work, for a thread of our own. */
+  interface Opener {
+    DeviceModule open() throws GpuException;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.offloadprof.internal.monitoring;
+
+import dev.offloadprof.internal.collect.Load;
+import jdk.jfr.Category;
+import jdk.jfr.Event;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+import jdk.jfr.StackTrace;
+
+/** An instrumented module has begun to be collected. */
+@Name("dev.offloadprof.ModuleLoad")
+@Label("GPU Module Load")
+@Category("offloadprof")
+@StackTrace(false)
+final class ModuleLoadEvent extends Event {
+  @Label("Device")
+  final String device;
+
+  @Label("Architecture")
+  final String architecture;
+
+  @Label("Code Object")
+  final String codeObject;
+
+  @Label("Functions")
+  final int functions;
+
+  @Label("Shards")
+  final int shards;
+
+  private ModuleLoadEvent(Load load) {
+    device = load.module().device().name();
+    architecture = load.code().object().architecture();
+    codeObject = load.code().id();
+    functions = load.code().functions().size();
+    shards = load.shardCount();
+  }
+
+  static void emit(Load load) {
+    new ModuleLoadEvent(load).commit();
+  }
+}

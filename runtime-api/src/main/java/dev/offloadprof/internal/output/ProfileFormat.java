@@ -1,0 +1,39 @@
+package dev.offloadprof.internal.output;
+
+import dev.offloadprof.internal.collect.Counts;
+import dev.offloadprof.internal.collect.ProfiledCode;
+import dev.offloadprof.internal.settings.Setting;
+import dev.offloadprof.internal.settings.Settings;
+
+/**
+ * The form in which one code object's profile is written.
+ *
+ * @param slots cells per counter in the file
+ * @param savesCode whether the code object is saved beside the profile
+ */
+record ProfileFormat(int rawVersion, int slots, boolean savesCode) {
+
+  /** What the code object's own compiler reads. */
+  static ProfileFormat standard(ProfiledCode code) {
+    return new ProfileFormat(code.instrumentation().rawVersion(), 1, true);
+  }
+
+  static ProfileFormat of(ProfiledCode code, Settings settings) {
+    int slots = settings.is(Setting.SLOTS, "keep") ? code.instrumentation().slots() : 1;
+    // Slots exist in one version only.
+    int version =
+        slots > 1 || settings.is(Setting.RAW_VERSION, "auto")
+            ? code.instrumentation().rawVersion()
+            : Integer.parseInt(settings.text(Setting.RAW_VERSION));
+    return new ProfileFormat(version, slots, settings.isOn(Setting.SAVE_CODE_OBJECTS));
+  }
+
+  Counts shape(ProfiledCode code, Counts counts) {
+    return slots == 1 ? code.foldSlots(counts) : counts;
+  }
+
+  /** Raw v10 has no place for uniform counters. */
+  boolean hasUniformSideFile() {
+    return rawVersion == 10;
+  }
+}

@@ -1,0 +1,145 @@
+package dev.offloadprof.internal.output;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import dev.offloadprof.DumpResult;
+import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.internal.Log;
+import dev.offloadprof.internal.collect.Ledger;
+import dev.offloadprof.internal.collect.ProfiledCode;
+import dev.offloadprof.internal.collect.Tallies;
+import dev.offloadprof.internal.collect.Tally;
+import dev.offloadprof.internal.settings.FilePattern;
+import dev.offloadprof.internal.settings.Setting;
+import dev.offloadprof.internal.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The process's profile files, one for each code object. For use by one thread. */
+public final class ProfileOutput {
+  private final Map<ProfiledCode, ProfileFile> files = new HashMap<>();
+  private final Set<Path> preparedFolders = new HashSet<>();
+
+  /** Folders that are known to fail, so that one cause gives one message. */
+  private final Map<Path, String> failingFolders = new HashMap<>();
+
+  private final ProfileNaming naming;
+  private final Settings settings;
+  private final Runnable progress;
+  private final Log log;
+
+  public ProfileOutput(Settings settings, Runnable progress, Log log) {
+    this.naming = new ProfileNaming(settings, log);
+    this.settings = settings;
+    this.progress = progress;
+    this.log = log;
+  }
+
+  /** Whether the code's file name has {@code %c}, which asks for a profile that is kept current. */
+  public boolean isContinuous(ProfiledCode code) {
+    return naming.patternFor(code).has('c');
+  }
+
+  /**
+   * Names the code's file and tries its folder now, long before there are counts to lose.
+   *
+   * @return why the folder cannot be written, if that is so
+   */
+  public Optional<String> prepare(ProfiledCode code) {
+    return isEnabled()
+        ? Optional.ofNullable(failingFolders.get(fileFor(code).folder()))
+        : Optional.empty();
+  }
+
+  private boolean isEnabled() {
+    return settings.is(Setting.OUTPUT, "file");
+  }
+
+  private ProfileFile fileFor(ProfiledCode code) {
+    ProfileFile file = files.get(code);
+    if (file == null) {
+      FilePattern pattern = naming.patternFor(code);
+      Path path = naming.pathFor(code, pattern, files.size());
+      StoredProfile stored = new StoredProfile(path, code, ProfileFormat.of(code, settings));
+      file =
+          new ProfileFile(
+              stored, pattern.merges(), settings.duration(Setting.TIMEOUT).dividedBy(2), log);
+      files.put(code, file);
+      try {
+        if (preparedFolders.add(file.folder())) {
+          Folders.prepare(file.folder());
+        }
+      } catch (IOException e) {
+        report(file, e);
+      }
+    }
+    return file;
+  }
+
+  /** Adds what each ledger has not written to its file. A failure keeps it for the next time. */
+  public DumpResult write(Collection<Ledger> ledgers, List<String> earlierProblems) {
+    List<Path> current = new ArrayList<>();
+    List<String> problems = new ArrayList<>(earlierProblems);
+    for (Ledger ledger : isEnabled() ? ledgers : List.<Ledger>of()) {
+      ProfileFile file = fileFor(ledger.code());
+      try {
+        write(ledger, file);
+        current.add(file.path());
+      } catch (IOException e) {
+        problems.add(report(file, e));
+      }
+      progress.run();
+    }
+    return new DumpResult(current, problems, ledgers.stream().anyMatch(Ledger::inFlight));
+  }
+
+  private void write(Ledger ledger, ProfileFile file) throws IOException {
+    Optional<Tally> unwritten = ledger.unwritten();
+    if (unwritten.isEmpty()) {
+      return;
+    }
+    boolean first = !file.isWritten();
+    file.add(unwritten.get(), ledger::markWritten);
+    failingFolders.remove(file.folder());
+    log.detail("Wrote the profile of " + ledger.code() + " to " + file.path());
+    Optional<Path> list = settings.path(Setting.FILE_LIST);
+    if (first && list.isPresent()) {
+      Files.writeString(list.get(), file.path() + "\n", CREATE, APPEND);
+    }
+  }
+
+  private String report(ProfileFile file, IOException failure) {
+    String message =
+        ("Cannot write %s: %s. Unwritten counts are kept for the next dump; mend the folder, or"
+                + " choose another with the option 'file' or LLVM_PROFILE_FILE.")
+            .formatted(file.path(), FileErrors.describe(failure));
+    return failingFolders.put(file.folder(), message) == null ? log.warn(message) : message;
+  }
+
+  /** Writes a snapshot as profiles that are named by their code objects. */
+  public static List<Path> export(Tallies tallies, Path folder) throws IOException {
+    Files.createDirectories(folder);
+    List<Path> paths = new ArrayList<>();
+    for (Tally tally : tallies.all()) {
+      ProfiledCode code = tally.code();
+      Path path = folder.resolve(ProfileNaming.nameByContents(code, "profraw"));
+      StoredProfile stored = new StoredProfile(path, code, ProfileFormat.standard(code));
+      Tally folded =
+          new Tally(code, code.foldSlots(tally.counts()), tally.devices(), tally.inFlight());
+      stored.writeProfile(folded.counts());
+      stored.writeSideFiles(folded);
+      paths.add(path);
+    }
+    return paths;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.offloadprof.internal.output;
+
+import dev.offloadprof.codeobject.Instrumentation;
+import dev.offloadprof.format.AtomicFile;
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.ProfileInfo;
+import dev.offloadprof.format.RawProfile;
+import dev.offloadprof.format.RawProfileReader;
+import dev.offloadprof.format.RawProfileWriter;
+import dev.offloadprof.format.UniformCountsFile;
+import dev.offloadprof.internal.collect.Counts;
+import dev.offloadprof.internal.collect.ProfiledCode;
+import dev.offloadprof.internal.collect.Tally;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** One code object's profile on disk, with its side files. */
+record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
+
+  /**
+   * What the file holds; empty if there is none.
+   *
+   * @throws ProfileFormatException if it is not a profile of this code object in this form
+   */
+  Optional<Tally> read() throws IOException {
+    List<RawProfile> profiles = Files.exists(path) ? RawProfileReader.read(path) : List.of();
+    if (profiles.isEmpty()) {
+      return Optional.empty();
+    }
+    RawProfile raw = profiles.getFirst();
+    if (profiles.size() > 1
+        || raw.flags() != code.instrumentation().flags()
+        || raw.slots() != format.slots()
+        || !raw.functions().equals(code.functions())) {
+      throw new ProfileFormatException("it is a profile of other code, or has other slots");
+    }
+    Optional<ProfileInfo> info = readInfo();
+    Counts counts =
+        new Counts(
+            raw.counters(),
+            raw.uniform() != null ? raw.uniform() : readUniform(raw).orElse(null),
+            info.flatMap(found -> found.wavesFor(raw.counters())).orElse(null),
+            raw.bitmap(),
+            code.countersAreFlags());
+    return Optional.of(
+        new Tally(
+            code,
+            counts,
+            info.map(ProfileInfo::devices).orElse(List.of()),
+            info.filter(ProfileInfo::inFlight).isPresent()));
+  }
+
+  private Optional<ProfileInfo> readInfo() {
+    try {
+      return Optional.of(ProfileInfo.read(ProfileInfo.pathFor(path)));
+    } catch (IOException absentOrDamaged) {
+      return Optional.empty();
+    }
+  }
+
+  private Optional<long[]> readUniform(RawProfile raw) {
+    try {
+      return Optional.of(UniformCountsFile.read(UniformCountsFile.pathFor(path)))
+          .filter(uniform -> uniform.length == raw.counters().length);
+    } catch (IOException absentOrDamaged) {
+      return Optional.empty();
+    }
+  }
+
+  /** Replaces the profile itself, whole or not at all. The counts have the file's slots. */
+  @SuppressWarnings("NullAway") // It misses @Nullable on the arrays of another module's records.
+  void writeProfile(Counts counts) throws IOException {
+    Instrumentation image = code.instrumentation();
+    RawProfile raw =
+        new RawProfile(
+            format.rawVersion(),
+            image.flags(),
+            code.functions(),
+            image.names(),
+            code.object().buildId(),
+            counts.uniform() == null ? 0 : image.waveSize(),
+            format.slots(),
+            counts.counters(),
+            counts.uniform(),
+            counts.bitmap());
+    AtomicFile.write(path, channel -> RawProfileWriter.write(raw, channel));
+  }
+
+  /** Brings the files beside the profile in line with what it now holds. */
+  @SuppressWarnings("NullAway") // It misses @Nullable on the arrays of another module's records.
+  void writeSideFiles(Tally tally) throws IOException {
+    long[] uniform = tally.counts().uniform();
+    Path uniformFile = UniformCountsFile.pathFor(path);
+    if (uniform != null && format.hasUniformSideFile()) {
+      AtomicFile.write(uniformFile, channel -> UniformCountsFile.write(uniform, channel));
+    } else {
+      Files.deleteIfExists(uniformFile);
+    }
+    String codeName = ProfileNaming.nameByContents(code, code.object().fileExtension());
+    long[] waves = tally.counts().waves();
+    ProfileInfo info =
+        new ProfileInfo(
+            tally.devices(),
+            code.object().architecture(),
+            code.object().compilerMajorVersion(),
+            format.savesCode() ? Optional.of(codeName) : Optional.empty(),
+            code.instrumentation().samplingBits(),
+            tally.inFlight(),
+            uniform != null,
+            code.instrumentation().waveSize(),
+            waves,
+            ProfileInfo.checksum(tally.counts().counters()));
+    AtomicFile.write(ProfileInfo.pathFor(path), info::write);
+    Path codeFile = path.resolveSibling(codeName);
+    if (format.savesCode() && !Files.exists(codeFile)) {
+      AtomicFile.write(codeFile, channel -> Channels.newOutputStream(channel).write(code.bytes()));
+    }
+  }
+}

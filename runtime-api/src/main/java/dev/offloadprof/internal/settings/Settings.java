@@ -1,0 +1,82 @@
+package dev.offloadprof.internal.settings;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+
+/** The options in force: those given, else system properties, else LLVM's variables. */
+public final class Settings {
+  private static final String PROPERTY_PREFIX = "offloadprof.";
+
+  private final Map<String, String> values;
+
+  private Settings(Map<String, String> values) {
+    this.values = values;
+  }
+
+  /** Resolves checked options against this process's properties and environment. */
+  public static Settings of(Map<String, String> options) {
+    return of(options, System.getProperties(), System.getenv());
+  }
+
+  /** Throws {@link IllegalArgumentException} for a bad property. */
+  public static Settings of(
+      Map<String, String> options, Properties properties, Map<String, String> environment) {
+    Map<String, String> values = new HashMap<>();
+    // The host's own profile runtime shares this variable, so a flaw in it must not stop the start.
+    String file = environment.getOrDefault("LLVM_PROFILE_FILE", "");
+    if (!file.isEmpty()) {
+      values.put(Setting.FILE.key(), file);
+    }
+    if (environment.containsKey("LLVM_PROFILE_VERBOSE")) {
+      values.put(Setting.VERBOSE.key(), "true");
+    }
+    for (String name : properties.stringPropertyNames()) {
+      if (name.startsWith(PROPERTY_PREFIX)) {
+        Setting setting = Setting.named(name.substring(PROPERTY_PREFIX.length()));
+        String value = properties.getProperty(name, "");
+        setting.check(value);
+        values.put(setting.key(), value);
+      }
+    }
+    values.putAll(options);
+    return new Settings(values);
+  }
+
+  public String text(Setting setting) {
+    return values.getOrDefault(setting.key(), setting.fallback());
+  }
+
+  public boolean is(Setting setting, String choice) {
+    return text(setting).equals(choice);
+  }
+
+  public boolean isOn(Setting setting) {
+    return is(setting, "true");
+  }
+
+  public Optional<Path> path(Setting setting) {
+    return text(setting).isEmpty() ? Optional.empty() : Optional.of(Path.of(text(setting)));
+  }
+
+  public Duration duration(Setting setting) {
+    return Duration.ofMillis(Quantities.millis(text(setting)));
+  }
+
+  public long bytes(Setting setting) {
+    return Quantities.bytes(text(setting));
+  }
+
+  /** Whether any of these options has another value than the one in force. */
+  public boolean differFrom(Map<String, String> options) {
+    for (Map.Entry<String, String> option : options.entrySet()) {
+      if (!is(Setting.named(option.getKey()), option.getValue())) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
