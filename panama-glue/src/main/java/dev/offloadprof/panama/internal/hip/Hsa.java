@@ -1,0 +1,123 @@
+package dev.offloadprof.panama.internal.hip;
+
+import static java.lang.foreign.MemorySegment.ofAddress;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.offloadprof.bindings.hip.HipHeaders;
+import dev.offloadprof.bindings.hip.hsa_agent_get_info_fn;
+import dev.offloadprof.bindings.hip.hsa_agent_iterate_regions_fn;
+import dev.offloadprof.bindings.hip.hsa_amd_memory_fill_fn;
+import dev.offloadprof.bindings.hip.hsa_memory_allocate_fn;
+import dev.offloadprof.bindings.hip.hsa_memory_copy_fn;
+import dev.offloadprof.bindings.hip.hsa_memory_free_fn;
+import dev.offloadprof.bindings.hip.hsa_region_get_info_fn;
+import dev.offloadprof.bindings.hip.hsa_region_visitor;
+import dev.offloadprof.internal.gpu.Device;
+import dev.offloadprof.internal.gpu.GpuException;
+import dev.offloadprof.panama.internal.Calls;
+import dev.offloadprof.panama.internal.SharedLibrary;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The functions of HIP's lower layer, libhsa-runtime64, that the profiler calls. */
+final class Hsa {
+  private static final int NAME_SIZE = 64;
+
+  private final Calls calls;
+
+  Hsa(Path path) throws GpuException {
+    this.calls =
+        new Calls(
+            SharedLibrary.open(path),
+            (function, code) ->
+                new GpuException(function + " returned 0x" + Integer.toHexString(code)));
+  }
+
+  /** Agents and regions are structures of one word, passed by value. */
+  private static MemorySegment handle(long value) {
+    return MemorySegment.ofArray(new long[] {value});
+  }
+
+  Device describe(long agent) throws GpuException {
+    String processor = text(agent, HipHeaders.HSA_AGENT_INFO_NAME());
+    String product = text(agent, HipHeaders.HSA_AMD_AGENT_INFO_PRODUCT_NAME());
+    return new Device("hsa " + agent, product.isBlank() ? processor : product, processor);
+  }
+
+  /** The PCI address up to its function, which tells partitions of one GPU apart. */
+  String busPrefix(long agent) throws GpuException {
+    int location = number(agent, HipHeaders.HSA_AMD_AGENT_INFO_BDFID());
+    int domain = number(agent, HipHeaders.HSA_AMD_AGENT_INFO_DOMAIN());
+    return "%04x:%02x:%02x.".formatted(domain, location >> 8 & 0xff, location >> 3 & 0x1f);
+  }
+
+  private String text(long agent, int attribute) throws GpuException {
+    return calls.forString(
+        "hsa_agent_get_info",
+        NAME_SIZE,
+        (f, value) -> hsa_agent_get_info_fn.invoke(f, handle(agent), attribute, value));
+  }
+
+  private int number(long agent, int attribute) throws GpuException {
+    return calls.forInt(
+        "hsa_agent_get_info",
+        (f, value) -> hsa_agent_get_info_fn.invoke(f, handle(agent), attribute, value));
+  }
+
+  /** The agent's own memory, which it lists before the system's. */
+  long localRegion(long agent) throws GpuException {
+    List<Long> regions = new ArrayList<>();
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment visitor =
+          hsa_region_visitor.allocate(
+              (region, _) -> {
+                regions.add(region.get(JAVA_LONG, 0));
+                return HipHeaders.HSA_STATUS_SUCCESS();
+              },
+              arena);
+      calls.call(
+          "hsa_agent_iterate_regions",
+          f -> hsa_agent_iterate_regions_fn.invoke(f, handle(agent), visitor, MemorySegment.NULL));
+    }
+    for (long region : regions) {
+      if (property(region, HipHeaders.HSA_REGION_INFO_SEGMENT())
+              == HipHeaders.HSA_REGION_SEGMENT_GLOBAL()
+          && property(region, HipHeaders.HSA_REGION_INFO_RUNTIME_ALLOC_ALLOWED()) != 0
+          && (property(region, HipHeaders.HSA_REGION_INFO_GLOBAL_FLAGS())
+                  & HipHeaders.HSA_REGION_GLOBAL_FLAG_COARSE_GRAINED())
+              != 0) {
+        return region;
+      }
+    }
+    throw new GpuException("the device lists no memory to allocate from");
+  }
+
+  private int property(long region, int attribute) throws GpuException {
+    return calls.forInt(
+        "hsa_region_get_info",
+        (f, value) -> hsa_region_get_info_fn.invoke(f, handle(region), attribute, value));
+  }
+
+  long allocate(long region, long size) throws GpuException {
+    return calls.forLong(
+        "hsa_memory_allocate",
+        (f, result) -> hsa_memory_allocate_fn.invoke(f, handle(region), size, result));
+  }
+
+  void free(long address) throws GpuException {
+    calls.call("hsa_memory_free", f -> hsa_memory_free_fn.invoke(f, ofAddress(address)));
+  }
+
+  void zero(long address, long size) throws GpuException {
+    calls.call(
+        "hsa_amd_memory_fill",
+        f -> hsa_amd_memory_fill_fn.invoke(f, ofAddress(address), 0, size / Integer.BYTES));
+  }
+
+  void copy(MemorySegment to, MemorySegment from, long size) throws GpuException {
+    calls.call("hsa_memory_copy", f -> hsa_memory_copy_fn.invoke(f, to, from, size));
+  }
+}

@@ -1,0 +1,130 @@
+package dev.offloadprof.panama.internal.hip;
+
+import static java.lang.foreign.MemorySegment.ofAddress;
+
+import dev.offloadprof.internal.gpu.Device;
+import dev.offloadprof.internal.gpu.DeviceMemory;
+import dev.offloadprof.internal.gpu.DeviceModule;
+import dev.offloadprof.internal.gpu.GpuException;
+import dev.offloadprof.internal.gpu.GpuLibrary;
+import dev.offloadprof.internal.gpu.Range;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Reaches code that the hooks found, through HSA alone. That takes none of HIP's locks, needs no
+ * look-up, which could abort or load code, and is invisible to stream captures.
+ */
+public final class HsaAgents {
+  private final Map<Long, Device> devices = new ConcurrentHashMap<>();
+  private final Map<Long, Long> regions = new ConcurrentHashMap<>();
+  private final Hsa hsa;
+
+  /** To be made once the application has started HSA. */
+  public HsaAgents() throws GpuException {
+    this.hsa =
+        new Hsa(
+            GpuLibrary.HSA
+                .loaded()
+                .orElseThrow(
+                    () -> new GpuException("libhsa-runtime64 is not among the libraries")));
+  }
+
+  public DeviceModule module(long agent, long loadDelta) throws GpuException {
+    Device device = devices.get(agent);
+    if (device == null) {
+      device = hsa.describe(agent);
+      devices.put(agent, device);
+    }
+    return new Code(agent, loadDelta, device);
+  }
+
+  private final class Code implements DeviceModule, DeviceMemory {
+    private final long agent;
+    private final long loadDelta;
+    private final Device device;
+
+    Code(long agent, long loadDelta, Device device) {
+      this.agent = agent;
+      this.loadDelta = loadDelta;
+      this.device = device;
+    }
+
+    @Override
+    public Device device() {
+      return device;
+    }
+
+    @Override
+    public OptionalLong loadBias() {
+      return OptionalLong.of(loadDelta);
+    }
+
+    @Override
+    public DeviceMemory access() {
+      return this;
+    }
+
+    /** Only HIP knows the application's queues. */
+    @Override
+    public void awaitIdle() throws GpuException {
+      Optional<Path> library = GpuLibrary.HIP.loaded();
+      if (library.isPresent()) {
+        Hip hip = new Hip(library.get());
+        String bus = hsa.busPrefix(agent);
+        for (int ordinal = hip.deviceCount() - 1; ordinal >= 0; ordinal--) {
+          if (hip.busId(ordinal).regionMatches(true, 0, bus, 0, bus.length())) {
+            hip.awaitIdle(ordinal);
+          }
+        }
+      }
+    }
+
+    @Override
+    public Range lookUp(String symbol) throws GpuException {
+      throw new GpuException("the address of " + symbol + " is not in the image");
+    }
+
+    @Override
+    public void read(List<Range> ranges, MemorySegment into) throws GpuException {
+      long offset = 0;
+      for (Range range : ranges) {
+        hsa.copy(into.asSlice(offset, range.size()), ofAddress(range.address()), range.size());
+        offset += range.size();
+      }
+    }
+
+    @Override
+    public void write(long address, MemorySegment bytes) throws GpuException {
+      hsa.copy(ofAddress(address), bytes, bytes.byteSize());
+    }
+
+    @Override
+    public long allocate(long size) throws GpuException {
+      Long region = regions.get(agent);
+      if (region == null) {
+        region = hsa.localRegion(agent);
+        regions.put(agent, region);
+      }
+      return hsa.allocate(region, size);
+    }
+
+    @Override
+    public void zero(Range range) throws GpuException {
+      hsa.zero(range.address(), range.size());
+    }
+
+    @Override
+    public void free(long address) throws GpuException {
+      hsa.free(address);
+    }
+
+    @Override
+    public void close() {}
+  }
+}
