@@ -30,6 +30,9 @@
     <module>panama-glue</module>
     <module>report</module>
     <module>cli</module>
+    <module>agent</module>
+    <module>packaging/all</module>
+    <module>examples</module>
     <module>benchmarks</module>
   </modules>
 
@@ -103,6 +106,21 @@
       <dependency>
         <groupId>dev.offloadprof</groupId>
         <artifactId>offloadprof-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offloadprof</groupId>
+        <artifactId>offloadprof-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offloadprof</groupId>
+        <artifactId>offloadprof-all</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offloadprof</groupId>
+        <artifactId>offloadprof-examples</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -187,6 +205,10 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
@@ -222,6 +244,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -239,7 +264,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>${lint.javac}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
