@@ -3,6 +3,10 @@ package dev.offloadprof.nativelib;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.mock.HostCopy;
+import dev.offloadprof.mock.MockRuntimes;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
@@ -33,6 +37,7 @@ class SanitizedCTest {
   @TestFactory
   Stream<DynamicTest> c() throws IOException {
     buildLibraries();
+    buildKernels();
     Path program = buildProgram();
     List<String> names = Command.of(program).succeed().out().lines().toList();
     assertThat(names).isNotEmpty();
@@ -60,6 +65,17 @@ class SanitizedCTest {
     library("client-now", "client.c", "./libvendor.so", "-fno-plt", "-Wl,-z,now,-z,relro");
     library("interposer", "interposer.c");
     library("shadows", "shadows.c");
+  }
+
+  private static void buildKernels() throws IOException {
+    MockRuntimes mock = MockRuntimes.unpack(folder);
+    for (String name : List.of("counting", "plain")) {
+      Path source = TESTS.resolve("libraries/" + name + ".hip");
+      HostCopy.compile(
+          mock,
+          CompileRequest.of(source, new Mode.Plain(), "gfx1100"),
+          folder.resolve(name + ".co"));
+    }
   }
 
   private static void library(String name, String source, Object... flags) {
