@@ -19,7 +19,7 @@ final class LlvmSpellings implements IParameterPreprocessor {
       Map<String, Object> info) {
     arguments.replaceAll(
         word ->
-            command.optionsMap().containsKey("-" + word.split("=", 2)[0]) && word.startsWith("-")
+            word.startsWith("-") && command.optionsMap().containsKey("-" + word.split("=", 2)[0])
                 ? "-" + word
                 : word);
     return false;

@@ -97,6 +97,9 @@ final class MergeCommand implements Callable<Integer> {
       problem = "an indexed profile cannot go to standard output; name a file, or add --text";
     } else if (!isStandardOutput() && Files.isDirectory(output)) {
       problem = output + " is a folder; -o names the file to write";
+    } else if (output.toString().endsWith(".profraw")) {
+      // As in "-o *.profraw", which would replace the first input.
+      problem = output + " is named like a raw profile; -o names the result, such as out.profdata";
     }
     if (problem != null) {
       throw new ParameterException(command.commandLine(), problem);

@@ -7,9 +7,13 @@ import dev.offloadprof.format.merge.ProfileMerger;
 import dev.offloadprof.format.merge.ProfileMerger.FailureMode;
 import dev.offloadprof.format.merge.SlotFolding;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Stack;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -21,7 +25,10 @@ final class ProfileInputs {
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;
 
-  @Parameters(paramLabel = "IN", description = "Raw, indexed or text profiles, or folders of them.")
+  @Parameters(
+      paramLabel = "IN",
+      parameterConsumer = AdjacentPaths.class,
+      description = "Raw, indexed or text profiles, or folders of them.")
   private List<Path> paths = new ArrayList<>();
 
   @Option(
@@ -58,6 +65,21 @@ final class ProfileInputs {
       paramLabel = "N",
       description = "Threads that read the inputs (default: by processors and heap).")
   private int threads;
+
+  /** picocli's own way takes a quarter of a second for a thousand paths. */
+  static final class AdjacentPaths implements IParameterConsumer {
+    @Override
+    public void consumeParameters(Stack<String> arguments, ArgSpec parameter, CommandSpec command) {
+      List<Path> paths = parameter.getValue();
+      do {
+        try {
+          paths.add(Path.of(arguments.pop()));
+        } catch (InvalidPathException e) {
+          throw new ParameterException(command.commandLine(), e.getMessage(), e);
+        }
+      } while (!arguments.isEmpty() && !arguments.peek().startsWith("-"));
+    }
+  }
 
   /** One sum for each kind of profile among the inputs, with wave counts. */
   List<MergedProfile> readByKind() throws IOException {

@@ -205,6 +205,21 @@ class MergeCommandTest {
   }
 
   @Test
+  void forgottenOutputNameDoesNotCostAnInput() throws IOException {
+    byte[] before = Files.readAllBytes(raw);
+
+    assertThat(Offloadprof.run("merge", "-o", raw, raw).err()).contains("named like a raw profile");
+    assertThat(raw).hasBinaryContent(before);
+  }
+
+  @Test
+  void blankTextHasNoKindToClashWith() throws IOException {
+    Path blank = Files.writeString(folder.resolve("blank"), "# nothing\n\n");
+
+    assertThat(merge(blank, raw).err()).contains(blank + ": the file has only blank lines");
+  }
+
+  @Test
   void textGoesToStandardOutput() {
     assertThat(Offloadprof.forked("merge", "--text", "-o", "-", raw).succeed().out())
         .isEqualTo(Llvm23.text(List.of(raw)));

@@ -14,16 +14,20 @@ final class FlatSum {
   }
 
   void add(long[] counts, long weight) {
-    long anyBits = 0;
-    for (long count : counts) {
-      anyBits |= count;
-    }
-    bound = Counts.add(bound, Counts.multiply(anyBits, weight));
+    bound = Counts.add(bound, Counts.multiply(anyBits(counts), weight));
     if (bound == Counts.MAX || weight != 1) {
       Counts.addTo(sums, counts, weight);
     } else {
       addPlainly(sums, counts);
     }
+  }
+
+  private static long anyBits(long[] counts) {
+    long bits = 0;
+    for (long count : counts) {
+      bits |= count;
+    }
+    return bits;
   }
 
   private static void addPlainly(long[] sums, long[] counts) {

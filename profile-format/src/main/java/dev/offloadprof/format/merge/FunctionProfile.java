@@ -116,6 +116,15 @@ public final class FunctionProfile {
     return (hash & CONTEXT_SENSITIVE_HASH) != 0;
   }
 
+  boolean isSaturated() {
+    for (long count : counts) {
+      if (count == Counts.MAX) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   boolean isAllZero() {
     for (byte bits : bitmap) {
       if (bits != 0) {

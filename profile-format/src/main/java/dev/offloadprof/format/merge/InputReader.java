@@ -18,6 +18,7 @@ import java.util.function.LongFunction;
 /** One thread's share of a merge: tells each file's format, and adds it to the sum of its kind. */
 final class InputReader {
   private static final long MEMPROF_MAGIC = 0xff6d70726f667281L;
+  private static final int PAGE_BYTES = 4096;
 
   private final ByteBuffer buffer;
   private final boolean withWaves;
@@ -26,7 +27,8 @@ final class InputReader {
 
   InputReader(
       int bufferSize, SlotFolding folding, boolean withWaves, LongFunction<ProfileSum> sumFor) {
-    buffer = ByteBuffer.allocateDirect(bufferSize);
+    // On some processors the kernel copies into an unaligned buffer three times as slowly.
+    buffer = ByteBuffer.allocateDirect(bufferSize + 2 * PAGE_BYTES).alignedSlice(PAGE_BYTES);
     this.withWaves = withWaves;
     this.sumFor = sumFor;
     rawFiles = new RawFileAdder(folding, part -> sumFor.apply(part.flags()).add(part));
@@ -47,7 +49,13 @@ final class InputReader {
     } else if (magic == MEMPROF_MAGIC) {
       throw ProfilePart.cannotCarry("a memory profile (MemProf)");
     } else {
-      add(input, position, TextProfileReader.read(bytes), OptionalInt.empty());
+      ProfilePart text = TextProfileReader.read(bytes);
+      if (text.functions().isEmpty() && text.flags() == 0) {
+        warnings.accept(
+            input.path() + ": the file has only blank lines and comments, and is left out");
+      } else {
+        add(input, position, text, OptionalInt.empty());
+      }
     }
   }
 

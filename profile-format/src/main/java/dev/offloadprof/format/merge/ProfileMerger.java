@@ -6,6 +6,7 @@ import dev.offloadprof.format.ProfileFormatException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -221,6 +222,8 @@ public final class ProfileMerger {
           }
         } catch (IOException e) {
           job.fail(e);
+        } catch (InvalidPathException e) {
+          job.fail(new IOException("this locale cannot spell its name; set LC_ALL=C.UTF-8", e));
         }
         if (job.failure != null && failureMode == FailureMode.ANY) {
           stopped = true;

@@ -4,7 +4,6 @@ import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ValueSites;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +19,10 @@ import java.util.function.IntFunction;
 final class ProfileSum {
   private static final int MAX_EXAMPLES = 3;
 
-  private final Map<Long, List<FunctionProfile>> byNameRef = new HashMap<>();
+  /** Records are added up if they agree in this. */
+  private record Form(long nameRef, long hash, int counterCount, boolean pseudo) {}
+
+  private final Map<Form, FunctionProfile> forms = new HashMap<>();
   private final SortedMap<Integer, Provenance.Source> sources = new TreeMap<>();
   private final Symbols symbols = new Symbols();
   private final SortedSet<String> partlyFitted = new TreeSet<>();
@@ -46,41 +48,37 @@ final class ProfileSum {
   }
 
   private void add(FunctionProfile function) {
-    List<FunctionProfile> ofOneName =
-        byNameRef.computeIfAbsent(function.nameRef(), _ -> new ArrayList<>(1));
-    for (FunctionProfile known : ofOneName) {
-      if (known.hash() == function.hash()
-          && known.counts().length == function.counts().length
-          && known.isPseudo() == function.isPseudo()) {
-        if (!known.absorb(function)) {
-          partlyFitted.add(known.name());
-        }
-        return;
-      }
+    Form form =
+        new Form(
+            function.nameRef(), function.hash(), function.counts().length, function.isPseudo());
+    FunctionProfile known = forms.putIfAbsent(form, function);
+    if (known != null && !known.absorb(function)) {
+      partlyFitted.add(known.name());
     }
-    ofOneName.add(function);
   }
 
   synchronized MergedProfile finish(IntFunction<Path> inputs, Consumer<String> warnings) {
+    List<FunctionProfile> inInputOrder = new ArrayList<>(forms.values());
+    inInputOrder.sort(Comparator.comparingInt(function -> function.firstInput));
     List<FunctionProfile> functions = new ArrayList<>();
+    Map<Form, FunctionProfile> firstOfHash = new HashMap<>();
+    Map<Long, FunctionProfile> firstOfName = new HashMap<>();
     SortedSet<String> otherCounters = new TreeSet<>();
     SortedSet<String> otherHashes = new TreeSet<>();
-    for (List<FunctionProfile> ofOneName : byNameRef.values()) {
-      ofOneName.sort(Comparator.comparingInt(function -> function.firstInput));
-      int start = functions.size();
-      for (FunctionProfile function : ofOneName) {
-        boolean keep = true;
-        for (FunctionProfile kept : functions.subList(start, functions.size())) {
-          if (kept.hash() == function.hash()) {
-            otherCounters.add(clash(kept, function, inputs));
-            keep = false;
-          } else if (isOtherBuild(kept, function)) {
-            otherHashes.add(clash(kept, function, inputs));
-          }
-        }
-        if (keep) {
-          functions.add(function);
-        }
+    for (FunctionProfile function : inInputOrder) {
+      FunctionProfile sameHash =
+          firstOfHash.putIfAbsent(
+              new Form(function.nameRef(), function.hash(), 0, false), function);
+      if (sameHash != null) {
+        otherCounters.add(clash(sameHash, function, inputs));
+        continue;
+      }
+      functions.add(function);
+      FunctionProfile sameName =
+          isSecondPass(function) ? null : firstOfName.putIfAbsent(function.nameRef(), function);
+      // One program can hold several forms of an inline function; that is no mismatch.
+      if (sameName != null && sameName.firstInput != function.firstInput) {
+        otherHashes.add(clash(sameName, function, inputs));
       }
     }
     warn(
@@ -99,12 +97,9 @@ final class ProfileSum {
         flags, functions, symbols, new Provenance(List.copyOf(sources.values())));
   }
 
-  /** One program can hold several forms of an inline function; that is no mismatch. */
-  private boolean isOtherBuild(FunctionProfile a, FunctionProfile b) {
-    boolean otherPass =
-        ProfileFlags.has(flags, ProfileFlags.CONTEXT_SENSITIVE)
-            && a.isContextSensitive() != b.isContextSensitive();
-    return a.firstInput != b.firstInput && !otherPass;
+  /** Context-sensitive instrumentation gives each function a second hash. */
+  private boolean isSecondPass(FunctionProfile function) {
+    return ProfileFlags.has(flags, ProfileFlags.CONTEXT_SENSITIVE) && function.isContextSensitive();
   }
 
   private static String clash(FunctionProfile a, FunctionProfile b, IntFunction<Path> inputs) {
@@ -120,7 +115,7 @@ final class ProfileSum {
     SortedSet<String> saturated = new TreeSet<>();
     SortedSet<String> overfull = new TreeSet<>();
     for (FunctionProfile function : functions) {
-      if (Arrays.stream(function.counts()).anyMatch(count -> count == Counts.MAX)) {
+      if (function.isSaturated()) {
         saturated.add(function.name());
       }
       for (int kind = 0; function.values != null && kind < ValueSites.KINDS; kind++) {

@@ -66,7 +66,11 @@ final class ValueProfile {
   }
 
   int kindCount() {
-    return (int) kinds.stream().filter(sites -> !sites.isEmpty()).count();
+    int count = 0;
+    for (List<Site> sites : kinds) {
+      count += sites.isEmpty() ? 0 : 1;
+    }
+    return count;
   }
 
   /** Gives a kind its empty sites. */
