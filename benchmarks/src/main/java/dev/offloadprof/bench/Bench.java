@@ -10,7 +10,7 @@ public final class Bench {
   private static final List<Row> ROWS =
       List.of(
           // One row a line.
-          );
+          new MergeBench());
 
   private static final String USAGE =
       """
@@ -18,7 +18,7 @@ public final class Bench {
 
         --prepare  only build the rows' inputs, for a machine that has no compiler
         --run      only measure, with the inputs that --prepare left in the folder
-      Rows:\s\
+      Rows:\
       """;
 
   private Bench() {}
@@ -35,7 +35,7 @@ public final class Bench {
     }
     List<String> known = ROWS.stream().map(Row::name).toList();
     if (!known.containsAll(names) || !(run || prepare)) {
-      System.err.println(USAGE + String.join(" ", known));
+      System.err.println(USAGE + " " + String.join(" ", known));
       System.exit(names.contains("--help") ? 0 : 2);
     }
 
