@@ -27,4 +27,5 @@ library() {
 library libmockgpu.so core
 library libhsa-runtime64.so.1 hsa -fvisibility=hidden -lmockgpu
 library libamdhip64.so.6 hip -fvisibility=hidden -lmockgpu -l:libhsa-runtime64.so.1
+library libcuda.so.1 cuda -fvisibility=hidden -lmockgpu
 build code-keys tools -lmockgpu

@@ -244,7 +244,7 @@ bool mock_capture_break_unless_relaxed(enum platform platform);
 bool mock_capture_break(struct stream *stream);
 
 struct graph *mock_graph_retain(struct graph *graph);
-void mock_graph_release(struct graph *graph);
+int mock_graph_release(struct graph *graph);
 int mock_graph_launch(struct graph *graph, struct stream *stream);
 
 // events.c

@@ -1,5 +1,6 @@
 // Prepares a launch: finds the kernel's host copy, and copies the arguments.
 #include "core.h"
+#include <ctype.h>
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -8,19 +9,16 @@ enum { MAX_BLOCK_LANES = 1024, ARGUMENT_ALIGNMENT = 16 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-// PTX has no dots in names, and LLVM spells them, and other such characters, as _$_.
+// PTX has no dots or other punctuation in names. KernelCompiler spells a dot as $2E, LLVM as _$_.
 static const struct symbol *find_global(const struct program *program, const char *name) {
   const struct symbol *symbol = mock_program_symbol(program, name);
-  if (symbol)
-    return symbol;
-  char *spelled = mock_zeroed(3 * strlen(name) + 1), *end = spelled;
-  for (; *name; name++)
-    if (strchr(".@<>;:/-", *name))
-      end = stpcpy(end, "_$_");
-    else
-      *end++ = *name;
-  symbol = mock_program_symbol(program, spelled);
-  free(spelled);
+  char spelled[3 * strlen(name) + 1];
+  for (int by_llvm = 0; !symbol && by_llvm < 2; by_llvm++) {
+    char *end = spelled;
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+      end += sprintf(end, isalnum(*c) || *c == '_' ? "%c" : by_llvm ? "_$_" : "$%02X", *c);
+    symbol = mock_program_symbol(program, spelled);
+  }
   return symbol;
 }
 

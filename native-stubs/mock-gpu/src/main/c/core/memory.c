@@ -65,8 +65,8 @@ uint64_t mock_allocate(struct device *device, enum memory_kind kind, const void 
 
 static struct allocation *find(uint64_t address) {
   FOR_EACH(struct allocation, allocation, allocations)
-  if (address - allocation->address < allocation->size)
-    return allocation;
+    if (address - allocation->address < allocation->size)
+      return allocation;
   return NULL;
 }
 
@@ -143,7 +143,7 @@ static uint64_t count_allocations(bool of_code) {
   LOCKED(&lock);
   uint64_t count = 0;
   FOR_EACH(struct allocation, allocation, allocations)
-  count += (allocation->kind == MEMORY_CODE) == of_code;
+    count += (allocation->kind == MEMORY_CODE) == of_code;
   return count;
 }
 

@@ -38,8 +38,7 @@ bool mock_is_default_stream(const struct stream *stream) { return !stream->owner
 static bool destroy(struct stream *stream) {
   if (!mock_list_remove(&streams, stream))
     return false;
-  if (stream->graph)
-    mock_graph_release(stream->graph);
+  mock_graph_release(stream->graph);
   free(stream);
   return true;
 }
@@ -161,8 +160,8 @@ static bool break_captures(enum platform platform, bool (*forbids)(const struct 
   LOCKED(&lock);
   bool any = false;
   FOR_EACH(struct stream, stream, streams)
-  if (stream->device->platform == platform && stream->capture && forbids(stream))
-    any |= mock_capture_break(stream);
+    if (stream->device->platform == platform && stream->capture && forbids(stream))
+      any |= mock_capture_break(stream);
   return any;
 }
 
@@ -193,15 +192,16 @@ struct graph *mock_graph_retain(struct graph *graph) {
   return graph;
 }
 
-void mock_graph_release(struct graph *graph) {
-  if (--graph->references)
-    return;
+int mock_graph_release(struct graph *graph) {
+  if (!graph || --graph->references)
+    return graph ? OK : INVALID_VALUE;
   FOR_EACH(struct work, work, graph->work) {
     free(work->launch);
     free(work);
   }
   free(graph->work.items);
   free(graph);
+  return OK;
 }
 
 int mock_graph_launch(struct graph *graph, struct stream *stream) {

@@ -8,6 +8,7 @@ static pthread_once_t started = PTHREAD_ONCE_INIT;
 static hsa_handle agents[MAX_DEVICES];
 static int device_count;
 static _Thread_local int current_ordinal, last_error;
+static _Thread_local bool has_called;
 
 static int add_if_gpu(hsa_handle agent, void *) {
   uint32_t type;
@@ -23,6 +24,7 @@ static void start(void) {
 
 int enter(const char *function) {
   pthread_once(&started, start);
+  has_called = true;
   int error = mock_enter(function, current_ordinal, UNKNOWN_ERROR);
   return !error && !device_count ? NO_DEVICE : error;
 }
@@ -41,6 +43,17 @@ EXPORT int hipGetLastError(void) {
   error = last_error;
   last_error = OK;
   return error;
+}
+
+// It neither starts the runtime nor touches the last error. A thread has no device, -1, until it
+// makes another call.
+EXPORT int hipGetStreamDeviceId(void *handle) {
+  if (mock_enter("hipGetStreamDeviceId", current_ordinal, UNKNOWN_ERROR))
+    return -1;
+  if (!handle)
+    return has_called && device_count ? current_ordinal : -1;
+  struct stream *stream = current_device() ? mock_stream(handle, current_device()) : NULL;
+  return stream ? stream->device->ordinal : -1;
 }
 
 HIP_CALL(hipPeekAtLastError, (void), ()) { return last_error; }

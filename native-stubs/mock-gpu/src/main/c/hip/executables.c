@@ -32,7 +32,7 @@ static void destroy_all(struct list *waiting) {
   *waiting = (struct list){0};
   pthread_mutex_unlock(&lock);
   FOR_EACH(struct executable, executable, taken)
-  destroy(executable);
+    destroy(executable);
   free(taken.items);
 }
 

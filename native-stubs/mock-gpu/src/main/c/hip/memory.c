@@ -13,8 +13,8 @@ static struct list looked_up;
 void track_symbol(const struct symbol *symbol, const void *owner) {
   LOCKED(&lock);
   FOR_EACH(struct memory_object, object, looked_up)
-  if (object->address == symbol->address)
-    return;
+    if (object->address == symbol->address)
+      return;
   struct memory_object *object = mock_zeroed(sizeof *object);
   *object = (struct memory_object){symbol->address, symbol->size, owner};
   mock_list_add(&looked_up, object);
@@ -41,10 +41,10 @@ static bool find_object(const void *pointer, struct memory_object *found) {
   }
   LOCKED(&lock);
   FOR_EACH(struct memory_object, object, looked_up)
-  if ((uint64_t)pointer - object->address < object->size) {
-    *found = *object;
-    return true;
-  }
+    if ((uint64_t)pointer - object->address < object->size) {
+      *found = *object;
+      return true;
+    }
   return false;
 }
 
@@ -117,8 +117,11 @@ HIP_CALL(hipHostFree, (void *memory), (memory)) {
 
 HIP_CALL(hipMemGetAddressRange, (void **base, size_t *size, void *pointer), (base, size, pointer)) {
   struct memory_object object;
-  if (!find_object(pointer, &object))
+  if (!mock_backing((uint64_t)pointer, 1))
     return NOT_FOUND;
+  // Device memory that is no object, such as a symbol never looked up, belongs to HIP's "arena".
+  if (!find_object(pointer, &object))
+    object = (struct memory_object){.address = 0x100, .size = SIZE_MAX};
   *base = (void *)object.address;
   *size = object.size;
   return OK;

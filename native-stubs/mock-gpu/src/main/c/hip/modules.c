@@ -46,7 +46,7 @@ static int unload(struct module *module) {
     return module ? NOT_FOUND : INVALID_HANDLE;
   release_executable(module->executable);
   FOR_EACH(struct function, function, module->functions)
-  free(function);
+    free(function);
   free(module->functions.items);
   free(module);
   return OK;
@@ -72,10 +72,10 @@ static int get_function(struct function **found, struct module *module, const ch
   if (!kernel)
     return error ? error : NOT_FOUND;
   FOR_EACH(struct function, function, module->functions)
-  if (function->kernel == kernel) {
-    *found = function;
-    return OK;
-  }
+    if (function->kernel == kernel) {
+      *found = function;
+      return OK;
+    }
   *found = mock_zeroed(sizeof **found);
   **found = (struct function){module->executable, kernel};
   mock_list_add(&module->functions, *found);

@@ -38,8 +38,8 @@ EXPORT struct fat_binary *__hipRegisterFatBinary(const void *data) {
     return NULL;
   LOCKED(&lock);
   FOR_EACH(struct fat_binary, binary, binaries)
-  if (binary->image == wrapper->image)
-    return binary;
+    if (binary->image == wrapper->image)
+      return binary;
   struct fat_binary *binary = mock_zeroed(sizeof *binary);
   binary->image = wrapper->image;
   mock_list_add(&binaries, binary);

@@ -91,15 +91,11 @@ HIP_CALL(hipGraphLaunch, (struct graph * instance, void *handle), (instance, han
   return instance ? mock_graph_launch(instance, stream) : INVALID_VALUE;
 }
 
-static int release(struct graph *graph) {
-  if (graph)
-    mock_graph_release(graph);
-  return graph ? OK : INVALID_VALUE;
+HIP_CALL(hipGraphDestroy, (struct graph * graph), (graph)) { return mock_graph_release(graph); }
+
+HIP_CALL(hipGraphExecDestroy, (struct graph * instance), (instance)) {
+  return mock_graph_release(instance);
 }
-
-HIP_CALL(hipGraphDestroy, (struct graph * graph), (graph)) { return release(graph); }
-
-HIP_CALL(hipGraphExecDestroy, (struct graph * instance), (instance)) { return release(instance); }
 
 HIP_CALL(hipEventCreate, (struct event * *event), (event)) { return mock_event_create(event); }
 

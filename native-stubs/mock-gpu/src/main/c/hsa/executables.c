@@ -243,8 +243,8 @@ static int query_executable(uint64_t address, hsa_handle *found) {
   lock_loader();
   *found = 0;
   FOR_EACH(struct executable, executable, executables)
-  if (executable->program && address - executable->program->base < executable->program->size)
-    *found = (hsa_handle)executable;
+    if (executable->program && address - executable->program->base < executable->program->size)
+      *found = (hsa_handle)executable;
   pthread_mutex_unlock(&loader_lock);
   return *found ? HSA_OK : HSA_INVALID_ARGUMENT;
 }

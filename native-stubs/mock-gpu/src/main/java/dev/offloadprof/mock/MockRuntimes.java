@@ -28,7 +28,7 @@ public final class MockRuntimes {
 
   /** Unpacks all the libraries. Several processes may do so at once, into the same folder. */
   public static MockRuntimes unpack(Path folder) throws IOException {
-    return unpack(folder, List.of(CORE, CODE_KEYS, HSA, HIP));
+    return unpack(folder, List.of(CORE, CODE_KEYS, HSA, HIP, CUDA));
   }
 
   /** Unpacks only HIP and HSA, as on a machine without NVIDIA's driver. */
