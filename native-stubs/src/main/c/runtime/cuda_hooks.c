@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <string.h>
 
 // Set while a hook runs, in case the driver builds one of these functions on another.
 static _Thread_local bool inside_hook;
@@ -27,7 +28,7 @@ static _Thread_local bool inside_hook;
 #define HOOK_AFTER(name, parameters, arguments, then)                                              \
   HOOK(name, parameters, arguments, real_##name arguments ?: (then, CU_SUCCESS))
 
-static void substitute(void **function);
+static void substitute(const char *name, void **function);
 
 // clang-format off
 HOOK_AFTER(cuModuleLoad, (cu_handle *module, const char *path), (module, path),
@@ -62,10 +63,10 @@ HOOK(cuDevicePrimaryCtxRetain, (cu_handle *context, int device), (context, devic
      cuda_tracker_retain_primary(real_cuDevicePrimaryCtxRetain, context, device))
 
 HOOK_AFTER(cuGetProcAddress, (const char *name, void **function, int version, uint64_t flags),
-           (name, function, version, flags), substitute(function))
+           (name, function, version, flags), substitute(name, function))
 HOOK_AFTER(cuGetProcAddress_v2,
            (const char *name, void **function, int version, uint64_t flags, void *status),
-           (name, function, version, flags, status), substitute(function))
+           (name, function, version, flags, status), substitute(name, function))
 
 #define HOOK_END(name, type, tracker) HOOK(name, (type what), (what), tracker(real_##name, what))
 HOOK_END(cuModuleUnload, cu_handle, cuda_tracker_unload)
@@ -78,38 +79,58 @@ HOOK_END(cuDevicePrimaryCtxRelease_v2, int, cuda_tracker_release_primary)
 HOOK_END(cuDevicePrimaryCtxReset, int, cuda_tracker_reset_primary)
 HOOK_END(cuDevicePrimaryCtxReset_v2, int, cuda_tracker_reset_primary)
 
-#define REDIRECT(name) {#name, hook_##name, (void **)&real_##name}
-static const struct redirection REDIRECTIONS[] = {
-    REDIRECT(cuModuleLoad),
-    REDIRECT(cuModuleLoadData),
-    REDIRECT(cuModuleLoadFatBinary),
-    REDIRECT(cuModuleLoadDataEx),
-    REDIRECT(cuLibraryLoadData),
-    REDIRECT(cuLibraryLoadFromFile),
-    REDIRECT(cuCtxCreate_v2),
-    REDIRECT(cuCtxCreate_v3),
-    REDIRECT(cuCtxCreate_v4),
-    REDIRECT(cuDevicePrimaryCtxRetain),
-    REDIRECT(cuGetProcAddress),
-    REDIRECT(cuGetProcAddress_v2),
-    REDIRECT(cuModuleUnload),
-    REDIRECT(cuLibraryUnload),
-    REDIRECT(cuCtxDestroy),
-    REDIRECT(cuCtxDestroy_v2),
-    REDIRECT(cuCtxDetach),
-    REDIRECT(cuDevicePrimaryCtxRelease),
-    REDIRECT(cuDevicePrimaryCtxRelease_v2),
-    REDIRECT(cuDevicePrimaryCtxReset),
-    REDIRECT(cuDevicePrimaryCtxReset_v2),
-};
+// Each with the version of CUDA that brought it.
+#define EACH_HOOK(X) \
+  X(cuModuleLoad, 2000) \
+  X(cuModuleLoadData, 2000) \
+  X(cuModuleLoadFatBinary, 2000) \
+  X(cuModuleLoadDataEx, 2010) \
+  X(cuLibraryLoadData, 12000) \
+  X(cuLibraryLoadFromFile, 12000) \
+  X(cuCtxCreate_v2, 3020) \
+  X(cuCtxCreate_v3, 11040) \
+  X(cuCtxCreate_v4, 12050) \
+  X(cuDevicePrimaryCtxRetain, 7000) \
+  X(cuGetProcAddress, 11030) \
+  X(cuGetProcAddress_v2, 12000) \
+  X(cuModuleUnload, 2000) \
+  X(cuLibraryUnload, 12000) \
+  X(cuCtxDestroy, 2000) \
+  X(cuCtxDestroy_v2, 4000) \
+  X(cuCtxDetach, 2000) \
+  X(cuDevicePrimaryCtxRelease, 7000) \
+  X(cuDevicePrimaryCtxRelease_v2, 11000) \
+  X(cuDevicePrimaryCtxReset, 7000) \
+  X(cuDevicePrimaryCtxReset_v2, 11000)
 // clang-format on
+
+#define REDIRECTION(name, version) {#name, hook_##name, (void **)&real_##name},
+#define VERSION(name, version) version,
+static const struct redirection REDIRECTIONS[] = {EACH_HOOK(REDIRECTION)};
+static const int VERSIONS[] = {EACH_HOOK(VERSION)};
 enum { REDIRECTION_COUNT = sizeof REDIRECTIONS / sizeof *REDIRECTIONS };
 
-// By address and not by name, which a later driver may give to a function of another signature.
-static void substitute(void **function) {
+// The name alone does not tell: a later driver may give it to a function of another signature. Nor
+// does the driver promise to hand out the address that it exports.
+static bool is_original(size_t index, const char *name, const void *function) {
+  const char *exported = REDIRECTIONS[index].name;
+  size_t length = strlen(name);
+  if (!*REDIRECTIONS[index].original || strncmp(exported, name, length) != 0 ||
+      (exported[length] && exported[length] != '_'))
+    return false;
+  void *of_that_version;
+  return function == *REDIRECTIONS[index].original ||
+         (real_cuGetProcAddress &&
+          real_cuGetProcAddress(name, &of_that_version, VERSIONS[index], 0) == CU_SUCCESS &&
+          function == of_that_version);
+}
+
+static void substitute(const char *name, void **function) {
   for (size_t i = 0; *function && i < REDIRECTION_COUNT; i++) {
-    if (*function == *REDIRECTIONS[i].original)
+    if (is_original(i, name, *function)) {
       *function = REDIRECTIONS[i].hook;
+      return;
+    }
   }
 }
 

@@ -71,11 +71,15 @@ class SanitizedCTest {
     MockRuntimes mock = MockRuntimes.unpack(folder);
     for (String name : List.of("counting", "plain")) {
       Path source = TESTS.resolve("libraries/" + name + ".hip");
-      HostCopy.compile(
-          mock,
-          CompileRequest.of(source, new Mode.Plain(), "gfx1100"),
-          folder.resolve(name + ".co"));
+      compile(mock, source, "gfx1100", name + ".co");
+      compile(mock, source, "sm_90", name + ".ptx");
     }
+  }
+
+  private static void compile(MockRuntimes mock, Path source, String architecture, String image)
+      throws IOException {
+    HostCopy.compile(
+        mock, CompileRequest.of(source, new Mode.Plain(), architecture), folder.resolve(image));
   }
 
   private static void library(String name, String source, Object... flags) {
