@@ -33,6 +33,7 @@
     <module>agent</module>
     <module>packaging/all</module>
     <module>examples</module>
+    <module>device-tests</module>
     <module>benchmarks</module>
   </modules>
 

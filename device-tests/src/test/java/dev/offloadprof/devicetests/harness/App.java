@@ -1,0 +1,114 @@
+package dev.offloadprof.devicetests.harness;
+
+import dev.offloadprof.testing.Command;
+import dev.offloadprof.testing.Toolchain;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** An application in a JVM of its own, whose working folder gets the profiles. */
+public final class App {
+  public static final Path JAR = Toolchain.inProject("dist/offloadprof.jar");
+
+  private final Path folder;
+  private final Map<String, Object> environment = new LinkedHashMap<>();
+  private final List<String> jvmFlags = new ArrayList<>();
+  private Route route = Route.FOUND;
+  private boolean onMock = !TestGpu.isReal();
+  private boolean cuda;
+  private boolean underAgent;
+
+  private App(Path folder) {
+    this.folder = folder;
+  }
+
+  public static App in(Path folder) {
+    return new App(folder);
+  }
+
+  public App route(Route chosen) {
+    route = chosen;
+    return chosen == Route.BY_HAND ? option("discover", false) : this;
+  }
+
+  /** Uses the mock even if the suite runs on a GPU. Its settings imply this. */
+  public App onMock() {
+    onMock = true;
+    return this;
+  }
+
+  public App onMockCuda() {
+    cuda = true;
+    return onMock();
+  }
+
+  public App env(String name, Object value) {
+    onMock |= name.startsWith("MOCK_GPU_") || name.equals("LD_LIBRARY_PATH");
+    environment.put(name, value);
+    return this;
+  }
+
+  public App option(String name, Object value) {
+    return jvmFlag("-Doffloadprof." + name + "=" + value);
+  }
+
+  public App jvmFlag(String flag) {
+    jvmFlags.add(flag);
+    return this;
+  }
+
+  public App agent(String options) {
+    underAgent = true;
+    return jvmFlag("-javaagent:" + JAR + (options.isEmpty() ? "" : "=" + options));
+  }
+
+  /** Fails unless the program ends normally and nothing is logged. */
+  public Outcome run(Program program) {
+    return runLogging(program).assertQuiet();
+  }
+
+  /** Fails unless the program ends normally. */
+  public Outcome runLogging(Program program) {
+    return new Outcome(folder, command(program).succeed());
+  }
+
+  /** Whatever the exit code. */
+  public Outcome runToAnyEnd(Program program) {
+    return new Outcome(folder, command(program).run());
+  }
+
+  public Command command(Program program) {
+    try {
+      Path file = Files.createTempFile(TestGpu.FOLDER, "program", ".ser");
+      try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(file))) {
+        out.writeObject(program);
+      }
+      return command(Session.class, file, route, cuda, underAgent);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The command that runs a class's main method. */
+  public Command command(Class<?> main, Object... arguments) {
+    Command command =
+        Command.of(onMock ? List.of() : TestGpu.launcher(), Toolchain.java())
+            .with("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
+            .with("--enable-native-access=ALL-UNNAMED", jvmFlags)
+            .with("-cp", System.getProperty("java.class.path"), main.getName())
+            .with(arguments)
+            .in(folder);
+    if (onMock) {
+      command.env("LD_LIBRARY_PATH", TestGpu.mock().folder());
+      command.env("MOCK_GPU_HIP_DEVICES", TestGpu.architecture());
+    }
+    environment.forEach(command::env);
+    return command;
+  }
+}

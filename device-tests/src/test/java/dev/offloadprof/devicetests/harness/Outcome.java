@@ -1,0 +1,71 @@
+package dev.offloadprof.devicetests.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.offloadprof.testing.Command;
+import dev.offloadprof.testing.Llvm23;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What an application left behind. Counts are read by LLVM 23, never by our own reader. */
+public record Outcome(Path folder, Command.Result result) {
+
+  /** Every file under the folder. */
+  public List<Path> files() {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.filter(Files::isRegularFile).sorted().toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public List<Path> profiles() {
+    return files().stream().filter(file -> file.toString().endsWith(".profraw")).toList();
+  }
+
+  /** The only profile. */
+  public Path profile() {
+    assertThat(profiles()).as("the profiles of a run that logged:%n%s", result.err()).hasSize(1);
+    return profiles().getFirst();
+  }
+
+  /** The records of this name in all the profiles. */
+  public List<Llvm23.Function> records(String function) {
+    return profiles().stream()
+        .flatMap(profile -> Llvm23.read(profile).stream())
+        .filter(record -> record.name().equals(function))
+        .toList();
+  }
+
+  /** A function's counts, summed over all the profiles; empty if none has it. */
+  public List<Long> counts(String function) {
+    return records(function).stream()
+        .map(Llvm23.Function::counts)
+        .reduce(Outcome::sum)
+        .orElse(List.of());
+  }
+
+  /** The lines on standard error. */
+  public List<String> messages() {
+    return result.err().lines().toList();
+  }
+
+  public Outcome assertQuiet() {
+    assertThat(result.err()).isEmpty();
+    return this;
+  }
+
+  public static List<Long> sum(List<Long> a, List<Long> b) {
+    assertThat(b).hasSameSizeAs(a);
+    return IntStream.range(0, a.size()).mapToObj(i -> a.get(i) + b.get(i)).toList();
+  }
+
+  public static List<Long> times(long factor, List<Long> counts) {
+    return counts.stream().map(count -> count * factor).toList();
+  }
+}
