@@ -63,6 +63,9 @@ final class ReportCommand implements Callable<Integer> {
     PrintWriter out = command.commandLine().getOut();
     if (file != null) {
       Path written = report.write(format, file);
+      if (!report.devices().isEmpty()) {
+        out.println(Terminal.printable("Device: " + String.join(", ", report.devices())));
+      }
       out.println(
           Terminal.printable(
               "Lines "

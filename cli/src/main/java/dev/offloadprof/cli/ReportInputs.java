@@ -7,8 +7,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 
 /** The arguments that say what {@code report} and {@code check} look at. */
 final class ReportInputs {
@@ -35,8 +38,21 @@ final class ReportInputs {
   @Option(
       names = "--exclude",
       paramLabel = "REGEX",
+      converter = Regex.class,
       description = "Leave out the source files in whose path this is found.")
   private List<Pattern> excludes = new ArrayList<>();
+
+  /** picocli's own message would name a Java exception. */
+  static final class Regex implements ITypeConverter<Pattern> {
+    @Override
+    public Pattern convert(String text) {
+      try {
+        return Pattern.compile(text);
+      } catch (PatternSyntaxException e) {
+        throw new TypeConversionException("'" + text + "': " + e.getDescription());
+      }
+    }
+  }
 
   CoverageReport load(Terminal terminal, boolean allowMissingSources) throws ReportException {
     return CoverageReport.load(

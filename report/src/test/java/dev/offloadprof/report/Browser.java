@@ -102,7 +102,7 @@ final class Browser implements AutoCloseable {
     Files.write(file, Base64.getDecoder().decode(field("data", answer)));
   }
 
-  /** Script errors, failed loads and requests for anything but files, since the page was opened. */
+  /** Script errors, failed loads and requests for anything remote, since the page was opened. */
   List<String> problems() {
     return events.stream()
         .filter(
@@ -110,7 +110,7 @@ final class Browser implements AutoCloseable {
                 event.contains("\"Runtime.exceptionThrown\"")
                     || event.contains("\"Log.entryAdded\"")
                     || (event.contains("\"Network.requestWillBeSent\"")
-                        && !field("url", event).startsWith("file:")))
+                        && !field("url", event).matches("(file|data):.*")))
         .toList();
   }
 

@@ -3,6 +3,9 @@ package dev.offloadprof.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.KernelCompiler;
+import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
@@ -111,6 +114,39 @@ class InputsTest {
     assertThat(lcov(request)).contains("DA:11,0", "BRDA:8,0,1,0");
     CoverageReport.load(request, warnings::add);
     assertThat(String.join(" ", warnings)).contains("1 workgroup in 4", "in flight");
+  }
+
+  @Test
+  void theCodeObjectKnowsItsSamplingWithoutASideFile() throws IOException {
+    KernelCompiler.using(Toolchain.clang23())
+        .compile(
+            CompileRequest.of(work.path("collatz.cu"), Mode.COVERAGE, "gfx1100")
+                .withSamplingBits(3),
+            kernel);
+    Files.delete(ProfileInfo.pathFor(new CollatzRun(32, 32).write(kernel, "a.profraw")));
+    assertThat(Workspace.render(ReportFormat.COBERTURA, ReportRequest.of(folder)))
+        .contains("<!-- Counts are sampled: only 1 workgroup in 8");
+  }
+
+  /** llvm-cov 22 cannot judge this: clang 23 is the first to map a decision inside another. */
+  @Test
+  void nestedDecisionsKeepTheirOwnConditions() throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("nested.c"),
+            """
+            static int same(int x) { return x; }
+            static int f(int a, int b, int c) { return same(a || b) && c; }
+            int main(void) { return f(0, 0, 1) + f(1, 0, 1) + f(1, 0, 0) - 1; }
+            """);
+    Path program = folder.resolve("nested");
+    Command.of(Toolchain.clang23(), "-fprofile-instr-generate", "-fcoverage-mapping")
+        .with("-fcoverage-mcdc", source, "-o", program)
+        .succeed();
+    ReportRequest request =
+        ReportRequest.of(work.run(program, "nested.profraw")).withObjects(program);
+    // All but b, which was never true.
+    assertThat(Workspace.load(request).total(Metric.MCDC)).isEqualTo(new Ratio(3, 4));
   }
 
   @Test

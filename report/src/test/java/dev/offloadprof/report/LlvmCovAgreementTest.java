@@ -48,6 +48,24 @@ class LlvmCovAgreementTest {
   }
 
   @Test
+  void theStandardLibrary() throws IOException {
+    Files.writeString(
+        work.path("words.cpp"),
+        """
+        #include <algorithm>
+        #include <map>
+        #include <vector>
+        int main() {
+          std::map<int, std::vector<int>> groups;
+          for (int i = 0; i < 200; i++) groups[i * 7 % 5].push_back(i * 37 % 101);
+          for (auto &group : groups) std::sort(group.second.begin(), group.second.end());
+        }
+        """);
+    Path program = work.host("words", "-mllvm=-system-headers-coverage", "words.cpp");
+    assertAgrees(List.of(work.run(program, "a.profraw")), program);
+  }
+
+  @Test
   void programWithSharedLibraryAndTwinOfItself() throws IOException {
     Path library = work.host("library.so", "-shared", "-fPIC", "library.c");
     Path program = work.host("control", "control.c", library);

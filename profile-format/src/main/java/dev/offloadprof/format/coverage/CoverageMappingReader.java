@@ -11,8 +11,8 @@ import java.util.Map;
 public final class CoverageMappingReader {
   private static final int VERSION = 7;
 
-  /** Of one object, not counting the repeats of inline functions. */
-  static final int MAX_REGIONS = 1 << 24;
+  /** Of all the functions of one object. That is millions of lines of source. */
+  static final int MAX_BYTES = 128 << 20;
 
   private CoverageMappingReader() {}
 
@@ -26,6 +26,9 @@ public final class CoverageMappingReader {
   public static List<FunctionMapping> read(byte[] covmap, byte[] covfun, Map<Long, String> names)
       throws ProfileFormatException {
     try {
+      if (covfun.length > MAX_BYTES) {
+        throw new ProfileFormatException("it is beyond the limit of " + MAX_BYTES + " bytes");
+      }
       return functions(new Cursor(covfun), fileTables(new Cursor(covmap)), names);
     } catch (ProfileFormatException e) {
       throw new ProfileFormatException("cannot read the coverage mapping: " + e.getMessage(), e);
@@ -54,7 +57,6 @@ public final class CoverageMappingReader {
       Cursor in, Map<Long, List<String>> fileTables, Map<Long, String> names)
       throws ProfileFormatException {
     Map<Long, FunctionMapping> functions = new LinkedHashMap<>();
-    int regions = 0;
     for (; in.remaining() > 0; in.align()) {
       Long nameRef = in.littleEndian(Long.BYTES);
       long size = in.littleEndian(Integer.BYTES);
@@ -75,10 +77,6 @@ public final class CoverageMappingReader {
       FunctionMapping function = FunctionDecoder.decode(name, nameRef, hash, mapping, files);
       if (known == null || !function.isPlaceholder()) {
         functions.put(nameRef, function);
-        regions += function.regions().size();
-      }
-      if (regions > MAX_REGIONS) {
-        throw new ProfileFormatException("it is beyond the limit of " + MAX_REGIONS + " regions");
       }
     }
     return List.copyOf(functions.values());

@@ -40,7 +40,7 @@ final class IndexPage {
     html.tag("<section id=\"divergence\"><h2>Where divergence costs most</h2>");
     if (!showWaves) {
       html.tag("<p>Divergence was not measured. That takes raw profiles from a real GPU, of")
-          .tag(" kernels built with clang 23 or with <code>offloadprof compile</code>.</p>");
+          .tag(" kernels built with clang 23.</p>");
     } else if (ranking.hotspots().isEmpty()) {
       html.tag("<p>Every measured block ran in full waves.</p>");
     } else {

@@ -188,18 +188,25 @@ public final class CoverageLoader {
     }
   }
 
-  private void describe(MergedProfile profile, List<MappedObject> fitting)
-      throws CodeObjectException {
+  private void describe(MergedProfile profile, List<MappedObject> fitting) {
     run.byteCoverage |= ProfileFlags.has(profile.flags(), ProfileFlags.BYTE_COVERAGE);
     boolean allSaySampling = true;
     for (Provenance.Source source : profile.provenance().sources()) {
       allSaySampling &= source.info().isPresent() && source.info().get().samplingBits().isPresent();
     }
     for (MappedObject object : allSaySampling ? List.<MappedObject>of() : fitting) {
+      describeSampling(object);
+    }
+  }
+
+  private void describeSampling(MappedObject object) {
+    try {
       Instrumentation instrumentation = object.code().instrumentation().orElse(null);
       if (instrumentation != null && instrumentation.rawVersion() >= SAMPLING_RAW_VERSION) {
         describeSampling(instrumentation.samplingBits());
       }
+    } catch (CodeObjectException _) {
+      run.samplingUnknown = true; // A report needs nothing else of the layout.
     }
   }
 

@@ -34,7 +34,14 @@ public final class CoberturaWriter {
   }
 
   private void document(Coverage coverage) throws IOException {
-    out.next().append("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<coverage");
+    out.next().append("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    for (String device : coverage.run().devices) {
+      comment("Device: " + device);
+    }
+    for (String caveat : coverage.run().caveats()) {
+      comment(caveat);
+    }
+    out.next().append("<coverage");
     rates(coverage.summary());
     Ratio lines = coverage.summary().of(Metric.LINE);
     Ratio branches = coverage.summary().of(Metric.BRANCH);
@@ -119,6 +126,12 @@ public final class CoberturaWriter {
         out.next().append("/>\n");
       }
     }
+  }
+
+  private void comment(String text) throws IOException {
+    // Two hyphens would end it.
+    String safe = Words.printable(text).replaceAll("-+", "-");
+    out.next().append("<!-- ").append(safe).append(" -->\n");
   }
 
   private void rates(Summary summary) throws IOException {
