@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -29,52 +30,44 @@ final class CheckCommand implements Callable<Integer> {
 
   @Spec private CommandSpec command;
 
-  private final Map<Metric, Double> minimums = new EnumMap<>(Metric.class);
-
-  @Option(names = "--min-line", paramLabel = "PERCENT", order = 1, description = "Of the lines.")
-  void minLine(double percent) {
-    require(Metric.LINE, "--min-line", percent);
-  }
+  @Option(
+      names = "--min-line",
+      paramLabel = "PERCENT",
+      description = "The lines that must have run.")
+  private @Nullable Double minLine;
 
   @Option(
       names = "--min-region",
       paramLabel = "PERCENT",
-      order = 2,
-      description = "Of the regions.")
-  void minRegion(double percent) {
-    require(Metric.REGION, "--min-region", percent);
-  }
+      description = "The regions that must have run.")
+  private @Nullable Double minRegion;
 
   @Option(
       names = "--min-branch",
       paramLabel = "PERCENT",
-      order = 3,
-      description = "Of the sides of branches.")
-  void minBranch(double percent) {
-    require(Metric.BRANCH, "--min-branch", percent);
-  }
+      description = "The sides of branches that must have been taken.")
+  private @Nullable Double minBranch;
 
   @Option(
       names = "--min-mcdc",
       paramLabel = "PERCENT",
-      order = 4,
-      description = "Of the MC/DC conditions.")
-  void minMcdc(double percent) {
-    require(Metric.MCDC, "--min-mcdc", percent);
-  }
+      description = "The MC/DC conditions that must be covered.")
+  private @Nullable Double minMcdc;
 
   @Option(
       names = "--min-function",
       paramLabel = "PERCENT",
-      order = 5,
-      description = "Of the kernels and functions.")
-  void minFunction(double percent) {
-    require(Metric.FUNCTION, "--min-function", percent);
-  }
+      description = "The kernels and functions that must have run.")
+  private @Nullable Double minFunction;
 
   @Mixin private ReportInputs inputs;
 
-  private void require(Metric metric, String option, double percent) {
+  private final Map<Metric, Double> minimums = new EnumMap<>(Metric.class);
+
+  private void require(Metric metric, String option, @Nullable Double percent) {
+    if (percent == null) {
+      return;
+    }
     if (!(percent >= 0 && percent <= 100)) {
       throw new ParameterException(command.commandLine(), option + " must be from 0 to 100");
     }
@@ -83,6 +76,11 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    require(Metric.LINE, "--min-line", minLine);
+    require(Metric.REGION, "--min-region", minRegion);
+    require(Metric.BRANCH, "--min-branch", minBranch);
+    require(Metric.MCDC, "--min-mcdc", minMcdc);
+    require(Metric.FUNCTION, "--min-function", minFunction);
     if (minimums.isEmpty()) {
       throw new ParameterException(
           command.commandLine(), "nothing to check: give a minimum, such as --min-line 80");

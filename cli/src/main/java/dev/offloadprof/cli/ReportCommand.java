@@ -33,7 +33,7 @@ final class ReportCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
 
   @Option(
-      names = {"--format", "-format"},
+      names = "--format",
       paramLabel = "html|lcov|cobertura|text",
       description = "What to write (default: html).")
   private ReportFormat format = ReportFormat.HTML;

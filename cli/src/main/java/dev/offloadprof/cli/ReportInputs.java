@@ -22,7 +22,7 @@ final class ReportInputs {
   private List<Path> profiles = new ArrayList<>();
 
   @Option(
-      names = {"--object", "-object"},
+      names = "--object",
       paramLabel = "CODE_OBJECT",
       description =
           "An ELF file, bundle, PTX, cubin or fat binary: for profiles that have none saved beside"
