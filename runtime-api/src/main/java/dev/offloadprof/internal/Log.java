@@ -50,7 +50,8 @@ public final class Log {
     return added;
   }
 
-  private static Logger logger() {
+  /** Synchronized, since slf4j prints a warning if a second thread logs while it starts. */
+  private static synchronized Logger logger() {
     return LoggerFactory.getLogger("dev.offloadprof");
   }
 }
