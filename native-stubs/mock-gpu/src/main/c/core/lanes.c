@@ -91,6 +91,7 @@ uint32_t mock_lane_item(uint32_t axis) { return lane->item[axis]; }
 uint32_t mock_lane_workgroup(uint32_t axis) { return lane->workgroup[axis]; }
 uint32_t mock_lane_block_size(uint32_t axis) { return lane->launch->geometry.block[axis]; }
 uint32_t mock_lane_grid_size(uint32_t axis) { return lane->launch->geometry.grid[axis]; }
+uint32_t mock_lane_wave_size(void) { return lane->launch->program->device->wave_size; }
 void *mock_lane_implicit_arguments(void) { return &lane->implicit_arguments; }
 void *mock_lane_dispatch_packet(void) { return &lane->dispatch_packet; }
 

@@ -1,6 +1,8 @@
 // Executables, each of one code object, and the loader extension that lists them.
 #include "internal.h"
 
+enum { STORAGE_MEMORY = 2 };
+
 struct reader {
   const char *bytes; // the caller's, as in ROCr: they may be gone after the load
   size_t size;
@@ -208,7 +210,7 @@ static int iterate_loaded_code_objects(hsa_handle handle,
 
 static int loaded_code_object_get_info(hsa_handle loaded, int attribute, void *value) {
   enum { EXECUTABLE = 1, KIND, AGENT, STORAGE_TYPE, STORAGE_BASE, STORAGE_SIZE };
-  enum { LOAD_DELTA = 8, LOAD_BASE, LOAD_SIZE, KIND_AGENT = 2, STORAGE_MEMORY = 2 };
+  enum { LOAD_DELTA = 8, LOAD_BASE, LOAD_SIZE, KIND_AGENT = 2 };
   int error = enter("hsa_ven_amd_loader_loaded_code_object_get_info");
   if (error || !loaded)
     return error ? error : HSA_INVALID_CODE_OBJECT;
@@ -249,6 +251,36 @@ static int query_executable(uint64_t address, hsa_handle *found) {
   return *found ? HSA_OK : HSA_INVALID_ARGUMENT;
 }
 
+struct segment_descriptor {
+  hsa_handle agent, executable;
+  uint32_t storage_type;
+  struct reader storage;
+  uint64_t storage_offset, base, size;
+};
+
+// Without an array it counts. An array must have just the right length.
+static int query_segment_descriptors(struct segment_descriptor *segments, size_t *length) {
+  int error = enter("hsa_ven_amd_loader_query_segment_descriptors");
+  if (error || !length || !segments != !*length)
+    return error ? error : HSA_INVALID_ARGUMENT;
+  lock_loader();
+  size_t count = 0;
+  FOR_EACH(struct executable, executable, executables) {
+    struct program *program = executable->program;
+    if (program && count++ < *length)
+      segments[count - 1] = (struct segment_descriptor){.agent = (hsa_handle)program->device,
+                                                        .executable = (hsa_handle)executable,
+                                                        .storage_type = STORAGE_MEMORY,
+                                                        .storage = executable->storage,
+                                                        .base = program->base,
+                                                        .size = program->size};
+  }
+  pthread_mutex_unlock(&loader_lock);
+  if (!segments)
+    *length = count;
+  return count == *length ? HSA_OK : HSA_INCOMPATIBLE_ARGUMENTS;
+}
+
 static void missing_function(void) {
   mock_abort("the mock does not have this function of the loader extension");
 }
@@ -256,7 +288,7 @@ static void missing_function(void) {
 void copy_loader_extension(void *table, size_t size) {
   static void *const functions[] = {
       missing_function,
-      missing_function,
+      query_segment_descriptors,
       query_executable,
       iterate_loaded_code_objects,
       loaded_code_object_get_info,

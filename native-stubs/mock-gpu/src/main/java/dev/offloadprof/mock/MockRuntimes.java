@@ -66,6 +66,15 @@ public final class MockRuntimes {
     Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
+  /** Adds {@code libamdhip64.so}, as ROCm's SDK does. LLVM's collector knows no other name. */
+  public MockRuntimes withUnversionedHip() throws IOException {
+    Path link = folder.resolve("libamdhip64.so");
+    if (!Files.isSymbolicLink(link)) {
+      Files.createSymbolicLink(link, Path.of(HIP));
+    }
+    return this;
+  }
+
   public Path folder() {
     return folder;
   }

@@ -16,6 +16,7 @@ final class DeviceFunctions {
       declare i32 @mock_lane_workgroup(i32)
       declare i32 @mock_lane_block_size(i32)
       declare i32 @mock_lane_grid_size(i32)
+      declare i32 @mock_lane_wave_size()
       declare ptr @mock_lane_implicit_arguments()
       declare ptr @mock_lane_dispatch_packet()
       declare void @mock_lane_trap()
@@ -66,6 +67,8 @@ final class DeviceFunctions {
       case "@__llvm_profile_sampling_gpu" -> forward(symbol, "i32", "i32 %n", "is_sampled(i32 %n)");
       case "@llvm.amdgcn.implicitarg.ptr" -> forward(symbol, "ptr", "", "implicit_arguments()");
       case "@llvm.amdgcn.dispatch.ptr" -> forward(symbol, "ptr", "", "dispatch_packet()");
+      case "@llvm.amdgcn.wavefrontsize", "@llvm.nvvm.read.ptx.sreg.warpsize" ->
+          forward(symbol, "i32", "", "wave_size()");
       case "@llvm.trap" -> forward(symbol, "void", "", "trap()");
       default -> unsupported(function);
     };
