@@ -72,3 +72,14 @@ TEST(other_hsa_tools_are_kept) {
   offloadprof_start(OFFLOADPROF_HSA, NULL, PATIENT_MS);
   CHECK(strcmp(getenv("HSA_TOOLS_LIB"), "\"/other tool.so\" liboffloadprof.so") == 0);
 }
+
+// Nobody answers, as Java could not if it needed dlsym. The full wait would trip the test's alarm.
+TEST(a_hook_under_the_linkers_lock_does_not_wait_long) {
+  offloadprof_start(0, NULL, PATIENT_MS);
+  CHECK(!linker_is_our_caller());
+  void *library = open_library("./libimpatient.so", RTLD_NOW);
+  offloadprof_answer(0, 0); // a sign of life
+  dlclose(library);
+  take_event(OFFLOADPROF_COLLECT);
+  take_event(OFFLOADPROF_COLLECT);
+}

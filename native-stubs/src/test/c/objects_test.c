@@ -47,27 +47,33 @@ static void watch_two_parts(uint64_t id) {
 }
 
 static atomic_int steps_done;
+static atomic_bool may_unload;
 
 static void *load_and_unload(void *unloaded) {
   load(1);
   steps_done++;
+  while (!may_unload)
+    usleep(100);
   *(bool *)unloaded = unload(1, true);
   steps_done++;
   return NULL;
 }
 
-TEST(a_load_waits_for_its_answer_and_an_unload_for_the_unpin) {
+TEST(a_load_and_an_unload_both_wait_for_the_unpin) {
   offloadprof_start(0, NULL, PATIENT_MS);
   pthread_t thread;
   bool unloaded;
   pthread_create(&thread, NULL, load_and_unload, &unloaded);
   uint64_t id = await_event(OFFLOADPROF_LOADED).id;
   CHECK(offloadprof_pin(id));
+  watch_two_parts(id);
   usleep(20000);
   CHECK(steps_done == 0);
-  watch_two_parts(id);
+  offloadprof_unpin(id);
   while (steps_done == 0)
     usleep(100);
+  CHECK(offloadprof_pin(id));
+  may_unload = true;
   usleep(20000);
   CHECK(steps_done == 1);
   offloadprof_unpin(id);

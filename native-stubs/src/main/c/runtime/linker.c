@@ -1,10 +1,12 @@
 #include "linker.h"
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <link.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -167,6 +169,19 @@ static const char *path_of(const library_info *library) {
 const char *linker_path_of(const void *address) {
   struct search search = {.address = (uintptr_t)address};
   return dl_iterate_phdr(match, &search) ? path_of(&search.found) : NULL;
+}
+
+bool linker_is_our_caller(void) {
+  void *callers[64];
+  int count = backtrace(callers, sizeof callers / sizeof *callers);
+  struct search linker = {.address = getauxval(AT_BASE)};
+  if (!dl_iterate_phdr(match, &linker))
+    return false;
+  while (count-- > 0) {
+    if (segment_at(&linker.found, (uintptr_t)callers[count]))
+      return true;
+  }
+  return false;
 }
 
 struct exporters {

@@ -13,6 +13,9 @@ const char *linker_path_of(const void *address);
 // Calls back with the path of each library, other than this one, that exports the symbol.
 void linker_each_exporter(const char *symbol, void (*callback)(const char *path));
 
+// Whether this thread is inside dlopen or dlclose, running a constructor or a destructor.
+bool linker_is_our_caller(void);
+
 struct redirection {
   const char *name;
   void *hook;

@@ -1,8 +1,12 @@
 #include "monitor.h"
 
+#include "linker.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
+
+enum { WAIT_UNDER_LINKER_MS = 500 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed;
@@ -33,13 +37,20 @@ void monitor_exit(void) {
 
 void monitor_wait(void) { pthread_cond_wait(&changed, &lock); }
 
-struct timespec monitor_deadline(void) {
+static struct timespec in_millis(unsigned millis) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
-  long long nanos = time.tv_nsec + wait_limit_ms * 1000000LL;
+  long long nanos = time.tv_nsec + millis * 1000000LL;
   time.tv_sec += nanos / 1000000000;
   time.tv_nsec = nanos % 1000000000;
   return time;
+}
+
+struct timespec monitor_deadline(void) { return in_millis(wait_limit_ms); }
+
+struct timespec monitor_hook_deadline(void) {
+  bool hurry = wait_limit_ms > WAIT_UNDER_LINKER_MS && linker_is_our_caller();
+  return in_millis(hurry ? WAIT_UNDER_LINKER_MS : wait_limit_ms);
 }
 
 bool monitor_wait_until(const struct timespec *deadline) {
@@ -62,6 +73,7 @@ void monitor_java_is_alive(bool on_event_thread) {
 }
 
 void monitor_start(unsigned wait_ms) {
+  linker_is_our_caller(); // its first use loads the unwinder, which a hook must not wait for
   wait_limit_ms = wait_ms;
   started = true;
 }

@@ -12,6 +12,9 @@ void monitor_exit(void);
 void monitor_wait(void);
 // When a wait that begins now must end.
 struct timespec monitor_deadline(void);
+// The same, but soon if the caller holds the dynamic linker's lock, which Java may be waiting for.
+// Call it outside the monitor.
+struct timespec monitor_hook_deadline(void);
 // Returns false, and the caller must give up, after the deadline or once stopped.
 bool monitor_wait_until(const struct timespec *deadline);
 

@@ -16,6 +16,7 @@ struct object {
   enum residence residence;
   enum interest interest;
   unsigned pins;
+  bool is_set_up; // answered, and unpinned since
   struct offloadprof_range *ranges;
   size_t range_count;
   uint64_t device_buffer;
@@ -54,7 +55,18 @@ static bool any(struct place pattern, bool (*test)(const struct object *)) {
 
 static bool is_resident(const struct object *object) { return object->residence == RESIDENT; }
 static bool is_pinned(const struct object *object) { return object->pins > 0; }
-static bool is_unanswered(const struct object *object) { return object->interest == UNANSWERED; }
+static bool awaits_java(const struct object *object) { return !object->is_set_up; }
+
+// The caller holds the monitor.
+static void wait_while_any(struct place pattern, bool (*test)(const struct object *)) {
+  if (!any(pattern, test))
+    return;
+  monitor_exit();
+  struct timespec deadline = monitor_hook_deadline();
+  monitor_enter();
+  while (any(pattern, test) && monitor_wait_for_java(&deadline)) {
+  }
+}
 
 static void free_departure(struct departure *departure) {
   if (departure)
@@ -112,8 +124,8 @@ void objects_add(const struct load *load, struct blob *image) {
                                       .handle = load->handle,
                                       .load_delta = load->load_delta};
     bool queued = image && queue_push_locked(event, image);
-    objects[count++] =
-        (struct object){.id = id, .load = *load, .interest = queued ? UNANSWERED : IGNORED};
+    objects[count++] = (struct object){
+        .id = id, .load = *load, .interest = queued ? UNANSWERED : IGNORED, .is_set_up = !queued};
   }
   monitor_exit();
 }
@@ -126,10 +138,8 @@ bool objects_exist(struct place pattern) {
 }
 
 void objects_await_answers(struct place pattern) {
-  struct timespec deadline = monitor_deadline();
   monitor_enter();
-  while (any(pattern, is_unanswered) && monitor_wait_for_java(&deadline)) {
-  }
+  wait_while_any(pattern, awaits_java);
   monitor_exit();
 }
 
@@ -164,10 +174,8 @@ static struct departure *create_departure(const struct object *object) {
 
 bool objects_begin_unload(struct place pattern, bool forced, struct departure **departures) {
   *departures = NULL;
-  struct timespec deadline = monitor_deadline();
   monitor_enter();
-  while (any(pattern, is_pinned) && monitor_wait_for_java(&deadline)) {
-  }
+  wait_while_any(pattern, is_pinned);
   bool allowed = forced || !any(pattern, is_pinned);
   for (size_t i = count; allowed && i-- > 0;) {
     struct object *object = &objects[i];
@@ -228,6 +236,7 @@ void offloadprof_watch(uint64_t id, const struct offloadprof_range *ranges, size
     object->range_count = copy ? range_count : 0;
     object->device_buffer = device_buffer;
     object->interest = range_count ? WATCHED : IGNORED;
+    object->is_set_up |= !object->pins;
     if (object->interest == IGNORED && object->residence == GONE)
       erase(object);
   } else {
@@ -255,8 +264,8 @@ void offloadprof_unpin(uint64_t id) {
   monitor_enter();
   monitor_java_is_alive(false);
   struct object *object = find(id);
-  if (object && object->pins)
-    object->pins--;
+  if (object && object->pins && --object->pins == 0)
+    object->is_set_up = object->interest != UNANSWERED;
   monitor_exit();
 }
 

@@ -27,7 +27,8 @@ void objects_add(const struct load *load, struct blob *image);
 
 bool objects_exist(struct place pattern);
 
-// Waits until Java has answered the LOADED events of the matching objects.
+// Waits until Java has answered the LOADED events of the matching objects, and has let go of them:
+// the application may go straight on to dlclose, and Java cannot look up a symbol during that.
 void objects_await_answers(struct place pattern);
 
 // An object on its way out. The runtime's hook fills `bytes` from `ranges` and sets `copied`.

@@ -60,7 +60,9 @@ void queue_push(struct offloadprof_event event) {
 int queue_ask(struct offloadprof_event event, struct blob *image, int unanswered) {
   event.id = queue_new_id();
   struct question question = {.id = event.id, .answer = unanswered};
-  struct timespec deadline = monitor_deadline();
+  // Only a closing module has counts to lose by hurrying.
+  struct timespec deadline =
+      event.kind == OFFLOADPROF_MODULE_CLOSING ? monitor_deadline() : monitor_hook_deadline();
 
   monitor_enter();
   question.next = questions;

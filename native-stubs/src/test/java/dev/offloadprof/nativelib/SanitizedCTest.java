@@ -63,6 +63,7 @@ class SanitizedCTest {
     library("vendor-sysv", "vendor.c", "-Wl,--hash-style=sysv");
     library("client-lazy", "client.c", "./libvendor.so", "-Wl,-z,lazy");
     library("client-now", "client.c", "./libvendor.so", "-fno-plt", "-Wl,-z,now,-z,relro");
+    library("impatient", "impatient.c");
     library("interposer", "interposer.c");
     library("shadows", "shadows.c");
   }
