@@ -33,6 +33,13 @@
       <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda-natives</artifactId>
+      <version>12.6.0</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that dist/offloadprof.jar is built first. -->
     <dependency>
       <groupId>dev.offloadprof</groupId>

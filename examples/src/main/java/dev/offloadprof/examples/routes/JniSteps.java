@@ -1,0 +1,34 @@
+package dev.offloadprof.examples.routes;
+
+import static dev.offloadprof.examples.routes.FunctionPointer.invoke;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
+
+/**
+ * Runs the kernel that is embedded in a JNI library, once from a copy that it closes and once from
+ * one that it leaves loaded. Arguments: LIBRARY FIRST_COUNT SECOND_COUNT.
+ */
+public final class JniSteps {
+  private JniSteps() {}
+
+  /** Defined in kernels/steps_jni.hip. A negative result is the runtime's error. */
+  public static native int totalSteps(int device, int count);
+
+  /** The JVM closes a JNI library only when it collects its class loader; an arena does it now. */
+  public static int totalStepsThenClose(Path library, int device, int count) {
+    try (Arena arena = Arena.ofConfined()) {
+      SymbolLookup symbols = SymbolLookup.libraryLookup(library, arena);
+      return invoke(symbols.findOrThrow("total_steps").address(), device, count);
+    }
+  }
+
+  public static void main(String[] arguments) {
+    Path library = Path.of(arguments[0]).toAbsolutePath();
+    System.out.println(totalStepsThenClose(library, 0, Integer.parseInt(arguments[1])));
+
+    System.load(library.toString());
+    System.out.println(totalSteps(0, Integer.parseInt(arguments[2])));
+  }
+}
