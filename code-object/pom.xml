@@ -21,5 +21,18 @@
       <artifactId>offloadprof-test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The reference compressors, which judge our decoders. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-28</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

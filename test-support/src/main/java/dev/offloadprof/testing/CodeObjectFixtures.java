@@ -54,14 +54,16 @@ public final class CodeObjectFixtures {
       Path output, String architecture, List<Path> sources, String... flags) {
     List<Path> objects = compileHip(Toolchain.clang23(), output, architecture, sources, flags);
     objects.add(stockRuntime(output, architecture));
-    return link(output, objects);
+    return linkAsHip(output, architecture, objects);
   }
 
   /** Compiles and links HIP sources with clang 22, whose code needs no device runtime. */
   public static Path withClang22(
       Path output, String architecture, List<Path> sources, String... flags) {
-    return link(
-        output, compileHip(Toolchain.llvm22("clang"), output, architecture, sources, flags));
+    return linkAsHip(
+        output,
+        architecture,
+        compileHip(Toolchain.llvm22("clang"), output, architecture, sources, flags));
   }
 
   /** An object file with LLVM's algorithm and the table without a suffix, beside a given file. */
@@ -69,10 +71,21 @@ public final class CodeObjectFixtures {
     return compileC("stock_runtime.c", architecture, scratchBeside(beside));
   }
 
-  public static Path link(Path output, List<Path> objects) {
+  public static Path link(Path output, List<Path> objects, String... flags) {
     Command.of(Toolchain.llvm22("ld.lld"), "-shared", "--no-undefined", "-o", output, objects)
+        .with(List.of(flags))
         .succeed();
     return output;
+  }
+
+  /** With the options that clang's driver passes for LTO. */
+  private static Path linkAsHip(Path output, String architecture, List<Path> objects) {
+    String processor = architecture.replaceAll(":.*", "");
+    return link(
+        output,
+        objects,
+        "-plugin-opt=-amdgpu-internalize-symbols",
+        "-plugin-opt=mcpu=" + processor);
   }
 
   /** Removes the symbol table, and with it the hidden symbols. */
@@ -158,7 +171,14 @@ public final class CodeObjectFixtures {
           .with("--no-gpu-bundle-output", "-nogpuinc", "-nogpulib", "-O2", "-emit-llvm", "-c")
           .with(all.stream().filter(flag -> !flag.equals("-flto")).toList(), source, "-o", bitcode)
           .succeed();
-      objects.add(keepsBitcode ? bitcode : compile(clang, bitcode, architecture, folder));
+      // Written anew, bitcode has no LTO summary, whose version lld 22 would refuse from clang 23.
+      objects.add(
+          compile(
+              clang,
+              bitcode,
+              architecture,
+              folder,
+              keepsBitcode ? List.of("-emit-llvm") : List.of()));
     }
     return objects;
   }

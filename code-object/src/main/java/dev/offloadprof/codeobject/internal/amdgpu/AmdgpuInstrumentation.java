@@ -67,7 +67,7 @@ public final class AmdgpuInstrumentation {
       throws CodeObjectException {
     if (elf.sections().isEmpty()) {
       throw new CodeObjectException(
-          "The code object has no section headers, which HIP needs too. Strip it without --strip-sections.");
+          "the code object has no section headers, which HIP needs too; strip it without --strip-sections");
     }
     SymbolTable exported = elf.symbols(Section.DYNSYM);
     AddressSpace memory = new AddressSpace(elf);
@@ -93,7 +93,7 @@ public final class AmdgpuInstrumentation {
     long flags =
         stated.isPresent()
             ? stated.getAsLong()
-            : LostFlags.recover(elf, layout.records(), functions, isByteCoverage);
+            : new LostFlags(elf, memory, layout.records(), functions).recover(isByteCoverage);
     Optional<Bytes> fileName = constant(ProfileSymbols.FILE_NAME);
     Optional<Bytes> sampling = constant(ProfileSymbols.SAMPLING_BITS);
     return new Instrumentation(
@@ -134,8 +134,8 @@ public final class AmdgpuInstrumentation {
     for (ProfileMap.Unit unit : map.units()) {
       Range names = unit.names();
       if (!parts.containsKey(names.start())) {
-        total += Limits.check(names.size(), Limits.SECTION_BYTES, "The size of the names");
-        Limits.check(total, Limits.SECTION_BYTES, "The size of the names");
+        total += Limits.check(names.size(), Limits.SECTION_BYTES, "the size of the names");
+        Limits.check(total, Limits.SECTION_BYTES, "the size of the names");
         parts.put(names.start(), memory.read(names.start(), names.size(), "the names"));
       }
     }
@@ -171,7 +171,7 @@ public final class AmdgpuInstrumentation {
     if (symbol == null) {
       return Optional.empty();
     }
-    Limits.check(symbol.size(), Limits.NAME_BYTES, "The size of " + name);
+    Limits.check(symbol.size(), Limits.NAME_BYTES, "the size of " + name);
     return Optional.of(memory.read(symbol.value(), symbol.size(), name));
   }
 }

@@ -58,7 +58,7 @@ final class FunctionReader {
           range.size() + " bytes of records, which should have " + fields.recordSize() + " each");
     }
     Limits.check(
-        range.size() / fields.recordSize(), Limits.RECORDS, "The number of instrumented functions");
+        range.size() / fields.recordSize(), Limits.RECORDS, "the number of instrumented functions");
     ByteBuffer records = memory.read(range.start(), range.size(), "the records").asBuffer();
     memory.sectionOf(unit.counters().start(), unit.counters().size(), "the counters");
     for (int at = 0; at < records.limit(); at += fields.recordSize()) {

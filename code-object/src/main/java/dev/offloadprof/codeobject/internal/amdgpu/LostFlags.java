@@ -2,6 +2,8 @@ package dev.offloadprof.codeobject.internal.amdgpu;
 
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.InstrumentedFunction;
+import dev.offloadprof.codeobject.Location;
+import dev.offloadprof.codeobject.internal.elf.AddressSpace;
 import dev.offloadprof.codeobject.internal.elf.ElfFile;
 import dev.offloadprof.codeobject.internal.elf.ElfNotes;
 import dev.offloadprof.codeobject.internal.elf.Section;
@@ -15,9 +17,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Finds the kind of a profile whose code object has neither a table nor a version symbol. */
+/**
+ * Finds the kind of a profile that has neither a table nor a version symbol. Front-end
+ * instrumentation never had the symbol; IR instrumentation loses it when the file is stripped, and
+ * the word with it under LTO.
+ */
 final class LostFlags {
   private static final int OLDEST_CLANG_WITH_RAW_10 = 19;
+  private static final long FRONT_END = 0;
   private static final long IR_OPTIONS =
       ProfileFlags.LOOP_ENTRIES
           | ProfileFlags.CONTEXT_SENSITIVE
@@ -25,25 +32,47 @@ final class LostFlags {
           | ProfileFlags.BYTE_COVERAGE
           | ProfileFlags.FUNCTION_ENTRY_ONLY;
 
-  private LostFlags() {}
+  private final ElfFile elf;
+  private final AddressSpace memory;
+  private final RawLayout layout;
+  private final List<InstrumentedFunction> functions;
 
-  static long recover(
-      ElfFile elf, RawLayout layout, List<InstrumentedFunction> functions, boolean isByteCoverage)
-      throws CodeObjectException {
+  LostFlags(
+      ElfFile elf, AddressSpace memory, RawLayout layout, List<InstrumentedFunction> functions) {
+    this.elf = elf;
+    this.memory = memory;
+    this.layout = layout;
+    this.functions = functions;
+  }
+
+  long recover(boolean isByteCoverage) throws CodeObjectException {
     int clang = ElfNotes.clangMajorVersion(elf).orElse(OLDEST_CLANG_WITH_RAW_10);
     if (clang < OLDEST_CLANG_WITH_RAW_10) {
       throw Records.unknownLayout("the records of clang " + clang);
     }
-    if (elf.sectionNamed(ProfileSymbols.COVMAP_SECTION).isPresent()) {
-      return 0;
+    if (elf.sectionNamed(ProfileSymbols.COVMAP_SECTION).isPresent() || !recordsPointToFunctions()) {
+      return FRONT_END;
     }
-    Set<Long> words = strippedWords(elf, layout, isByteCoverage);
-    return words.size() == 1 ? words.iterator().next() & ProfileFlags.MASK : 0;
+    Set<Long> words = versionWordsAmongConstants(isByteCoverage);
+    if (words.size() == 1) {
+      return words.iterator().next() & ProfileFlags.MASK;
+    }
+    return ProfileFlags.IR
+        | (isByteCoverage && hasOneCounterEach() ? ProfileFlags.FUNCTION_ENTRY_ONLY : 0);
   }
 
-  /** Stripping takes the word's symbol, but leaves the word among the constants. */
-  private static Set<Long> strippedWords(ElfFile elf, RawLayout layout, boolean isByteCoverage)
-      throws CodeObjectException {
+  /** For value profiling, IR instrumentation stores the address of each kernel in its record. */
+  private boolean recordsPointToFunctions() throws CodeObjectException {
+    Set<Long> fields = new HashSet<>();
+    for (InstrumentedFunction function : functions) {
+      fields.add(
+          ((Location.Virtual) function.record()).address()
+              + layout.offset(RawLayout.Field.FUNCTION_POINTER));
+    }
+    return !memory.pointersAt(fields).isEmpty();
+  }
+
+  private Set<Long> versionWordsAmongConstants(boolean isByteCoverage) throws CodeObjectException {
     Set<Long> words = new HashSet<>();
     Optional<Section> section = elf.sectionNamed(".rodata");
     Bytes constants = section.isPresent() ? elf.contents(section.get()) : Bytes.EMPTY;
@@ -55,5 +84,14 @@ final class LostFlags {
       }
     }
     return words;
+  }
+
+  private boolean hasOneCounterEach() {
+    for (InstrumentedFunction function : functions) {
+      if (function.raw().counterCount() != 1) {
+        return false;
+      }
+    }
+    return true;
   }
 }

@@ -42,7 +42,7 @@ record ProfileMap(Layout layout, List<Unit> units, OptionalLong versionWord, Lis
     }
     if (section(elf, ProfileSymbols.COUNTERS_SECTION).size() > 0) {
       throw new CodeObjectException(
-          "The code object has counters but no function records. Compile without -profile-correlate.");
+          "the code object has counters but no function records; compile without -profile-correlate");
     }
     return Optional.empty();
   }
@@ -55,7 +55,7 @@ record ProfileMap(Layout layout, List<Unit> units, OptionalLong versionWord, Lis
     }
     if (elf.isRelocatable()) {
       throw new CodeObjectException(
-          "The code object is not linked yet, so no runtime can load it. Link it first.");
+          "the code object is not linked yet, so no runtime can load it; link it first");
     }
     Optional<Symbol> record = exported.firstStartingWith(ProfileSymbols.RECORD);
     if (record.isEmpty()) {
@@ -84,7 +84,7 @@ record ProfileMap(Layout layout, List<Unit> units, OptionalLong versionWord, Lis
 
   private static ProfileMap fromTables(
       List<Symbol> tables, SymbolTable exported, AddressSpace memory) throws CodeObjectException {
-    Limits.check(tables.size(), Limits.TABLES, "The number of profile tables");
+    Limits.check(tables.size(), Limits.TABLES, "the number of profile tables");
     Layout layout = commonLayout(tables);
     List<Anchor> anchors = relocate(tables, layout, memory);
     NavigableMap<Long, Unit> units = new TreeMap<>();
@@ -118,11 +118,11 @@ record ProfileMap(Layout layout, List<Unit> units, OptionalLong versionWord, Lis
       String other = Layout.of(table).name();
       if (!other.equals(layout.name())) {
         throw new CodeObjectException(
-            "The code object mixes two profile layouts, the "
+            "the code object mixes two profile layouts, the "
                 + layout.name()
                 + " and the "
                 + other
-                + ". Build all its parts, and the device runtime, with one compiler.");
+                + "; build all its parts, and the device runtime, with one compiler");
       }
     }
     return layout;

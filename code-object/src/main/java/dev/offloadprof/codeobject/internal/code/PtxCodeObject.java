@@ -44,7 +44,7 @@ public final class PtxCodeObject implements TargetedCodeObject {
       } while (tokens.accept(","));
     }
     throw new CodeObjectException(
-        "This is not a code object: it is text, but does not start with PTX's .version and .target.");
+        "this is not a code object: it is text, but does not start with PTX's .version and .target");
   }
 
   @Override

@@ -21,7 +21,7 @@ public enum Compression {
 
   /** Decompresses a stream that must give exactly {@code size} bytes. */
   public Bytes decompress(Bytes stream, long size) throws CodeObjectException {
-    Limits.check(size, Limits.IMAGE_BYTES, "The decompressed size");
+    Limits.check(size, Limits.IMAGE_BYTES, "the decompressed size");
     if (size > (long) stream.length() * maxRatio) {
       throw damaged("it is too short for the size that its header gives");
     }
@@ -43,7 +43,7 @@ public enum Compression {
    * output.
    */
   public long endOfStream(Source source, long start, long size) throws CodeObjectException {
-    Limits.check(size, Limits.IMAGE_BYTES, "The decompressed size");
+    Limits.check(size, Limits.IMAGE_BYTES, "the decompressed size");
     return switch (this) {
       case ZLIB -> Zlib.end(source, start, size);
       case ZSTD -> ZstdFrames.end(source, start);
@@ -53,6 +53,6 @@ public enum Compression {
 
   CodeObjectException damaged(String why) {
     return new CodeObjectException(
-        "The image's " + name().toLowerCase(Locale.ROOT) + " stream is damaged: " + why + ".");
+        "the image's " + name().toLowerCase(Locale.ROOT) + " stream is damaged: " + why);
   }
 }

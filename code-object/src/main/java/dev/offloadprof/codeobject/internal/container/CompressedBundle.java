@@ -86,9 +86,7 @@ final class CompressedBundle implements Image {
 
     private static CodeObjectException unknown(String what) {
       return new CodeObjectException(
-          "The compressed bundle has the unknown "
-              + what
-              + ". Compile with --no-offload-compress.");
+          "the compressed bundle has the unknown " + what + "; compile with --no-offload-compress");
     }
   }
 }

@@ -44,7 +44,7 @@ public final class EmbeddedImages {
       ImageFormat format = ImageFormat.of(rest);
       Bytes image = rest.read(0, format.length(rest), "an embedded image");
       images.add(format.parse(image));
-      Limits.check(images.size(), Limits.EMBEDDED_IMAGES, "The number of embedded images");
+      Limits.check(images.size(), Limits.EMBEDDED_IMAGES, "the number of embedded images");
       at += image.length();
     }
   }

@@ -5,6 +5,7 @@ import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Platform;
 import dev.offloadprof.codeobject.internal.code.TargetedCodeObject;
+import dev.offloadprof.codeobject.internal.io.Limits;
 import dev.offloadprof.codeobject.internal.target.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,11 @@ record EntryImage(Platform platform, List<Entry> entries) implements Image {
     Target target();
 
     CodeObject open() throws CodeObjectException;
+
+    /** The heap that opening it takes. */
+    default long decompressedBytes() throws CodeObjectException {
+      return 0;
+    }
   }
 
   static Image of(TargetedCodeObject codeObject) {
@@ -25,6 +31,11 @@ record EntryImage(Platform platform, List<Entry> entries) implements Image {
 
   @Override
   public List<CodeObject> codeObjects() throws CodeObjectException {
+    long total = 0;
+    for (Entry entry : entries) {
+      total += entry.decompressedBytes();
+    }
+    Limits.checkHeap(total, "the decompressed image");
     List<CodeObject> codeObjects = new ArrayList<>();
     for (Entry entry : entries) {
       if (!(entry.target() instanceof Target.Intermediate)) {
@@ -51,11 +62,11 @@ record EntryImage(Platform platform, List<Entry> entries) implements Image {
         targets.add(entry.target().toString());
       }
       throw new CodeObjectException(
-          "The image has no code object for "
+          "the image has no code object for "
               + deviceArchitecture
               + "; it has "
               + targets
-              + ". Compile for the device's architecture.");
+              + "; compile for the device's architecture");
     }
     return best.open();
   }

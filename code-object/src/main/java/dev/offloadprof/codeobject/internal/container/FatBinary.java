@@ -35,9 +35,9 @@ final class FatBinary {
   static long length(Source source) throws CodeObjectException {
     Bytes header = source.read(0, HEADER_BYTES, "the fat binary's header");
     if (header.u16(6) < HEADER_BYTES) {
-      throw new CodeObjectException("The fat binary is damaged: its header is too short.");
+      throw new CodeObjectException("the fat binary is damaged: its header is too short");
     }
-    long entries = Limits.check(header.u64(8), Limits.IMAGE_BYTES, "The size of the fat binary");
+    long entries = Limits.check(header.u64(8), Limits.IMAGE_BYTES, "the size of the fat binary");
     return header.u16(6) + entries;
   }
 
@@ -48,11 +48,11 @@ final class FatBinary {
     while (rest.length() > 0) {
       Bytes header = rest.read(0, rest.u32(4), "an entry's header");
       if (header.length() < MIN_ENTRY_HEADER_BYTES) {
-        throw new CodeObjectException("The fat binary is damaged: an entry's header is too short.");
+        throw new CodeObjectException("the fat binary is damaged: an entry's header is too short");
       }
       Bytes payload = rest.read(header.length(), header.u64(8), "a fat binary entry");
       entries.add(new Entry(targetOf(header), header, payload));
-      Limits.check(entries.size(), Limits.ENTRIES, "The number of fat binary entries");
+      Limits.check(entries.size(), Limits.ENTRIES, "the number of fat binary entries");
       rest = rest.from(header.length() + payload.length(), "the fat binary");
     }
     return new EntryImage(Platform.CUDA, entries);
@@ -76,14 +76,24 @@ final class FatBinary {
       return header.u16(0) == KIND_PTX ? PtxCodeObject.parse(code()) : ElfCodeObject.parse(code());
     }
 
+    @Override
+    public long decompressedBytes() throws CodeObjectException {
+      return isCompressed()
+          ? Limits.check(header.u64(56), Limits.IMAGE_BYTES, "the decompressed size")
+          : 0;
+    }
+
+    private boolean isCompressed() throws CodeObjectException {
+      return (header.u64(40) & (LZ4 | ZSTD)) != 0;
+    }
+
     private Bytes code() throws CodeObjectException {
-      long flags = header.u64(40);
-      if ((flags & (LZ4 | ZSTD)) == 0) {
+      if (!isCompressed()) {
         return payload;
       }
-      Compression method = (flags & ZSTD) != 0 ? Compression.ZSTD : Compression.LZ4;
+      Compression method = (header.u64(40) & ZSTD) != 0 ? Compression.ZSTD : Compression.LZ4;
       return method.decompress(
-          payload.read(0, header.u32(16), "a compressed entry"), header.u64(56));
+          payload.read(0, header.u32(16), "a compressed entry"), decompressedBytes());
     }
   }
 }

@@ -39,9 +39,8 @@ public enum ImageFormat {
   public static CodeObjectException notAnImage(Bytes image) throws CodeObjectException {
     Bytes start = image.read(0, Math.min(image.length(), MAGIC_BYTES), "the magic number");
     return new CodeObjectException(
-        "This is not a code object (ELF, offload bundle, PTX, cubin or fat binary): it starts with the bytes "
-            + HexFormat.ofDelimiter(" ").formatHex(start.toArray())
-            + ".");
+        "this is not a code object (ELF, offload bundle, PTX, cubin or fat binary): it starts with the bytes "
+            + HexFormat.ofDelimiter(" ").formatHex(start.toArray()));
   }
 
   public static Image parseAny(Bytes bytes) throws CodeObjectException {

@@ -59,14 +59,14 @@ final class OffloadBundle {
     if (!header.matches(0, MAGIC)) {
       throw ImageFormat.notAnImage(header);
     }
-    int count = Limits.check(header.u64(24), Limits.ENTRIES, "The number of bundle entries");
+    int count = Limits.check(header.u64(24), Limits.ENTRIES, "the number of bundle entries");
     List<Slot> slots = new ArrayList<>();
     long at = HEADER_BYTES;
     for (int i = 0; i < count; i++) {
       Bytes entry = source.read(at, ENTRY_BYTES, "the bundle's list of entries");
-      int offset = Limits.check(entry.u64(0), Limits.IMAGE_BYTES, "The offset of a bundle entry");
-      int size = Limits.check(entry.u64(8), Limits.IMAGE_BYTES, "The size of a bundle entry");
-      int idBytes = Limits.check(entry.u64(16), MAX_ID_BYTES, "The length of a bundle entry's id");
+      int offset = Limits.check(entry.u64(0), Limits.IMAGE_BYTES, "the offset of a bundle entry");
+      int size = Limits.check(entry.u64(8), Limits.IMAGE_BYTES, "the size of a bundle entry");
+      int idBytes = Limits.check(entry.u64(16), MAX_ID_BYTES, "the length of a bundle entry's id");
       String id = source.read(at + ENTRY_BYTES, idBytes, "a bundle entry's id").string(0);
       at += ENTRY_BYTES + idBytes;
       slots.add(new Slot(id, offset, size, size == 0 ? at : Math.max(at, (long) offset + size)));

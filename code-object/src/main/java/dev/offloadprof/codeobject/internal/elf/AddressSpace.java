@@ -43,13 +43,13 @@ public final class AddressSpace {
     Map.Entry<Long, Section> below = loaded.floorEntry(address);
     if (below == null || !holds(below.getValue(), address, size)) {
       throw new CodeObjectException(
-          "The code object is damaged: no section holds "
+          "the code object is damaged: no section holds "
               + what
               + " ("
               + Long.toUnsignedString(size)
               + " bytes at 0x"
               + Long.toHexString(address)
-              + ").");
+              + ")");
     }
     recent = below.getValue();
     return recent;
@@ -94,8 +94,7 @@ public final class AddressSpace {
           pointers.put(word, target.getAsLong() + addend);
         }
       } else {
-        throw new CodeObjectException(
-            "The profile table has a relocation of unknown type " + type + ".");
+        throw new CodeObjectException("the profile data has a relocation of unknown type " + type);
       }
     }
     return pointers;

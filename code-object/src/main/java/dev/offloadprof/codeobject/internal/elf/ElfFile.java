@@ -30,11 +30,11 @@ public final class ElfFile {
   public ElfFile(Source source) throws CodeObjectException {
     this.source = source;
     if (!source.read(0, MAGIC.length(), "the ELF header").matches(0, MAGIC)) {
-      throw new CodeObjectException("This is not an ELF file.");
+      throw new CodeObjectException("this is not an ELF file");
     }
     header = source.read(0, HEADER_BYTES, "the ELF header");
     if (header.u8(4) != CLASS_64 || header.u8(5) != LITTLE_ENDIAN) {
-      throw new CodeObjectException("Only 64-bit little-endian ELF files are supported.");
+      throw new CodeObjectException("only 64-bit little-endian ELF files are supported");
     }
     sections = readSections(source, header);
     int names = header.u16(62);
@@ -52,13 +52,13 @@ public final class ElfFile {
     }
     if (header.u16(58) != Section.BYTES) {
       throw new CodeObjectException(
-          "The ELF file is damaged: its section headers are not 64 bytes.");
+          "the ELF file is damaged: its section headers are not 64 bytes");
     }
     long count = header.u16(60);
     if (count == 0) {
       count = Section.read(source.read(offset, Section.BYTES, "the section table"), 0).size();
     }
-    Limits.check(count, Limits.SECTIONS, "The number of sections");
+    Limits.check(count, Limits.SECTIONS, "the number of sections");
     Bytes table = source.read(offset, count * Section.BYTES, "the section table");
     List<Section> sections = new ArrayList<>((int) count);
     for (long i = 0; i < count; i++) {
@@ -125,7 +125,7 @@ public final class ElfFile {
 
   public Section section(long index) throws CodeObjectException {
     if (index < 0 || index >= sections.size()) {
-      throw new CodeObjectException("The ELF file is damaged: it has no section " + index + ".");
+      throw new CodeObjectException("the ELF file is damaged: it has no section " + index);
     }
     return sections.get((int) index);
   }
@@ -150,7 +150,7 @@ public final class ElfFile {
   public Bytes contents(Section section) throws CodeObjectException {
     if (section.isCompressed()) {
       throw new CodeObjectException(
-          "A section that is needed is compressed. Link without --compress-sections.");
+          "a section that is needed is compressed; link without --compress-sections");
     }
     return hasContents(section) && section.size() != 0
         ? source.read(section.offset(), section.size(), "a section")

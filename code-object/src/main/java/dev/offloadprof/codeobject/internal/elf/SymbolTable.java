@@ -53,9 +53,9 @@ public final class SymbolTable {
         Symbol symbol = get(i);
         found.add(symbol);
         nameBytes += symbol.name().length();
-        Limits.check(found.size(), Limits.GLOBALS, "The number of profile symbols");
+        Limits.check(found.size(), Limits.GLOBALS, "the number of profile symbols");
         Limits.check(
-            nameBytes, Limits.SYMBOL_NAMES_BYTES, "The size of the profile symbols' names");
+            nameBytes, Limits.SYMBOL_NAMES_BYTES, "the size of the profile symbols' names");
       }
     }
     return found;

@@ -33,7 +33,7 @@ public final class Bytes implements Source {
       total += alignUp(part.length(), alignment);
     }
     byte[] joined =
-        Limits.allocate(Limits.check(total, Limits.SECTION_BYTES, "The size of " + what), what);
+        Limits.allocate(Limits.check(total, Limits.SECTION_BYTES, "the size of " + what), what);
     int offset = 0;
     for (Bytes part : parts) {
       part.buffer.get(0, joined, offset, part.length());
@@ -125,7 +125,7 @@ public final class Bytes implements Source {
     while (end < length() && end - start <= Limits.NAME_BYTES && buffer.get(end) != 0) {
       end++;
     }
-    byte[] text = new byte[Limits.check(end - start, Limits.NAME_BYTES, "The length of a name")];
+    byte[] text = new byte[Limits.check(end - start, Limits.NAME_BYTES, "the length of a name")];
     buffer.get(start, text);
     return new String(text, UTF_8);
   }

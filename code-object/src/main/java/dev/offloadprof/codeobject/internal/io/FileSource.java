@@ -19,7 +19,7 @@ public final class FileSource implements Source, AutoCloseable {
   public static FileSource open(Path file) throws IOException {
     long size = Files.size(file);
     if (!Files.isRegularFile(file)) {
-      throw new CodeObjectException(file + " is not a file.");
+      throw new CodeObjectException(file + " is not a file");
     }
     return new FileSource(FileChannel.open(file), size);
   }
@@ -33,11 +33,11 @@ public final class FileSource implements Source, AutoCloseable {
     if (!Bytes.fits(offset, length, size)) {
       throw Source.truncated(offset, length, what);
     }
-    Limits.check(length, Limits.IMAGE_BYTES, "The size of " + what);
+    Limits.check(length, Limits.IMAGE_BYTES, "the size of " + what);
     try {
       return Bytes.of(channel.map(FileChannel.MapMode.READ_ONLY, offset, length));
     } catch (IOException e) {
-      throw new CodeObjectException("Cannot read " + what + ": " + e.getMessage(), e);
+      throw new CodeObjectException("cannot read " + what + ": " + e.getMessage(), e);
     }
   }
 

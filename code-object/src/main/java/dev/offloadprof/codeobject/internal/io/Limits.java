@@ -45,17 +45,23 @@ public final class Limits {
               + Long.toUnsignedString(value)
               + ", over the limit of "
               + limit
-              + ". The image is damaged or must be split.");
+              + "; the image is damaged or must be split");
     }
     return (int) value;
   }
 
-  /** An array of a size that the input dictates. The heap is the application's, so half is left. */
-  public static byte[] allocate(long size, String what) throws CodeObjectException {
-    int length = check(size, IMAGE_BYTES, "The size of " + what);
+  /** Returns a size that may be allocated. The heap is the application's, so half is left to it. */
+  public static int checkHeap(long size, String what) throws CodeObjectException {
+    int length = check(size, IMAGE_BYTES, "the size of " + what);
     if (length > Runtime.getRuntime().maxMemory() / 2) {
       throw heapTooSmall(length, what);
     }
+    return length;
+  }
+
+  /** An array of a size that the input dictates. */
+  public static byte[] allocate(long size, String what) throws CodeObjectException {
+    int length = checkHeap(size, what);
     try {
       return new byte[length];
     } catch (OutOfMemoryError e) {
@@ -65,10 +71,10 @@ public final class Limits {
 
   private static CodeObjectException heapTooSmall(int length, String what) {
     return new CodeObjectException(
-        "The size of "
+        "the size of "
             + what
             + " is "
             + length
-            + " bytes, over the limit that the Java heap sets. Raise -Xmx.");
+            + " bytes, over the limit that the Java heap sets; raise -Xmx");
   }
 }

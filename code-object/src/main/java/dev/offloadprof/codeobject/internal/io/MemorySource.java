@@ -21,7 +21,7 @@ public final class MemorySource implements Source {
   }
 
   public byte[] copy(long offset, long length, String what) throws CodeObjectException {
-    Limits.check(length, Limits.IMAGE_BYTES, "The size of " + what);
+    Limits.check(length, Limits.IMAGE_BYTES, "the size of " + what);
     // A large array is made only once its last byte is known to exist.
     if (!Bytes.fits(offset, length, Limits.IMAGE_BYTES)
         || (length > PAGE_BYTES

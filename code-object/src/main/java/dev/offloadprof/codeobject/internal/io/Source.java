@@ -24,7 +24,7 @@ public interface Source {
           Limits.check(
               (long) length + (nul < 0 ? some.length() : nul),
               Limits.IMAGE_BYTES,
-              "The size of the text");
+              "the size of the text");
       if (nul >= 0 || some.length() == 0) {
         return length;
       }
@@ -33,12 +33,12 @@ public interface Source {
 
   static CodeObjectException truncated(long offset, long length, String what) {
     return new CodeObjectException(
-        "The image is truncated or damaged: it ends before the end of "
+        "the image is truncated or damaged: it ends before the end of "
             + what
             + " ("
             + Long.toUnsignedString(length)
             + " bytes at offset "
             + Long.toUnsignedString(offset)
-            + ").");
+            + ")");
   }
 }

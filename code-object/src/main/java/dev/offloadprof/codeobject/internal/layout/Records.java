@@ -34,13 +34,13 @@ public final class Records {
 
   public static CodeObjectException unknownLayout(String what) {
     return new CodeObjectException(
-        "Unknown profile layout: "
+        "unknown profile layout: "
             + what
-            + ". Compile with clang 22 or 23, or use a newer offloadprof.");
+            + "; compile with clang 22 or 23, or use a newer offloadprof");
   }
 
   public static CodeObjectException damaged(String what) {
-    return new CodeObjectException("The code object's profile data is damaged: " + what + ".");
+    return new CodeObjectException("the code object's profile data is damaged: " + what);
   }
 
   public static OptionalInt waveSizeOffset(RawLayout layout) {
@@ -55,11 +55,11 @@ public final class Records {
     try {
       RawFunction function = layout.function(records, at);
       counterBytes += (long) function.counterCount() * bytesPerCounter + function.bitmapByteCount();
-      Limits.check(++count, Limits.RECORDS, "The number of instrumented functions");
-      Limits.check(counterBytes, Limits.SECTION_BYTES, "The size of the counters");
+      Limits.check(++count, Limits.RECORDS, "the number of instrumented functions");
+      Limits.check(counterBytes, Limits.SECTION_BYTES, "the size of the counters");
       return function;
     } catch (ProfileFormatException e) {
-      throw new CodeObjectException("The code object has a " + e.getMessage() + ".", e);
+      throw new CodeObjectException("the code object has a " + e.getMessage(), e);
     }
   }
 }

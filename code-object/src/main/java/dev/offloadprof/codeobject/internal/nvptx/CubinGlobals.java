@@ -40,9 +40,9 @@ public final class CubinGlobals {
       Section section = elf.section(symbol.section());
       if (!Bytes.fits(symbol.value(), symbol.size(), section.size())) {
         throw new CodeObjectException(
-            "The cubin is damaged: " + symbol.name() + " lies outside its section.");
+            "the cubin is damaged: " + symbol.name() + " lies outside its section");
       }
-      Limits.check(symbol.size(), Limits.SECTION_BYTES, "The size of " + symbol.name());
+      Limits.check(symbol.size(), Limits.SECTION_BYTES, "the size of " + symbol.name());
       Bytes contents = elf.contents(section);
       Bytes initial =
           contents.length() == 0
@@ -95,9 +95,9 @@ public final class CubinGlobals {
           pointers.put(relocations.u64(at), target);
           nameBytes += target.length();
           Limits.check(
-              pointers.size(), Limits.GLOBALS, "The number of pointers in profile globals");
+              pointers.size(), Limits.GLOBALS, "the number of pointers in profile globals");
           Limits.check(
-              nameBytes, Limits.SYMBOL_NAMES_BYTES, "The size of the profile symbols' names");
+              nameBytes, Limits.SYMBOL_NAMES_BYTES, "the size of the profile symbols' names");
         }
       }
     }

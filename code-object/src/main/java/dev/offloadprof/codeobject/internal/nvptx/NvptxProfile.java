@@ -14,15 +14,14 @@ import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.RawLayout;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** The profile of nvptx code, which has no sections: each part of each function is a global. */
 public final class NvptxProfile {
@@ -152,19 +151,23 @@ public final class NvptxProfile {
     if (global == null) {
       return Optional.empty();
     }
-    Limits.check(global.size(), Limits.NAME_BYTES, "The size of " + name);
+    Limits.check(global.size(), Limits.NAME_BYTES, "the size of " + name);
     return Optional.of(global.contents());
   }
 
-  /** In the order of their names, since PTX and the cubin made from it list them differently. */
+  /**
+   * In the order of their names, since PTX and the cubin made from it list them differently. After
+   * nvlink, the local globals of several translation units share a name.
+   */
   private List<Global> startingWith(String prefix) {
-    NavigableMap<String, Global> found = new TreeMap<>();
+    List<Global> found = new ArrayList<>();
     for (Global global : globals) {
       if (global.name().startsWith(prefix)) {
-        found.putIfAbsent(global.name(), global);
+        found.add(global);
       }
     }
-    return List.copyOf(found.values());
+    found.sort(Comparator.comparing(Global::name));
+    return found;
   }
 
   private byte[] join(String prefix, int alignment) throws CodeObjectException {
@@ -174,7 +177,7 @@ public final class NvptxProfile {
       total += Bytes.alignUp(part.size(), alignment);
     }
     byte[] joined =
-        Limits.allocate(Limits.check(total, Limits.SECTION_BYTES, "The size of " + prefix), prefix);
+        Limits.allocate(Limits.check(total, Limits.SECTION_BYTES, "the size of " + prefix), prefix);
     int offset = 0;
     for (Global part : parts) {
       part.initial().asBuffer().get(joined, offset, part.initial().length());

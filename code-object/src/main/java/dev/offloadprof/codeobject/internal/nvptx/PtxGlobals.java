@@ -64,7 +64,7 @@ public final class PtxGlobals {
       elements = tokens.is("]") ? 0 : tokens.takeNumber();
       tokens.expect("]");
     }
-    Limits.check(elements, Limits.SECTION_BYTES / elementBytes, "The length of " + name);
+    Limits.check(elements, Limits.SECTION_BYTES / elementBytes, "the length of " + name);
     ByteArrayOutputStream initial = new ByteArrayOutputStream();
     Map<Long, String> pointers = new HashMap<>();
     if (tokens.accept("=")) {
@@ -86,7 +86,7 @@ public final class PtxGlobals {
             elements * elementBytes,
             initial.size() == 0 ? Bytes.EMPTY : Bytes.of(initial.toByteArray()),
             Map.copyOf(pointers)));
-    Limits.check(globals.size(), Limits.GLOBALS, "The number of profile globals");
+    Limits.check(globals.size(), Limits.GLOBALS, "the number of profile globals");
   }
 
   private boolean isProfileGlobal() {
@@ -132,7 +132,7 @@ public final class PtxGlobals {
     long addend = tokens.accept("+") ? tokens.takeNumber() : 0;
     if (offset >= 0 && addend == 0) {
       pointers.put(offset, target);
-      Limits.check(++pointerCount, Limits.GLOBALS, "The number of pointers in profile globals");
+      Limits.check(++pointerCount, Limits.GLOBALS, "the number of pointers in profile globals");
     }
   }
 

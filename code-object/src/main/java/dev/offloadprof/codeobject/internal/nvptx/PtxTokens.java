@@ -104,11 +104,7 @@ public final class PtxTokens {
       line += at(i) == '\n' ? 1 : 0;
     }
     return new CodeObjectException(
-        "The PTX is damaged or not as clang writes it: expected "
-            + wanted
-            + " in line "
-            + line
-            + ".");
+        "the PTX is damaged or not as clang writes it: expected " + wanted + " in line " + line);
   }
 
   private int skipBlanks(int from) {

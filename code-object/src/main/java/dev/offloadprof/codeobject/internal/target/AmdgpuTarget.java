@@ -15,14 +15,22 @@ public record AmdgpuTarget(String processor, List<String> features) implements T
   /** The processors of each generic family. */
   private static final Map<String, String> FAMILIES =
       Map.of(
-          "gfx9-generic", "gfx90[02469c]",
-          "gfx9-4-generic", "gfx9(4[012]|50)",
-          "gfx10-1-generic", "gfx101.",
-          "gfx10-3-generic", "gfx103.",
-          "gfx11-generic", "gfx11[05].",
-          "gfx11-7-generic", "gfx117.",
-"gfx12-generic", "gfx120.",
-          "gfx12-5-generic", "gfx125.");
+          "gfx9-generic",
+          "gfx90[02469c]",
+          "gfx9-4-generic",
+          "gfx9(4[012]|50)",
+          "gfx10-1-generic",
+          "gfx101.",
+          "gfx10-3-generic",
+          "gfx103.",
+          "gfx11-generic",
+          "gfx11[05].",
+          "gfx11-7-generic",
+          "gfx117.",
+          "gfx12-generic",
+          "gfx120.",
+          "gfx12-5-generic",
+          "gfx125.");
 
   /** Takes a target id, with or without a bundle entry's kind and triple before it. */
   public static AmdgpuTarget parse(String id) {

@@ -1,0 +1,1 @@
+// A translation unit without device code.
