@@ -35,6 +35,7 @@
     <module>examples</module>
     <module>device-tests</module>
     <module>benchmarks</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>
