@@ -1,5 +1,6 @@
 package dev.offloadprof.codeobject;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,6 +8,8 @@ import dev.offloadprof.testing.CodeObjectFixtures;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -86,6 +89,17 @@ class BundleTest {
     assertThat(Image.read(file).codeObjects()).hasSameSizeAs(BY_TARGET.values());
     assertThat(unbundled).hasBinaryContent(Image.read(file).select("gfx90a:xnack-").bytes());
     FakeMemory.assertCopiedExactly(Files.readAllBytes(file));
+  }
+
+  @Test
+  void refusesEntriesThatShareTheirBytes() {
+    ByteBuffer image = ByteBuffer.allocate(200).order(ByteOrder.LITTLE_ENDIAN);
+    image.put("__CLANG_OFFLOAD_BUNDLE__".getBytes(UTF_8)).putLong(2);
+    image.putLong(80).putLong(120).putLong(0).putLong(80).putLong(120).putLong(0);
+
+    assertThatThrownBy(() -> Image.parse(image.rewind()))
+        .isInstanceOf(CodeObjectException.class)
+        .hasMessageContaining("overlap");
   }
 
   @Test

@@ -35,9 +35,15 @@ final class OffloadBundle {
 
   static Image parse(Bytes bundle) throws CodeObjectException {
     List<EntryImage.Entry> entries = new ArrayList<>();
+    long total = 0;
     for (Slot slot : slots(bundle)) {
       if (slot.size() > 0 && !slot.id().startsWith("host-")) {
         Bytes code = bundle.read(slot.offset(), slot.size(), "a bundle entry");
+        // Thousands of entries over the same bytes would each take time and heap.
+        total += slot.size();
+        if (total > bundle.length()) {
+          throw new CodeObjectException("the bundle is damaged: its entries overlap");
+        }
         entries.add(new Entry(targetOf(slot.id(), code), code));
       }
     }
