@@ -77,7 +77,8 @@ static hsa_status discover_code_object(uint64_t executable, uint64_t code_object
   static atomic_bool warned;
   if (image.verdict == IMAGE_UNREADABLE && !atomic_exchange(&warned, true))
     queue_note("GPU code was loaded before the profiler started, and its image has been freed, so "
-               "it is not profiled. Start the profiler earlier, or use -javaagent.");
+               "it is profiled only if it is passed to registerModule. Start the profiler earlier, "
+               "or use -javaagent.");
   objects_add(&load, image.copy);
   blob_release(image.copy);
   return HSA_SUCCESS;

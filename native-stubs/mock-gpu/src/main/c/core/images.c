@@ -24,7 +24,7 @@ static bool visit_elf(const char *elf, code_visitor *visit, void *context) {
     Elf64_Phdr segment = READ(Elf64_Phdr, elf + header.e_phoff + i * sizeof segment);
     if (segment.p_offset + segment.p_filesz > size)
       size = segment.p_offset + segment.p_filesz;
-    static const char triple[] = "amdgcn-amd-amdhsa--";
+    static const char triple[] = "amdgcn-amd-amdhsa-";
     const char *name = segment.p_type == PT_NOTE ? memmem(elf + segment.p_offset, segment.p_filesz,
                                                           triple, strlen(triple))
                                                  : NULL;
@@ -32,7 +32,10 @@ static bool visit_elf(const char *elf, code_visitor *visit, void *context) {
       // In MessagePack, the byte before a short string is its length, under a tag up to 31.
       unsigned char before = name[-1];
       int length = (before & 0xE0) == 0xA0 ? before & 0x1F : before;
-      snprintf(target, sizeof target, "%.*s", length - (int)strlen(triple), name + strlen(triple));
+      // The triple's last part is empty or "unknown".
+      const char *processor = memmem(name, length, "gfx", strlen("gfx"));
+      if (processor)
+        snprintf(target, sizeof target, "%.*s", (int)(name + length - processor), processor);
     }
   }
   visit(elf, size, target, context);

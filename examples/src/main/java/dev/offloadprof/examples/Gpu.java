@@ -45,7 +45,12 @@ public final class Gpu {
       List.of(".7", ".6", ".5", "")
           .forEach(version -> names.add(folder + "libamdhip64.so" + version));
     }
-    return NativeApi.load(names).flatMap(api -> new Gpu(api, true).start());
+    return hip(names);
+  }
+
+  /** Uses the first of these libraries that loads. */
+  public static Optional<Gpu> hip(List<String> libraries) {
+    return NativeApi.load(libraries).flatMap(api -> new Gpu(api, true).start());
   }
 
   public static Optional<Gpu> cuda() {

@@ -9,6 +9,7 @@ import java.io.ObjectInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** The inside of a forked JVM. Nothing is started until the {@link Program} asks for it. */
@@ -50,6 +51,11 @@ public final class Session {
       gpu = (cuda ? Gpu.cuda() : Gpu.hip()).orElseThrow();
     }
     return gpu;
+  }
+
+  /** Opens this copy of HIP, in place of the one that the system would load. */
+  public synchronized void useHip(String library) {
+    gpu = Gpu.hip(List.of(library)).orElseThrow();
   }
 
   public MockControl mock() {

@@ -149,7 +149,7 @@ final class Discovery {
       if (isInstrumented(image)) {
         GpuThread.Patience patience = new GpuThread.Patience(timeout);
         DeviceModule module = gpu.call(found, patience, found::open);
-        Optional<ProfiledCode> code = catalog.intern(image.select(module.device().architecture()));
+        Optional<ProfiledCode> code = catalog.intern(chosen(image, found, module));
         if (code.isPresent()) {
           // A module that was registered by hand first stays that registration's business.
           Optional<Load> load =
@@ -166,6 +166,14 @@ final class Discovery {
         found.ignore();
       }
     }
+  }
+
+  /** HSA is handed the one code object that HIP chose; CUDA's hooks see the whole image. */
+  private static CodeObject chosen(Image image, LoadHooks.Found found, DeviceModule module)
+      throws IOException {
+    return found.library() == GpuLibrary.HIP
+        ? image.codeObjects().getFirst()
+        : image.select(module.device().architecture());
   }
 
   private boolean isInstrumented(byte[] image) {

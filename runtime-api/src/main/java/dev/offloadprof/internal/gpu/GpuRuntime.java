@@ -1,6 +1,7 @@
 package dev.offloadprof.internal.gpu;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.OptionalInt;
 
 /** A vendor's runtime, found by {@link java.util.ServiceLoader}. Making one calls nothing. */
@@ -9,6 +10,12 @@ public interface GpuRuntime {
 
   /** Binds to a copy of the library, and checks that it has a device. For a thread of our own. */
   Binding bind(Path library) throws GpuException;
+
+  /** Starts the runtime, as the profiler itself never would, and describes it. For diagnosis. */
+  Survey survey(Path library) throws GpuException;
+
+  /** What a runtime says of itself. */
+  record Survey(String version, List<Device> devices) {}
 
   /** A runtime that has a device. */
   interface Binding {

@@ -2,6 +2,7 @@ package dev.offloadprof.panama.internal.cuda;
 
 import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.MemorySegment.ofAddress;
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -16,13 +17,18 @@ import dev.offloadprof.bindings.cuda.cuDeviceGet_fn;
 import dev.offloadprof.bindings.cuda.cuDevicePrimaryCtxGetState_fn;
 import dev.offloadprof.bindings.cuda.cuDevicePrimaryCtxRelease_v2_fn;
 import dev.offloadprof.bindings.cuda.cuDevicePrimaryCtxRetain_fn;
+import dev.offloadprof.bindings.cuda.cuDriverGetVersion_fn;
 import dev.offloadprof.bindings.cuda.cuGetErrorName_fn;
+import dev.offloadprof.bindings.cuda.cuInit_fn;
+import dev.offloadprof.bindings.cuda.cuLaunchKernel_fn;
 import dev.offloadprof.bindings.cuda.cuMemAlloc_v2_fn;
 import dev.offloadprof.bindings.cuda.cuMemFree_v2_fn;
 import dev.offloadprof.bindings.cuda.cuMemcpyDtoHAsync_v2_fn;
 import dev.offloadprof.bindings.cuda.cuMemcpyHtoDAsync_v2_fn;
 import dev.offloadprof.bindings.cuda.cuMemsetD8Async_fn;
+import dev.offloadprof.bindings.cuda.cuModuleGetFunction_fn;
 import dev.offloadprof.bindings.cuda.cuModuleGetGlobal_v2_fn;
+import dev.offloadprof.bindings.cuda.cuModuleLoadData_fn;
 import dev.offloadprof.bindings.cuda.cuStreamCreate_fn;
 import dev.offloadprof.bindings.cuda.cuStreamDestroy_v2_fn;
 import dev.offloadprof.bindings.cuda.cuStreamSynchronize_fn;
@@ -63,6 +69,20 @@ final class Cuda {
     }
   }
 
+  String version() throws GpuException {
+    int version = calls.forInt("cuDriverGetVersion", cuDriverGetVersion_fn::invoke);
+    return version / 1000 + "." + version % 1000 / 10;
+  }
+
+  int startAndCountDevices() throws GpuException {
+    calls.call("cuInit", f -> cuInit_fn.invoke(f, 0));
+    return deviceCount();
+  }
+
+  int device(int ordinal) throws GpuException {
+    return calls.forInt("cuDeviceGet", (f, out) -> cuDeviceGet_fn.invoke(f, out, ordinal));
+  }
+
   int deviceCount() throws GpuException {
     return calls.forInt("cuDeviceGetCount", cuDeviceGetCount_fn::invoke);
   }
@@ -74,7 +94,7 @@ final class Cuda {
 
   /** The device's primary context, which is not created if the application has not done so. */
   long primaryContext(int ordinal) throws GpuException {
-    int device = calls.forInt("cuDeviceGet", (f, out) -> cuDeviceGet_fn.invoke(f, out, ordinal));
+    int device = device(ordinal);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment flags = arena.allocate(JAVA_INT);
       if (calls.forInt(
@@ -114,7 +134,11 @@ final class Cuda {
 
   /** The device of the current context, which is {@code context}. */
   Device describe(long context) throws GpuException {
-    int device = calls.forInt("cuCtxGetDevice", cuCtxGetDevice_fn::invoke);
+    return describe(
+        "cuda context " + context, calls.forInt("cuCtxGetDevice", cuCtxGetDevice_fn::invoke));
+  }
+
+  Device describe(String id, int device) throws GpuException {
     String name =
         calls.forString(
             "cuDeviceGetName",
@@ -122,7 +146,7 @@ final class Cuda {
             (f, out) -> cuDeviceGetName_fn.invoke(f, out, NAME_SIZE, device));
     int major = attribute(device, CudaHeaders.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR());
     int minor = attribute(device, CudaHeaders.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR());
-    return new Device("cuda " + context, name, "sm_" + major + minor);
+    return new Device(id, name, "sm_" + major + minor);
   }
 
   private int attribute(int device, int attribute) throws GpuException {
@@ -176,6 +200,35 @@ final class Cuda {
     calls.call(
         "cuMemcpyHtoDAsync_v2",
         f -> cuMemcpyHtoDAsync_v2_fn.invoke(f, to, from, from.byteSize(), stream));
+  }
+
+  /** The kernel of this name in a new module, which stays loaded as long as its context. */
+  long loadKernel(String ptx, String name) throws GpuException {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment text = arena.allocateFrom(ptx);
+      MemorySegment entry = arena.allocateFrom(name);
+      long module =
+          calls.forLong("cuModuleLoadData", (f, out) -> cuModuleLoadData_fn.invoke(f, out, text));
+      return calls.forLong(
+          "cuModuleGetFunction",
+          (f, out) -> cuModuleGetFunction_fn.invoke(f, out, ofAddress(module), entry));
+    }
+  }
+
+  /** Every parameter of the kernel has 64 bits. */
+  void launch(long kernel, int groups, int threads, MemorySegment stream, long... arguments)
+      throws GpuException {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment pointers = arena.allocate(ADDRESS, arguments.length);
+      for (int i = 0; i < arguments.length; i++) {
+        pointers.setAtIndex(ADDRESS, i, arena.allocateFrom(JAVA_LONG, arguments[i]));
+      }
+      calls.call(
+          "cuLaunchKernel",
+          f ->
+              cuLaunchKernel_fn.invoke(
+                  f, ofAddress(kernel), groups, 1, 1, threads, 1, 1, 0, stream, pointers, NULL));
+    }
   }
 
   void zero(long address, long size, MemorySegment stream) throws GpuException {

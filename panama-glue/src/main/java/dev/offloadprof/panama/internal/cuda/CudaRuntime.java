@@ -1,11 +1,14 @@
 package dev.offloadprof.panama.internal.cuda;
 
+import dev.offloadprof.internal.gpu.Device;
 import dev.offloadprof.internal.gpu.DeviceModule;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.gpu.GpuRuntime;
 import dev.offloadprof.panama.internal.DeviceChoice;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalInt;
 
 /** CUDA modules. The driver is never initialised here: that is the application's to do. */
@@ -34,6 +37,18 @@ public final class CudaRuntime implements GpuRuntime {
       }
       return () -> CudaModule.open(cuda, context, module);
     };
+  }
+
+  @Override
+  public Survey survey(Path library) throws GpuException {
+    Cuda cuda = new Cuda(library);
+    List<Device> devices = new ArrayList<>();
+    for (int i = 0, count = DeviceChoice.requireDevices(library, cuda::startAndCountDevices);
+        i < count;
+        i++) {
+      devices.add(cuda.describe("cuda device " + i, cuda.device(i)));
+    }
+    return new Survey(cuda.version(), devices);
   }
 
   /** Opens modules whose context the hooks have named. */

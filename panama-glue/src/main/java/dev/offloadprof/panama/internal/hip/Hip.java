@@ -20,6 +20,7 @@ import dev.offloadprof.bindings.hip.hipMemcpyDtoHAsync_fn;
 import dev.offloadprof.bindings.hip.hipMemcpyHtoDAsync_fn;
 import dev.offloadprof.bindings.hip.hipMemsetD8Async_fn;
 import dev.offloadprof.bindings.hip.hipModuleGetGlobal_fn;
+import dev.offloadprof.bindings.hip.hipRuntimeGetVersion_fn;
 import dev.offloadprof.bindings.hip.hipSetDevice_fn;
 import dev.offloadprof.bindings.hip.hipStreamCreateWithFlags_fn;
 import dev.offloadprof.bindings.hip.hipStreamDestroy_fn;
@@ -54,6 +55,11 @@ final class Hip {
             .map(text -> text.getString(0))
             .orElse("an error");
     return new GpuException(function + " returned " + name + " (" + code + ")");
+  }
+
+  String version() throws GpuException {
+    int version = calls.forInt("hipRuntimeGetVersion", hipRuntimeGetVersion_fn::invoke);
+    return version / 10_000_000 + "." + version / 100_000 % 100;
   }
 
   int deviceCount() throws GpuException {

@@ -1,10 +1,13 @@
 package dev.offloadprof.panama.internal.hip;
 
+import dev.offloadprof.internal.gpu.Device;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.gpu.GpuRuntime;
 import dev.offloadprof.panama.internal.DeviceChoice;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalInt;
 
 /** HIP modules that are registered by hand. */
@@ -25,6 +28,18 @@ public final class HipRuntime implements GpuRuntime {
       int ordinal = choose(hip, device, devices);
       return () -> new HipModule(hip, module, ordinal, hip.describe(ordinal));
     };
+  }
+
+  @Override
+  public Survey survey(Path library) throws GpuException {
+    Hip hip = new Hip(library);
+    List<Device> devices = new ArrayList<>();
+    for (int i = 0, count = DeviceChoice.requireDevices(library, hip::deviceCount);
+        i < count;
+        i++) {
+      devices.add(hip.describe(i));
+    }
+    return new Survey(hip.version(), devices);
   }
 
   private static int choose(Hip hip, OptionalInt device, int devices) throws GpuException {

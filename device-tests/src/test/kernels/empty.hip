@@ -1,0 +1,1 @@
+// A translation unit with no device code.
