@@ -44,9 +44,10 @@ class BadInputTest {
                   long handle = s.load(image).run("collatz", 100).handle();
                   OffloadProfiler profiler = s.profiler();
                   byte[] bytes = Files.readAllBytes(Path.of(image));
-                  Arena closed = Arena.ofConfined();
-                  MemorySegment freed = closed.allocate(64);
-                  closed.close();
+                  MemorySegment freed;
+                  try (Arena arena = Arena.ofConfined()) {
+                    freed = arena.allocate(64);
+                  }
                   MemorySegment module = MemorySegment.ofAddress(handle);
 
                   refused(profiler.registerModule(0, bytes), "handle is NULL");

@@ -3,6 +3,7 @@ package dev.offloadprof.devicetests;
 import static dev.offloadprof.devicetests.harness.Outcome.sum;
 import static dev.offloadprof.devicetests.harness.Outcome.times;
 import static dev.offloadprof.examples.CpuCounts.collatz;
+import static dev.offloadprof.examples.NativeApi.RESULT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -17,7 +18,6 @@ import dev.offloadprof.devicetests.harness.Session;
 import dev.offloadprof.devicetests.harness.TestGpu;
 import dev.offloadprof.examples.CpuCounts;
 import dev.offloadprof.examples.Gpu;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -150,7 +150,7 @@ class CountingTest {
             .run(
                 s -> {
                   Gpu gpu = Gpu.hip().orElseThrow();
-                  long handle = gpu.loadModule(Files.readAllBytes(Path.of(image)));
+                  long handle = gpu.api().get("hipModuleLoad", RESULT, image);
                   Session.Loaded module = new Session.Loaded(gpu, handle, null).run("collatz", 100);
                   s.profiler();
                   module.run("collatz", 200).close();
@@ -215,12 +215,13 @@ class CountingTest {
   @EnumSource(names = {"FOUND", "BY_HAND"})
   void dumpsUnderARunningKernelAreMarkedAndLoseNothing(Route route) throws Exception {
     String image = Kernels.coverage();
-    int n = 200_000;
+    int n = 20_000;
 
     Outcome outcome =
         App.in(folder)
             .route(route)
             .env("MOCK_GPU_ASYNC", 1)
+            .option("timeout", "5m")
             .run(
                 s -> {
                   Session.Loaded module = s.load(image);

@@ -119,7 +119,7 @@ class ProfileKindsTest {
             .route(route)
             .run(
                 s -> {
-                  Session.Loaded module = s.load(image).run("choose", 10).run("both", 10);
+                  Session.Loaded module = s.load(image).run("choose", 256).run("both", 10);
                   s.profiler().reset();
                   module.run("both", 10).close();
                   s.load(image).run("both", 10);

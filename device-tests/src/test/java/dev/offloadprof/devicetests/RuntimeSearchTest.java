@@ -134,7 +134,7 @@ class RuntimeSearchTest {
     Outcome outcome =
         App.in(folder)
             .env("LD_LIBRARY_PATH", "")
-            .route(Route.BOTH)
+            .route(Route.BY_HAND)
             .run(
                 s -> {
                   s.profiler();

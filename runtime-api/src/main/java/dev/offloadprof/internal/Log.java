@@ -17,7 +17,9 @@ public final class Log {
   }
 
   /** Logs a warning, unless it was logged lately, and returns it. */
-  public String warn(String message) {
+  public String warn(String text) {
+    // A cause that is quoted at the end may bring its own full stop.
+    String message = text.endsWith("..") ? text.substring(0, text.length() - 1) : text;
     if (isNew(message)) {
       logger().warn("{}", message);
     }

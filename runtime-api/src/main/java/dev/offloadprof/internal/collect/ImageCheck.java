@@ -11,8 +11,8 @@ import java.nio.ByteOrder;
 import java.util.List;
 
 /**
- * Checks that a module which was registered by hand is the image that came with it, and before each
- * use that it is still loaded. The hooks vouch for the modules that they find.
+ * Checks that a module is the image that came with it, before anything is written to it; and, if no
+ * hook watches it, before each use that it is still loaded.
  */
 final class ImageCheck {
   private final ProfiledCode code;

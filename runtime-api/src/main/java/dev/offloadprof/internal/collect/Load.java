@@ -55,7 +55,12 @@ public final class Load {
       throws GpuException {
     ProfiledCode code = located.code();
     LoadHooks.Found found = located.found();
-    ImageCheck check = found == null ? ImageCheck.verify(code, addresses, memory) : null;
+    ImageCheck check = null;
+    if (found == null) {
+      check = ImageCheck.verify(code, addresses, memory);
+    } else if (located.module().loadBias().isPresent()) {
+      verifyUnlessGone(code, addresses, memory);
+    }
     Optional<Range> control = code.countersAreFlags() ? Optional.empty() : addresses.shardControl();
     Shards shards = null;
     try {
@@ -88,6 +93,18 @@ public final class Load {
       found.keep(counters.ranges(), shards == null ? 0 : shards.buffer().address());
     }
     return new Load(code, located.module(), counters, shards, check, found);
+  }
+
+  /** HSA keeps only a pointer to the image, and the application may have put another there. */
+  private static void verifyUnlessGone(ProfiledCode code, Addresses addresses, DeviceMemory memory)
+      throws GpuException {
+    try {
+      ImageCheck.verify(code, addresses, memory);
+    } catch (GpuException e) {
+      if (e.kind() != GpuException.Kind.GONE) {
+        throw e;
+      }
+    }
   }
 
   private static void warnOfMissingShards(ProfiledCode code, GpuException cause, Log log) {

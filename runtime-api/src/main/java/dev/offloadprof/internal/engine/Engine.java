@@ -25,7 +25,6 @@ import dev.offloadprof.internal.settings.Setting;
 import dev.offloadprof.internal.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -73,11 +72,7 @@ final class Engine implements Profiler {
     this.exitPatience = new Patience(timeout);
   }
 
-  /** At least one of the two libraries has been found. */
-  static Profiler start(Settings settings, Optional<Path> hip, Optional<Path> cuda) {
-    Map<GpuLibrary, Path> libraries = new EnumMap<>(GpuLibrary.class);
-    hip.ifPresent(path -> libraries.put(GpuLibrary.HIP, path));
-    cuda.ifPresent(path -> libraries.put(GpuLibrary.CUDA, path));
+  static Profiler start(Settings settings, Map<GpuLibrary, Path> libraries) {
     String found = libraries.values().stream().map(Path::toString).collect(joining(" and "));
     Engine engine =
         new Engine(

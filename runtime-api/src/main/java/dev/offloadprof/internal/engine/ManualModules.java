@@ -115,14 +115,10 @@ final class ManualModules {
     if (known != null) {
       return known;
     }
-    Setting explicit = library == GpuLibrary.HIP ? Setting.HIP_LIBRARY : Setting.CUDA_LIBRARY;
-    Path path =
-        library
-            .find(settings.path(explicit))
-            .orElseThrow(
-                () ->
-                    new GpuException(
-                        "it is " + library + " code, and no such runtime is installed"));
+    Path path = settings.findLibraries().get(library);
+    if (path == null) {
+      throw new GpuException("it is " + library + " code, and no such runtime is installed");
+    }
     for (GpuRuntime runtime : ServiceLoader.load(GpuRuntime.class, getClass().getClassLoader())) {
       if (runtime.library() == library) {
         GpuRuntime.Binding binding = gpu.call(library, patience(), () -> runtime.bind(path));

@@ -5,12 +5,10 @@ import dev.offloadprof.ProfiledModule;
 import dev.offloadprof.Status;
 import dev.offloadprof.internal.collect.Tallies;
 import dev.offloadprof.internal.gpu.GpuLibrary;
-import dev.offloadprof.internal.settings.Setting;
 import dev.offloadprof.internal.settings.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -61,9 +59,8 @@ public final class ProcessProfiler implements Profiler {
         return Bridge.join(threads[i], options);
       }
     }
-    Optional<Path> hip = GpuLibrary.HIP.find(settings.path(Setting.HIP_LIBRARY));
-    Optional<Path> cuda = GpuLibrary.CUDA.find(settings.path(Setting.CUDA_LIBRARY));
-    return hip.isEmpty() && cuda.isEmpty() ? null : Engine.start(settings, hip, cuda);
+    Map<GpuLibrary, Path> libraries = settings.findLibraries();
+    return libraries.isEmpty() ? null : Engine.start(settings, libraries);
   }
 
   @Override

@@ -1,11 +1,14 @@
 package dev.offloadprof.internal.settings;
 
+import dev.offloadprof.internal.gpu.GpuLibrary;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.TreeMap;
 
 /** The options in force: those given, else system properties, else LLVM's variables. */
 public final class Settings {
@@ -68,6 +71,20 @@ public final class Settings {
 
   public long bytes(Setting setting) {
     return Quantities.bytes(text(setting));
+  }
+
+  /** The libraries of HIP and CUDA that are loaded, named by an option or installed. */
+  public Map<GpuLibrary, Path> findLibraries() {
+    Map<GpuLibrary, Path> found = new TreeMap<>();
+    for (GpuLibrary library : List.of(GpuLibrary.HIP, GpuLibrary.CUDA)) {
+      Optional<Path> path =
+          library.find(
+              path(library == GpuLibrary.HIP ? Setting.HIP_LIBRARY : Setting.CUDA_LIBRARY));
+      if (path.isPresent()) {
+        found.put(library, path.get());
+      }
+    }
+    return found;
   }
 
   /** Whether any of these options has another value than the one in force. */
