@@ -59,24 +59,6 @@ public class CudaHeaders extends CudaHeaders$shared {
     public static int CU_STREAM_CAPTURE_MODE_RELAXED() {
         return CU_STREAM_CAPTURE_MODE_RELAXED;
     }
-    private static final int CUDA_SUCCESS = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_SUCCESS = 0
-     * }
-     */
-    public static int CUDA_SUCCESS() {
-        return CUDA_SUCCESS;
-    }
-    private static final int CUDA_ERROR_NOT_INITIALIZED = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NOT_INITIALIZED = 3
-     * }
-     */
-    public static int CUDA_ERROR_NOT_INITIALIZED() {
-        return CUDA_ERROR_NOT_INITIALIZED;
-    }
     private static final int CUDA_ERROR_INVALID_CONTEXT = (int)201L;
     /**
      * {@snippet lang=c :

@@ -9,6 +9,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.offloadprof.bindings.cuda.CudaHeaders;
 import dev.offloadprof.bindings.cuda.cuCtxGetCurrent_fn;
 import dev.offloadprof.bindings.cuda.cuCtxGetDevice_fn;
+import dev.offloadprof.bindings.cuda.cuCtxGetId_fn;
 import dev.offloadprof.bindings.cuda.cuCtxSetCurrent_fn;
 import dev.offloadprof.bindings.cuda.cuDeviceGetAttribute_fn;
 import dev.offloadprof.bindings.cuda.cuDeviceGetCount_fn;
@@ -128,6 +129,12 @@ final class Cuda {
         });
   }
 
+  /** Unlike its handle, this is not used again once the context is destroyed. Since CUDA 12. */
+  long contextId(long context) throws GpuException {
+    return calls.forLong(
+        "cuCtxGetId", (f, out) -> cuCtxGetId_fn.invoke(f, ofAddress(context), out));
+  }
+
   void leave() {
     calls.attempt("cuCtxSetCurrent", f -> cuCtxSetCurrent_fn.invoke(f, NULL));
   }
@@ -202,16 +209,20 @@ final class Cuda {
         f -> cuMemcpyHtoDAsync_v2_fn.invoke(f, to, from, from.byteSize(), stream));
   }
 
-  /** The kernel of this name in a new module, which stays loaded as long as its context. */
-  long loadKernel(String ptx, String name) throws GpuException {
+  long loadModule(String ptx) throws GpuException {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment text = arena.allocateFrom(ptx);
-      MemorySegment entry = arena.allocateFrom(name);
-      long module =
-          calls.forLong("cuModuleLoadData", (f, out) -> cuModuleLoadData_fn.invoke(f, out, text));
+      return calls.forLong(
+          "cuModuleLoadData", (f, out) -> cuModuleLoadData_fn.invoke(f, out, text));
+    }
+  }
+
+  long kernel(long module, String name) throws GpuException {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment text = arena.allocateFrom(name);
       return calls.forLong(
           "cuModuleGetFunction",
-          (f, out) -> cuModuleGetFunction_fn.invoke(f, out, ofAddress(module), entry));
+          (f, out) -> cuModuleGetFunction_fn.invoke(f, out, ofAddress(module), text));
     }
   }
 

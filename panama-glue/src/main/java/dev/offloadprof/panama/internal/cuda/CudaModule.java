@@ -7,9 +7,32 @@ import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.Range;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
 
 /** A {@code CUmodule} in its context. */
-record CudaModule(Cuda cuda, long context, long handle, Device device) implements DeviceModule {
+final class CudaModule implements DeviceModule {
+  /** From this many globals or bytes on, a kernel and one copy beat plain copies. */
+  private static final int MANY_GLOBALS = 64;
+
+  private static final long MANY_BYTES = 4 << 20;
+
+  private final Cuda cuda;
+  private final long context;
+  private final long handle;
+  private final Device device;
+  private volatile Optional<Gatherer> gatherer = Optional.empty();
+
+  private CudaModule(Cuda cuda, long context, long handle, Device device) {
+    this.cuda = cuda;
+    this.context = context;
+    this.handle = handle;
+    this.device = device;
+  }
+
+  @Override
+  public Device device() {
+    return device;
+  }
 
   static CudaModule open(Cuda cuda, long context, long handle) throws GpuException {
     try {
@@ -24,7 +47,7 @@ record CudaModule(Cuda cuda, long context, long handle, Device device) implement
   public DeviceMemory access() throws GpuException {
     try {
       cuda.enter(context);
-      return new Memory(cuda, handle, cuda.createStream());
+      return new Memory(cuda.createStream());
     } catch (GpuException e) {
       cuda.leave();
       throw e;
@@ -43,12 +66,26 @@ record CudaModule(Cuda cuda, long context, long handle, Device device) implement
   }
 
   /** Copies go on a stream of their own, so that they wait for no kernel and break no capture. */
-  private record Memory(Cuda cuda, long module, MemorySegment stream) implements DeviceMemory {
+  private final class Memory implements DeviceMemory {
+    private final MemorySegment stream;
+    private int lookUps;
+
+    Memory(MemorySegment stream) {
+      this.stream = stream;
+    }
+
+    /** Loading a kernel may wait for the device, so it is done while the module is being set up. */
+    private void expectLargeReads() {
+      gatherer = Gatherer.of(cuda, context);
+    }
 
     @Override
     public Range lookUp(String symbol) throws GpuException {
+      if (++lookUps == MANY_GLOBALS) {
+        expectLargeReads();
+      }
       try {
-        return cuda.global(module, symbol);
+        return cuda.global(handle, symbol);
       } catch (GpuException e) {
         throw DeviceMemory.missing(symbol, e);
       }
@@ -56,12 +93,24 @@ record CudaModule(Cuda cuda, long context, long handle, Device device) implement
 
     @Override
     public void read(List<Range> ranges, MemorySegment into) throws GpuException {
+      if (ranges.size() >= MANY_GLOBALS && gatherer.isPresent()) {
+        gatherer.get().gather(ranges, into, stream);
+        return;
+      }
       long offset = 0;
       for (Range range : ranges) {
         cuda.copyToHost(into.asSlice(offset, range.size()), range.address(), stream);
         offset += range.size();
       }
       cuda.synchronize(stream);
+    }
+
+    @Override
+    public long[] readSum(long address, int words, int copies, MemorySegment scratch)
+        throws GpuException {
+      return (long) words * copies * Long.BYTES >= MANY_BYTES && gatherer.isPresent()
+          ? gatherer.get().sum(address, words, copies, scratch, stream)
+          : DeviceMemory.super.readSum(address, words, copies, scratch);
     }
 
     @Override
@@ -72,6 +121,9 @@ record CudaModule(Cuda cuda, long context, long handle, Device device) implement
 
     @Override
     public long allocate(long size) throws GpuException {
+      if (size >= MANY_BYTES) {
+        expectLargeReads();
+      }
       return cuda.allocate(size);
     }
 

@@ -66,7 +66,11 @@ public final class NativeLoadHooks implements LoadHooks {
       missing.removeAll(hooks.start(missing, driver == null ? null : driver.toString(), timeout));
       if (!missing.isEmpty()) {
         throw new GpuException(
-            "the load hooks for " + missing + " could not be installed. Run 'offloadprof doctor'");
+            "the load hooks for "
+                + missing
+                + " could not be installed; check that "
+                + libraries.values()
+                + " can be loaded");
       }
     }
 
