@@ -29,6 +29,10 @@
       <artifactId>offloadprof-report</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-panama-glue</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

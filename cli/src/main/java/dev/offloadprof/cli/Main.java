@@ -38,10 +38,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "The exit code is 0 for success, 1 for a failed check and 2 for bad input."
     },
     subcommands = {
+      RunCommand.class,
       MergeCommand.class,
       ShowCommand.class,
       ReportCommand.class,
       CheckCommand.class,
+      DoctorCommand.class,
       Main.Completion.class,
     })
 public final class Main {

@@ -1,0 +1,104 @@
+package dev.offloadprof.cli;
+
+import dev.offloadprof.codeobject.CodeObject;
+import dev.offloadprof.codeobject.CodeObjectException;
+import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.Instrumentation;
+import dev.offloadprof.codeobject.Platform;
+import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.format.ProfileFlags;
+import dev.offloadprof.internal.gpu.Device;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The part of {@code doctor} that says whether a file's kernels can be profiled. */
+final class CodeObjectCheck {
+  private final Findings findings;
+  private final List<Device> devices;
+
+  CodeObjectCheck(Findings findings, List<Device> devices) {
+    this.findings = findings;
+    this.devices = devices;
+  }
+
+  void run(Path file) {
+    findings.heading(file.toString());
+    try {
+      Image whole = Image.read(file);
+      List<Image> images =
+          whole.platform() == Platform.HOST ? Image.embeddedIn(file) : List.of(whole);
+      if (images.isEmpty()) {
+        findings.fault(
+            "It holds no GPU code. Give the file that the application loads kernels from.");
+      }
+      for (Image image : images) {
+        for (CodeObject object : image.codeObjects()) {
+          check(object);
+        }
+        checkFit(image);
+      }
+    } catch (IOException e) {
+      findings.fault(FileErrors.describe(e));
+    }
+  }
+
+  private void check(CodeObject object) throws CodeObjectException {
+    String name = object.architecture() + ": ";
+    Optional<Instrumentation> found = object.instrumentation();
+    if (found.isEmpty()) {
+      findings.fault(name + "not instrumented. Build it with 'offloadprof compile'.");
+      return;
+    }
+    Instrumentation code = found.get();
+    findings.good(
+        "%sinstrumented; %s profile of %d functions; layout: %s; raw version %d"
+            .formatted(
+                name,
+                ProfileFlags.describe(code.flags()),
+                code.functions().size(),
+                code.layoutName(),
+                code.rawVersion()));
+    if (code.nonAtomic()) {
+      findings.fault(name + "lanes race on its counters. Build it with -fprofile-update=atomic.");
+    }
+    if (code.samplingBits().isEmpty()) {
+      findings.note(
+          name
+              + "it does not say whether it is sampled; clang 23 by itself counts 1 workgroup in 8."
+              + " 'offloadprof compile' counts them all.");
+    } else if (code.samplingBits().getAsInt() > 0) {
+      findings.note(
+          "%ssampled: 1 workgroup in %d counts. Build it without sampling for exact counts."
+              .formatted(name, 1L << code.samplingBits().getAsInt()));
+    } else {
+      findings.good(name + "not sampled");
+    }
+    if (code.shardControl().isEmpty()) {
+      findings.note(
+          name
+              + "it lacks our device runtime, so counting is slow. 'offloadprof compile' links it.");
+    }
+    if (object.coverage().isEmpty()) {
+      findings.note(
+          name + "no coverage mapping: good for PGO. For reports, compile with --coverage.");
+    }
+  }
+
+  private void checkFit(Image image) {
+    devices.stream()
+        .map(Device::architecture)
+        .distinct()
+        .filter(
+            architecture -> architecture.startsWith("sm_") == (image.platform() == Platform.CUDA))
+        .forEach(
+            architecture -> {
+              try {
+                image.select(architecture);
+              } catch (CodeObjectException e) {
+                findings.fault(String.valueOf(e.getMessage()));
+              }
+            });
+  }
+}
