@@ -13,38 +13,46 @@ ENTRY void __llvm_profile_instrument_gpu(ofp_u64 *counter, ofp_u64 *uniform, ofp
   ofp_count_any(counter, uniform, step);
 }
 
+ENTRY ofp_u64 __offloadprof_shard(void) { return ofp_shard(); }
+
 ENTRY ofp_u64 __offloadprof_lanes(void) { return ofp_active_lanes(); }
 
 // Only LLVM's collector reads the wave size from a record, and it never sets up shards.
-ENTRY void __offloadprof_wave_size(__UINT16_TYPE__ *field) {
-  if (ofp_read_shards().bias == 0)
+ENTRY void __offloadprof_wave_size(ofp_u64 shard, __UINT16_TYPE__ *field) {
+  if (__builtin_expect(shard == 0, 0))
     *field = ofp_wave_size();
 }
 
-ENTRY void __offloadprof_count_block(ofp_u64 lanes, ofp_u64 *counter, ofp_u64 *uniform) {
-  __builtin_assume((ofp_lanes)lanes != 0);
-  ofp_count(lanes, lanes, counter, uniform);
+#define COUNTER_PARAMETERS ofp_u64 *standard, ofp_u64 *uniform, ofp_u64 shard
+#define COUNTER ((struct ofp_counter){standard, uniform, shard})
+
+ENTRY void __offloadprof_count_block(ofp_u64 lanes, COUNTER_PARAMETERS) {
+  ofp_count(COUNTER, lanes, lanes);
 }
 
-ENTRY void __offloadprof_count_select(ofp_u64 lanes, ofp_u64 *counter, ofp_u64 *uniform,
-                                      ofp_u64 step) {
-  ofp_count(lanes, ofp_ballot(lanes, step != 0), counter, uniform);
+ENTRY void __offloadprof_count_select(ofp_u64 lanes, COUNTER_PARAMETERS, ofp_u64 step) {
+  ofp_lanes stepping = ofp_lanes_with(lanes, step != 0);
+  if (step)
+    ofp_count(COUNTER, lanes, stepping);
 }
 
-ENTRY void __offloadprof_tally_block(ofp_u64 lanes, struct ofp_tally *tally) {
-  ofp_tally_block(tally, lanes);
+ENTRY void __offloadprof_tally_block(ofp_u64 lanes, ofp_tally *tally) {
+  *tally += ofp_tally_block(lanes);
 }
 
-ENTRY void __offloadprof_tally_select(ofp_u64 lanes, struct ofp_tally *tally, ofp_u64 step) {
-  ofp_tally_select(tally, lanes, step != 0);
+ENTRY void __offloadprof_tally_select(ofp_u64 lanes, ofp_tally *tally, ofp_u64 step) {
+  *tally += ofp_tally_select(lanes, step != 0);
 }
 
-ENTRY void __offloadprof_flush_block(ofp_u64 lanes, struct ofp_tally *tally, ofp_u64 *counter,
-                                     ofp_u64 *uniform) {
-  ofp_flush_block(*tally, lanes, counter, uniform);
+// `tallies` is several of them ORed together.
+ENTRY ofp_u32 __offloadprof_is_due(ofp_tally tallies) { return ofp_is_due(tallies); }
+
+ENTRY void __offloadprof_flush_block(ofp_u64 lanes, ofp_tally *tally, COUNTER_PARAMETERS) {
+  ofp_flush_block(COUNTER, lanes, *tally);
+  *tally = 0;
 }
 
-ENTRY void __offloadprof_flush_select(ofp_u64 lanes, struct ofp_tally *tally, ofp_u64 *counter,
-                                      ofp_u64 *uniform) {
-  ofp_flush_select(*tally, lanes, counter, uniform);
+ENTRY void __offloadprof_flush_select(ofp_u64 lanes, ofp_tally *tally, COUNTER_PARAMETERS) {
+  ofp_flush_select(COUNTER, lanes, *tally);
+  *tally = 0;
 }

@@ -43,11 +43,23 @@ OFFLOADPROF_INLINE ofp_u32 ofp_sum(ofp_lanes lanes, ofp_u32 value) {
 }
 #endif
 
-// A predicate, because a warp that a branch splits need not come together again.
-OFFLOADPROF_INLINE void ofp_add_if(int condition, ofp_u64 address, ofp_u64 amount) {
-  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p red.global.add.u64 [%1], %2; }"
-                   :
-                   : "r"(condition), "l"(address), "l"(amount));
+// A ballot that only the lanes voting yes may read. It spares the test for a split warp.
+OFFLOADPROF_INLINE ofp_lanes ofp_lanes_with(ofp_lanes lanes, int vote) {
+  ofp_lanes voters;
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p activemask.b32 %0; }"
+                   : "=r"(voters)
+                   : "r"(vote));
+  return voters;
+}
+
+OFFLOADPROF_INLINE void ofp_add(ofp_u64 address, ofp_u64 amount) {
+  __asm__ volatile("red.global.add.u64 [%0], %1;" : : "l"(address), "l"(amount));
+}
+
+// Keeps what is computed from a value here. Hoisted out of loops, it would occupy registers.
+OFFLOADPROF_INLINE ofp_u64 ofp_pin(ofp_u64 value) {
+  __asm__ volatile("" : "+l"(value));
+  return value;
 }
 
 OFFLOADPROF_INLINE ofp_u64 ofp_address(ofp_u64 *counter) {
@@ -61,7 +73,10 @@ OFFLOADPROF_INLINE ofp_u32 ofp_workgroup(void) {
               __nvvm_read_ptx_sreg_nctaid_y() * (ofp_u32)__nvvm_read_ptx_sreg_ctaid_z());
 }
 
-OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) { return __nvvm_read_ptx_sreg_smid(); }
+// If ptxas sees that an address is the same in all lanes, it adds code to combine their atomics.
+OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) {
+  return __nvvm_read_ptx_sreg_smid() + ofp_lanes_below();
+}
 
 #elif defined(__AMDGCN__)
 
@@ -85,10 +100,18 @@ OFFLOADPROF_INLINE ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value) {
   return __builtin_amdgcn_readfirstlane(value);
 }
 
-OFFLOADPROF_INLINE void ofp_add_if(int condition, ofp_u64 address, ofp_u64 amount) {
-  if (condition)
-    __scoped_atomic_fetch_add((__attribute__((address_space(1))) ofp_u64 *)address, amount,
-                              __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+OFFLOADPROF_INLINE ofp_lanes ofp_lanes_with(ofp_lanes lanes, int vote) {
+  return ofp_ballot(lanes, vote);
+}
+
+OFFLOADPROF_INLINE void ofp_add(ofp_u64 address, ofp_u64 amount) {
+  __scoped_atomic_fetch_add((__attribute__((address_space(1))) ofp_u64 *)address, amount,
+                            __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
+OFFLOADPROF_INLINE ofp_u64 ofp_pin(ofp_u64 value) {
+  __asm__ volatile("" : "+v"(value));
+  return value;
 }
 
 OFFLOADPROF_INLINE ofp_u64 ofp_address(ofp_u64 *counter) { return (ofp_u64)counter; }
@@ -115,7 +138,9 @@ ofp_lanes ofp_lanes_below(void);
 ofp_lanes ofp_active_lanes(void);
 ofp_lanes ofp_ballot(ofp_lanes lanes, int vote);
 ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value);
-void ofp_add_if(int condition, ofp_u64 address, ofp_u64 amount);
+ofp_lanes ofp_lanes_with(ofp_lanes lanes, int vote);
+void ofp_add(ofp_u64 address, ofp_u64 amount);
+ofp_u64 ofp_pin(ofp_u64 value);
 ofp_u64 ofp_address(ofp_u64 *counter);
 ofp_u32 ofp_workgroup(void);
 ofp_u32 ofp_shard_hint(void);

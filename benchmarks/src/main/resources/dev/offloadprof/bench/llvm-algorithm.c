@@ -9,7 +9,9 @@ __attribute__((always_inline)) void __llvm_profile_instrument_gpu(ofp_u64 *count
                                                                   ofp_u64 *uniform, ofp_u64 step) {
   ofp_lanes lanes = ofp_active_lanes();
   ofp_u32 active = __builtin_popcountg(lanes);
-  int first = (lanes & ofp_lanes_below()) == 0;
-  ofp_add_if(first, ofp_address(counter), step * active);
-  ofp_add_if(first && active == ofp_wave_size(), ofp_address(uniform), step * active);
+  if ((lanes & ofp_lanes_below()) == 0) {
+    ofp_add(ofp_address(counter), step * active);
+    if (active == ofp_wave_size())
+      ofp_add(ofp_address(uniform), step * active);
+  }
 }

@@ -4,6 +4,6 @@
 __attribute__((always_inline)) void __llvm_profile_instrument_gpu(ofp_u64 *counter,
                                                                   ofp_u64 *uniform, ofp_u64 step) {
   int full = __builtin_popcountg(ofp_active_lanes()) == ofp_wave_size();
-  ofp_add_if(1, ofp_address(counter), step);
-  ofp_add_if(full, ofp_address(uniform), step);
+  ofp_add(ofp_address(counter), step);
+  ofp_add(ofp_address(uniform), full ? step : 0);
 }

@@ -22,7 +22,7 @@ public record CompileRequest(
     int registerCounters,
     List<String> clangFlags) {
 
-  public static final int DEFAULT_REGISTER_COUNTERS = 8;
+  public static final int DEFAULT_REGISTER_COUNTERS = 16;
 
   private static final int MAX_SAMPLING_BITS = 16;
 

@@ -1,15 +1,10 @@
 package dev.offloadprof.compiler.internal;
 
-import dev.offloadprof.compiler.internal.CounterCall.Counter;
 import dev.offloadprof.compiler.internal.IrFunction.Block;
+import dev.offloadprof.compiler.internal.TallyPlan.Tally;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -18,108 +13,74 @@ import java.util.regex.Pattern;
 /**
  * Replaces clang's counting calls in one function by the cheaper ones of runtime.c.
  *
- * <p>A counter in a loop gets a tally, a local variable that the optimiser keeps in registers. It
- * is flushed wherever the thread may leave the function. Other counters go to memory at once.
+ * <p>A counter in a loop gets a tally, a local variable that the optimiser keeps in a register. It
+ * is flushed at the top of its loop when it is nearly full, and wherever the thread may leave the
+ * function. Other counters go to memory at once.
  */
 final class CounterRewriter {
   private static final List<String> DECLARATIONS =
       List.of(
+          "declare i64 @__offloadprof_shard()",
           "declare i64 @__offloadprof_lanes() convergent",
-          "declare void @__offloadprof_wave_size(ptr)",
-          "declare void @__offloadprof_count_block(i64, ptr, ptr) convergent",
-          "declare void @__offloadprof_count_select(i64, ptr, ptr, i64) convergent",
+          "declare void @__offloadprof_wave_size(i64, ptr)",
+          "declare void @__offloadprof_count_block(i64, ptr, ptr, i64) convergent",
+          "declare void @__offloadprof_count_select(i64, ptr, ptr, i64, i64) convergent",
           "declare void @__offloadprof_tally_block(i64, ptr) convergent",
           "declare void @__offloadprof_tally_select(i64, ptr, i64) convergent",
-          "declare void @__offloadprof_flush_block(i64, ptr, ptr, ptr) convergent",
-          "declare void @__offloadprof_flush_select(i64, ptr, ptr, ptr) convergent");
+          "declare i32 @__offloadprof_is_due(i32)",
+          "declare i1 @llvm.expect.i1(i1, i1)",
+          "declare void @__offloadprof_flush_block(i64, ptr, ptr, ptr, i64) convergent",
+          "declare void @__offloadprof_flush_select(i64, ptr, ptr, ptr, i64) convergent");
 
-  private static final String TALLY_TYPE = "[3 x i64]";
-  private static final Pattern BOOLEAN = Pattern.compile(" +(%\\S+) = zext (?:nneg )?i1 ");
+  private static final String SHARD = "i64 %ofp.shard";
   private static final Pattern WAVE_SIZE_STORE =
       Pattern.compile(
           " +store i16 [^,]+, (ptr(?: addrspace\\(1\\))?) ([^%]*@\"?__profd_[^%]*), align ");
 
-  private record Tally(String name, boolean select) {}
-
   private final IrFunction function;
   private final Calls calls;
-  private final Set<String> booleans = new HashSet<>();
-  private final Map<Counter, Tally> tallies = new LinkedHashMap<>();
+  private final Set<String> booleans;
+  private final List<Tally> tallies;
   private final Set<String> waveSizeFields = new LinkedHashSet<>();
 
-  /** The block being written. */
+  /** The code being written. */
   private final List<String> out = new ArrayList<>();
 
   /** The value that holds the active lanes, or empty if they may have changed since. */
   private String lanes = "";
 
-  private int laneReads;
+  private int values;
 
-  private CounterRewriter(IrFunction function, Calls calls) {
+  private CounterRewriter(IrFunction function, Calls calls, int registerCounters) {
     this.function = function;
     this.calls = calls;
+    this.booleans = function.booleans();
+    this.tallies = TallyPlan.choose(function, booleans, calls, registerCounters);
   }
 
   static void rewrite(IrModule module, int registerCounters) {
     Calls calls = new Calls(module);
     boolean privateStack =
         module.lines().stream().anyMatch(line -> line.matches("target datalayout = .*-A5\\b.*"));
+    List<IrFunction> spills = new ArrayList<>();
     for (IrFunction function : module.functions()) {
-      CounterRewriter rewriter = new CounterRewriter(function, calls);
-      rewriter.findBooleans();
-      rewriter.chooseTallies(registerCounters);
+      CounterRewriter rewriter = new CounterRewriter(function, calls, registerCounters);
       function.blocks().forEach(rewriter::rewrite);
+      for (int block = 0; block < function.blocks().size(); block++) {
+        rewriter.spillAt(block, "@__offloadprof_spill." + spills.size()).ifPresent(spills::add);
+      }
       rewriter.writePrologue(privateStack);
     }
-    module.lines().addAll(DECLARATIONS);
-  }
-
-  private void findBooleans() {
-    for (Block block : function.blocks()) {
-      for (String line : block.lines()) {
-        Matcher extension = BOOLEAN.matcher(line);
-        if (extension.lookingAt()) {
-          booleans.add(extension.group(1));
-        }
+    module.functions().addAll(spills);
+    for (String declaration : DECLARATIONS) {
+      if (!module.hasLineStarting(declaration.substring(0, declaration.indexOf('(') + 1))) {
+        module.lines().add(declaration);
       }
     }
-  }
-
-  /** Prefers the counters of the deepest loops, and those that unrolling has multiplied. */
-  private void chooseTallies(int limit) {
-    Loops loops = new Loops(function);
-    // A kernel that waits for work may never end, and its counts must show while it runs.
-    if (loops.hasEndlessLoop() || loops.anyLineInALoop(calls::mayPoll)) {
-      return;
-    }
-    Map<Counter, Double> weights = new LinkedHashMap<>();
-    Map<Counter, Boolean> selects = new HashMap<>();
-    for (int index = 0; index < function.blocks().size(); index++) {
-      double weight = Math.pow(8, loops.depth(index));
-      for (String line : function.blocks().get(index).lines()) {
-        Optional<CounterCall> call = CounterCall.parse(line, booleans);
-        if (call.isPresent() && !call.get().addsNothing()) {
-          weights.merge(call.get().counter(), weight, Double::sum);
-          selects.merge(call.get().counter(), call.get().isSelect(), Boolean::logicalOr);
-        }
-      }
-    }
-    weights.entrySet().stream()
-        .filter(entry -> entry.getValue() > 2)
-        .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
-        .limit(limit)
-        .map(Map.Entry::getKey)
-        .forEachOrdered(
-            counter ->
-                tallies.put(
-                    counter,
-                    new Tally(
-                        "%ofp.tally." + tallies.size(), selects.getOrDefault(counter, true))));
   }
 
   private void rewrite(Block block) {
-    out.clear();
-    lanes = "";
+    startCode();
     boolean flushed = false;
     for (String line : block.lines()) {
       Optional<CounterCall> call = CounterCall.parse(line, booleans);
@@ -135,7 +96,7 @@ final class CounterRewriter {
         // Nothing may stand between a musttail call and its return.
         boolean leaves = line.startsWith("  ret ") || line.contains("musttail call ");
         if (!flushed && (leaves || calls.mayEndThread(line))) {
-          flush();
+          tallies.forEach(this::flush);
           flushed = true;
         }
         out.add(line);
@@ -152,55 +113,100 @@ final class CounterRewriter {
     if (call.addsNothing()) {
       return;
     }
-    Tally tally = tallies.get(call.counter());
-    boolean select = tally == null ? call.isSelect() : tally.select();
-    String target = tally == null ? call.counter().arguments() : "ptr " + tally.name();
-    emit(
-        tally == null ? "count" : "tally", select, target + (select ? ", i64 " + call.step() : ""));
+    Optional<Tally> tally =
+        tallies.stream().filter(each -> each.counter().equals(call.counter())).findFirst();
+    boolean select = tally.map(Tally::select).orElse(call.isSelect());
+    String step = select ? ", i64 " + call.step() : "";
+    if (tally.isPresent()) {
+      emit("tally", select, "ptr " + name(tally.get()) + step);
+    } else {
+      emit("count", select, call.counter().arguments() + ", " + SHARD + step);
+    }
   }
 
-  private void flush() {
-    tallies.forEach(
-        (counter, tally) -> {
-          emit("flush", tally.select(), "ptr " + tally.name() + ", " + counter.arguments());
-          out.add(clear(tally));
-        });
+  private void flush(Tally tally) {
+    String counter = tally.counter().arguments();
+    emit("flush", tally.select(), "ptr " + name(tally) + ", " + counter + ", " + SHARD);
+  }
+
+  /**
+   * Makes a loop's header flush the loop's tallies when one is due. The branch is in a new function
+   * for the optimiser to inline, so the blocks and phis of this one stay as they are.
+   */
+  private Optional<IrFunction> spillAt(int header, String name) {
+    List<Tally> tested = tallies.stream().filter(each -> each.headers().contains(header)).toList();
+    if (tested.isEmpty()) {
+      return Optional.empty();
+    }
+    StringBuilder signature = new StringBuilder(name + "(" + SHARD);
+    tested.forEach(tally -> signature.append(", ptr ").append(name(tally)));
+    function.blocks().get(header).prepend(List.of("  call void " + signature + ")"));
+
+    startCode();
+    String all = "0";
+    for (Tally tally : tested) {
+      all = value("or i32 " + all + ", " + value("load i32, ptr " + name(tally)));
+    }
+    String due = value("icmp ne i32 0, " + value("call i32 @__offloadprof_is_due(i32 " + all + ")"));
+    String rarely = value("call i1 @llvm.expect.i1(i1 " + due + ", i1 false)");
+    out.add("  br i1 " + rarely + ", label %flush, label %done");
+    Block test = new Block("", new ArrayList<>(out));
+    startCode();
+    tested.forEach(this::flush);
+    out.add("  br label %done");
+    return Optional.of(
+        new IrFunction(
+            "define internal void " + signature + ") alwaysinline convergent nounwind {",
+            List.of(
+                test,
+                new Block("flush", new ArrayList<>(out)),
+                new Block("done", new ArrayList<>(List.of("  ret void"))))));
+  }
+
+  private void writePrologue(boolean privateStack) {
+    if (values == 0 && waveSizeFields.isEmpty()) {
+      return;
+    }
+    startCode();
+    for (Tally tally : tallies) {
+      out.add(
+          "  %s = %s"
+              .formatted(
+                  name(tally),
+                  privateStack
+                      ? "addrspacecast ptr addrspace(5) %s to ptr"
+                          .formatted(value("alloca i32, addrspace(5)"))
+                      : "alloca i32"));
+      out.add("  store i32 0, ptr " + name(tally));
+    }
+    out.add("  %ofp.shard = call i64 @__offloadprof_shard()");
+    for (String field : waveSizeFields) {
+      out.add("  call void @__offloadprof_wave_size(" + SHARD + ", " + field + ")");
+    }
+    function.blocks().getFirst().prepend(out);
+  }
+
+  private void startCode() {
+    out.clear();
+    lanes = "";
   }
 
   private void emit(String operation, boolean select, String arguments) {
     if (lanes.isEmpty()) {
-      lanes = "%ofp.lanes." + laneReads++;
-      out.add("  " + lanes + " = call i64 @__offloadprof_lanes()");
+      lanes = value("call i64 @__offloadprof_lanes()");
     }
     out.add(
         "  call void @__offloadprof_%s_%s(i64 %s, %s)"
             .formatted(operation, select ? "select" : "block", lanes, arguments));
   }
 
-  private void writePrologue(boolean privateStack) {
-    List<String> prologue = new ArrayList<>();
-    for (Tally tally : tallies.values()) {
-      if (privateStack) {
-        prologue.add("  %s.slot = alloca %s, addrspace(5)".formatted(tally.name(), TALLY_TYPE));
-        prologue.add(
-            "  %s = addrspacecast ptr addrspace(5) %1$s.slot to ptr".formatted(tally.name()));
-      } else {
-        prologue.add("  %s = alloca %s".formatted(tally.name(), TALLY_TYPE));
-      }
-      prologue.add(clear(tally));
-    }
-    List<String> entry = function.blocks().getFirst().lines();
-    // These calls become branches, and a variable must stay in the entry block to be a register.
-    int afterVariables = 0;
-    while (entry.get(afterVariables).contains(" = alloca ")) {
-      afterVariables++;
-    }
-    waveSizeFields.forEach(
-        field -> prologue.add("  call void @__offloadprof_wave_size(" + field + ")"));
-    entry.addAll(afterVariables, prologue);
+  private String value(String instruction) {
+    String name = "%ofp." + values++;
+    out.add("  " + name + " = " + instruction);
+    return name;
   }
 
-  private static String clear(Tally tally) {
-    return "  store " + TALLY_TYPE + " zeroinitializer, ptr " + tally.name();
+  private String name(Tally tally) {
+    return "%ofp.tally." + tallies.indexOf(tally);
   }
 }

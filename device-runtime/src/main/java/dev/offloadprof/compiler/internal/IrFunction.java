@@ -3,6 +3,8 @@ package dev.offloadprof.compiler.internal;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,9 +13,20 @@ record IrFunction(String header, List<Block> blocks) {
   private static final Pattern LABEL = Pattern.compile("(" + IrModule.NAME + "):");
   private static final Pattern GLOBAL = Pattern.compile("@(" + IrModule.NAME + ")\\(");
   private static final Pattern TARGET = Pattern.compile("\\blabel %(" + IrModule.NAME + ")");
+  private static final Pattern LEADING = Pattern.compile(" +%\\S+ = (phi |alloca (?!.*, i\\d+ %))");
+  private static final Pattern BOOLEAN = Pattern.compile(" +(%\\S+) = zext (?:nneg )?i1 ");
 
   /** A basic block. An entry block that the text leaves unnamed has an empty label. */
   record Block(String label, List<String> lines) {
+    /** Adds code at the top. Phis must stay first, and variables in the entry block. */
+    void prepend(List<String> code) {
+      int index = 0;
+      while (LEADING.matcher(lines.get(index)).lookingAt()) {
+        index++;
+      }
+      lines.addAll(index, code);
+    }
+
     List<String> successors() {
       return lines.stream()
           .filter(line -> line.contains("label %"))
@@ -42,6 +55,11 @@ record IrFunction(String header, List<Block> blocks) {
 
   String name() {
     return GLOBAL.matcher(header).results().findFirst().orElseThrow().group(1);
+  }
+
+  /** The names of the integers that are 0 or 1. */
+  Set<String> booleans() {
+    return blocks.stream().flatMap(block -> block.lines().stream()).map(BOOLEAN::matcher).filter(Matcher::lookingAt).map(extension -> extension.group(1)).collect(Collectors.toSet());
   }
 
   void appendTo(StringBuilder text) {

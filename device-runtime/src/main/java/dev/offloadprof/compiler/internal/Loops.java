@@ -17,11 +17,13 @@ final class Loops {
   private final List<List<Integer>> successors = new ArrayList<>();
   private final List<List<Integer>> predecessors = new ArrayList<>();
   private final int[] depths;
+  private final int[] headers;
   private boolean endless;
 
   Loops(IrFunction function) {
     blocks = function.blocks();
     depths = new int[blocks.size()];
+    headers = new int[blocks.size()];
     Map<String, Integer> indexes = new HashMap<>();
     for (Block block : blocks) {
       indexes.put(block.label(), predecessors.size());
@@ -45,6 +47,14 @@ final class Loops {
   /** How many loops surround a block. */
   int depth(int block) {
     return depths[block];
+  }
+
+  /**
+   * The block through which alone the innermost loop around {@code block} is entered and repeated,
+   * or -1 if that loop has several entries.
+   */
+  int header(int block) {
+    return headers[block];
   }
 
   /** Whether some loop has no way out. */
@@ -75,6 +85,8 @@ final class Loops {
         component.forEach(loop::set);
         component.forEach(block -> depths[block]++);
         endless |= component.stream().flatMap(b -> successors.get(b).stream()).allMatch(loop::get);
+        boolean oneEntry = component.stream().filter(block -> block != header).flatMap(block -> predecessors.get(block).stream()).allMatch(loop::get);
+        component.forEach(block -> headers[block] = oneEntry ? header : -1);
         loop.clear(header);
         findLoopsIn(loop);
       }

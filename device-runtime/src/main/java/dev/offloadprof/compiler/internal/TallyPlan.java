@@ -1,0 +1,71 @@
+package dev.offloadprof.compiler.internal;
+
+import dev.offloadprof.compiler.internal.CounterCall.Counter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Chooses the counters of a function that are kept in registers. */
+final class TallyPlan {
+  /** Each may add one step after the test for overflow; counting.h leaves room for this many. */
+  private static final int MAX_CALLS = 511;
+
+  /** A guess at how often a loop repeats. */
+  private static final double TRIPS = 8;
+
+  /**
+   * A counter in a register.
+   *
+   * @param select whether some call has a step that differs by lane
+   * @param headers the blocks, by index, that must test it for overflow
+   */
+  record Tally(Counter counter, boolean select, Set<Integer> headers) {}
+
+  private record Site(CounterCall call, int block) {}
+
+  private TallyPlan() {}
+
+  /** Prefers the counters of the deepest loops, and those that unrolling has multiplied. */
+  static List<Tally> choose(IrFunction function, Set<String> booleans, Calls calls, int limit) {
+    Loops loops = new Loops(function);
+    // A kernel that waits for work may never end, and its counts must show while it runs.
+    if (loops.hasEndlessLoop() || loops.anyLineInALoop(calls::mayPoll)) {
+      return List.of();
+    }
+    Map<Counter, List<Site>> sites = new LinkedHashMap<>();
+    for (int block = 0; block < function.blocks().size(); block++) {
+      for (String line : function.blocks().get(block).lines()) {
+        CounterCall call = CounterCall.parse(line, booleans).orElse(null);
+        if (call != null && !call.addsNothing()) {
+          sites.computeIfAbsent(call.counter(), _ -> new ArrayList<>()).add(new Site(call, block));
+        }
+      }
+    }
+    return sites.values().stream()
+        .filter(all -> all.size() <= MAX_CALLS && weight(all, loops) > 2)
+        .filter(all -> all.stream().allMatch(site -> loops.header(site.block()) >= 0))
+        .sorted(Comparator.comparingDouble(all -> -weight(all, loops)))
+        .limit(limit)
+        .map(all -> tally(all, loops))
+        .toList();
+  }
+
+  private static double weight(List<Site> sites, Loops loops) {
+    return sites.stream().mapToDouble(site -> Math.pow(TRIPS, loops.depth(site.block()))).sum();
+  }
+
+  private static Tally tally(List<Site> sites, Loops loops) {
+    Set<Integer> headers = new HashSet<>();
+    for (Site site : sites) {
+      if (loops.depth(site.block()) > 0) {
+        headers.add(loops.header(site.block()));
+      }
+    }
+    boolean select = sites.stream().anyMatch(site -> site.call().isSelect());
+    return new Tally(sites.getFirst().call().counter(), select, headers);
+  }
+}
