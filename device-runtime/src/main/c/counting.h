@@ -9,7 +9,17 @@
 
 OFFLOADPROF_INLINE ofp_lanes ofp_all_lanes(void) { return ~(ofp_u64)0 >> (64 - ofp_wave_size()); }
 
-OFFLOADPROF_INLINE int ofp_is_first(ofp_lanes lanes) { return (lanes & ofp_lanes_below()) == 0; }
+// The highest lane leads, because one comparison finds it. This lane must be among `lanes`.
+OFFLOADPROF_INLINE int ofp_leads(ofp_lanes lanes) { return lanes <= ofp_lanes_up_to(); }
+
+OFFLOADPROF_INLINE int ofp_is_top_lane(void) { return ofp_lanes_up_to() == ofp_all_lanes(); }
+
+#ifndef OFFLOADPROF_HAS_ADD_CARRY
+// a + b + the carry out of x + y.
+OFFLOADPROF_INLINE ofp_u32 ofp_add_carry(ofp_u32 a, ofp_u32 b, ofp_lanes x, ofp_lanes y) {
+  return a + b + (x > (~y & ofp_all_lanes()));
+}
+#endif
 
 #ifndef OFFLOADPROF_HAS_WAVE_SUM
 // One ballot per bit that is set anywhere: the values are small, and any set of lanes will do.
@@ -49,20 +59,19 @@ struct ofp_counter {
 
 enum ofp_plane { OFP_PARTIAL_STEPS, OFP_FULL_STEPS, OFP_PARTIAL_WAVES };
 
-// Without shards, counts go where LLVM's collector reads them. `partial_steps` is negative when a
-// lane reports a full wave ahead of the other lanes' steps; the sum never is.
+// Without shards, counts go where LLVM's collector reads them. `partial_steps` is negative when the
+// top lane reports full waves ahead of the other lanes' steps; the sum of all steps never is.
 OFFLOADPROF_INLINE void ofp_commit(struct ofp_counter counter, ofp_u64 full_steps,
                                    ofp_u64 partial_steps, ofp_u32 partial_waves) {
   ofp_u64 shard = ofp_pin(counter.shard), cell = shard + ofp_address(counter.standard);
-  ofp_u64 plane = ofp_read_shards().plane_stride;
-  int sharded = counter.shard != 0;
-  if (__builtin_expect(sharded & !(partial_steps | partial_waves), 1)) {
-    ofp_add(cell + OFP_FULL_STEPS * plane, full_steps);
-  } else if (__builtin_expect(sharded, 1)) {
+  if (__builtin_expect(counter.shard != 0, 1)) {
+    ofp_u64 plane = ofp_read_shards().plane_stride;
     if (full_steps)
       ofp_add(cell + OFP_FULL_STEPS * plane, full_steps);
-    ofp_add(cell + OFP_PARTIAL_STEPS * plane, partial_steps);
-    ofp_add(cell + OFP_PARTIAL_WAVES * plane, partial_waves);
+    if (partial_steps | partial_waves) {
+      ofp_add(cell + OFP_PARTIAL_STEPS * plane, partial_steps);
+      ofp_add(cell + OFP_PARTIAL_WAVES * plane, partial_waves);
+    }
   } else {
     ofp_add(cell, full_steps + partial_steps);
     if (full_steps && counter.uniform)
@@ -70,14 +79,20 @@ OFFLOADPROF_INLINE void ofp_commit(struct ofp_counter counter, ofp_u64 full_step
   }
 }
 
-// Counts one execution by `lanes`, which name the same counter. `stepping` have step 1, others 0.
+// The leader's part in one execution by `lanes`, of which `stepping` have step 1 and the rest 0.
 OFFLOADPROF_INLINE void ofp_count(struct ofp_counter counter, ofp_lanes lanes, ofp_lanes stepping) {
-  if (!ofp_is_first(stepping))
-    return;
-  if (lanes == ofp_all_lanes())
-    ofp_commit(counter, __builtin_popcountg(stepping), 0, 0);
-  else
-    ofp_commit(counter, 0, __builtin_popcountg(stepping), 1);
+  ofp_u32 steps = __builtin_popcountg(stepping);
+  // No set of active lanes is empty, so one comparison asks both whether full and whether sharded.
+  if (__builtin_expect(lanes == (counter.shard ? ofp_all_lanes() : 0), 1)) {
+    ofp_u64 to_cell = counter.shard + OFP_FULL_STEPS * ofp_read_shards().plane_stride;
+    ofp_add(ofp_address(counter.standard) + to_cell, steps);
+  } else {
+    int full = lanes == ofp_all_lanes();
+    if (counter.shard)
+      ofp_commit(counter, 0, steps, 1);
+    else
+      ofp_commit(counter, full ? steps : 0, full ? 0 : steps, !full);
+  }
 }
 
 // Counts one execution in which each lane may have its own counter and any step. The optimiser
@@ -95,59 +110,58 @@ OFFLOADPROF_INLINE void ofp_count_any(ofp_u64 *standard, ofp_u64 *uniform, ofp_u
     }
   }
   ofp_lanes stepping = ofp_ballot(lanes, step != 0) & peers;
-  int first = ofp_is_first(stepping);
-  // The first lane adds 1 for each. A lane with a larger step adds the rest itself.
-  if (step != 0 && (first || step > 1)) {
+  int leads = step != 0 && ofp_leads(stepping);
+  // The leader adds 1 for each lane. A lane with a larger step adds the rest itself.
+  if (leads || step > 1) {
     struct ofp_counter counter = {standard, uniform, ofp_shard()};
-    ofp_u64 steps = step - 1 + (first ? __builtin_popcountg(stepping) : 0);
+    ofp_u64 steps = step - 1 + (leads ? __builtin_popcountg(stepping) : 0);
     int full = peers == ofp_all_lanes();
-    ofp_commit(counter, full ? steps : 0, full ? 0 : steps, first && !full);
+    ofp_commit(counter, full ? steps : 0, full ? 0 : steps, leads && !full);
   }
 }
 
-// A tally is one register in which a lane counts for itself, in fields of 10 bits, so that a whole
-// wave's fields add up within 16. It must be flushed when its steps reach 512, and may take up to
-// 511 more before that is noticed.
+// A tally is one register in which a lane counts for itself, in fields of at most 10 bits, so that
+// a whole wave's fields add up within 16. It is due for a flush once its steps reach 512, and can
+// take 511 more after the last test that found it not due.
 typedef ofp_u32 ofp_tally;
 
+#define OFP_DUE 512u
 #define OFP_FIELD 0x3ffu
-#define OFP_STEP (1u << 20)
 
-OFFLOADPROF_INLINE int ofp_is_due(ofp_tally tally) { return (tally & 512 * OFP_STEP) != 0; }
+// A block's tally has its steps in the upper half. The lower half counts the steps at which the
+// lane did not lead a partial wave, which takes only a carry. The top lane leads whenever it is
+// present, so its lower half counts the full waves.
+#define OFP_BLOCK_STEP (1u << 16)
 
-// A block's tally has steps and marks, and one test tells each lane when to mark. Lane 0 marks full
-// waves; it is first whenever it is present, so its steps count the waves that it leads. Any other
-// lane marks the waves that it leads.
-OFFLOADPROF_INLINE ofp_tally ofp_tally_block(ofp_lanes lanes) {
-  ofp_lanes below = ofp_lanes_below();
-  ofp_lanes needed = below == 0 ? ofp_all_lanes() : 0;
-  return ((lanes ^ needed) & (below | needed)) == 0 ? OFP_STEP + 1 : OFP_STEP;
+OFFLOADPROF_INLINE ofp_tally ofp_tally_block(ofp_tally tally, ofp_lanes lanes) {
+  ofp_lanes most_led = ofp_lanes_up_to() - ofp_is_top_lane();
+  return ofp_add_carry(tally, OFP_BLOCK_STEP, lanes, ~most_led);
 }
 
 OFFLOADPROF_INLINE void ofp_flush_block(struct ofp_counter counter, ofp_lanes lanes,
                                         ofp_tally tally) {
-  ofp_u32 steps = tally / OFP_STEP, marks = tally & OFP_FIELD;
-  ofp_u32 sums = ofp_sum(lanes, steps << 16 | marks);
-  if (ofp_is_first(lanes) && sums) {
-    int lane0 = lanes & 1;
-    int full_steps = lane0 ? marks * ofp_wave_size() : 0;
-    ofp_commit(counter, (ofp_u32)full_steps, (int)(sums >> 16) - full_steps,
-               (sums & 0xffff) + (lane0 ? steps - 2 * marks : 0));
-  }
+  ofp_u32 sums = ofp_sum(lanes, tally), steps = sums >> 16;
+  ofp_u32 full_steps = ofp_is_top_lane() ? (tally & OFP_FIELD) * ofp_wave_size() : 0;
+  if (ofp_leads(lanes) && sums)
+ ofp_commit(counter, full_steps, (int)(steps - full_steps),
+             steps - (sums & 0xffff));
 }
 
 // A select's step differs by lane. Its tally has steps, steps in full waves, and partial waves led.
-OFFLOADPROF_INLINE ofp_tally ofp_tally_select(ofp_lanes lanes, int step) {
-  ofp_tally partial = ofp_is_first(ofp_lanes_with(lanes, step)) ? OFP_STEP + 1 : OFP_STEP;
-  return !step ? 0 : lanes == ofp_all_lanes() ? OFP_STEP + (1 << 10) : partial;
+#define OFP_SELECT_STEP (1u << 20)
+
+OFFLOADPROF_INLINE ofp_tally ofp_tally_select(ofp_tally tally, ofp_lanes lanes, int step) {
+  ofp_tally kind = lanes == ofp_all_lanes() ? 1 << 10 : 0;
+  ofp_lanes stepping = ofp_lanes_with(lanes, step);
+  return step ? tally + OFP_SELECT_STEP + (kind ? kind : ofp_leads(stepping)) : tally;
 }
 
 OFFLOADPROF_INLINE void ofp_flush_select(struct ofp_counter counter, ofp_lanes lanes,
                                          ofp_tally tally) {
-  ofp_u32 sums = ofp_sum(lanes, tally / OFP_STEP << 16 | (tally & OFP_FIELD));
+  ofp_u32 sums = ofp_sum(lanes, tally / OFP_SELECT_STEP << 16 | (tally & OFP_FIELD));
   ofp_u32 full_steps = ofp_sum(lanes, tally >> 10 & OFP_FIELD);
-  if (ofp_is_first(lanes) && sums)
-    ofp_commit(counter, full_steps, (sums >> 16) - full_steps, sums & 0xffff);
+  if (ofp_leads(lanes) && sums)
+ ofp_commit(counter, full_steps, (sums >> 16) - full_steps, sums & 0xffff);
 }
 
 OFFLOADPROF_INLINE int ofp_is_sampled(ofp_u32 bits) {

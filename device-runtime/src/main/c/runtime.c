@@ -27,25 +27,27 @@ ENTRY void __offloadprof_wave_size(ofp_u64 shard, __UINT16_TYPE__ *field) {
 #define COUNTER ((struct ofp_counter){standard, uniform, shard})
 
 ENTRY void __offloadprof_count_block(ofp_u64 lanes, COUNTER_PARAMETERS) {
-  ofp_count(COUNTER, lanes, lanes);
+  if (ofp_leads(lanes))
+ ofp_count(COUNTER, lanes, lanes);
 }
 
 ENTRY void __offloadprof_count_select(ofp_u64 lanes, COUNTER_PARAMETERS, ofp_u64 step) {
   ofp_lanes stepping = ofp_lanes_with(lanes, step != 0);
-  if (step)
-    ofp_count(COUNTER, lanes, stepping);
+  if (step && ofp_leads(stepping))
+ ofp_count(COUNTER, lanes, stepping);
 }
 
 ENTRY void __offloadprof_tally_block(ofp_u64 lanes, ofp_tally *tally) {
-  *tally += ofp_tally_block(lanes);
+  *tally = ofp_tally_block(*tally, lanes);
 }
 
 ENTRY void __offloadprof_tally_select(ofp_u64 lanes, ofp_tally *tally, ofp_u64 step) {
-  *tally += ofp_tally_select(lanes, step != 0);
+  *tally = ofp_tally_select(*tally, lanes, step != 0);
 }
 
-// `tallies` is several of them ORed together.
-ENTRY ofp_u32 __offloadprof_is_due(ofp_tally tallies) { return ofp_is_due(tallies); }
+ENTRY ofp_u32 __offloadprof_due_block(ofp_tally *tally) { return *tally & OFP_DUE * OFP_BLOCK_STEP; }
+
+ENTRY ofp_u32 __offloadprof_due_select(ofp_tally *tally) { return *tally & OFP_DUE * OFP_SELECT_STEP; }
 
 ENTRY void __offloadprof_flush_block(ofp_u64 lanes, ofp_tally *tally, COUNTER_PARAMETERS) {
   ofp_flush_block(COUNTER, lanes, *tally);

@@ -25,7 +25,7 @@ struct __attribute__((aligned(32))) ofp_shards {
 typedef ofp_u32 ofp_lanes;
 
 OFFLOADPROF_INLINE ofp_u32 ofp_wave_size(void) { return 32; }
-OFFLOADPROF_INLINE ofp_lanes ofp_lanes_below(void) { return __nvvm_read_ptx_sreg_lanemask_lt(); }
+OFFLOADPROF_INLINE ofp_lanes ofp_lanes_up_to(void) { return __nvvm_read_ptx_sreg_lanemask_le(); }
 OFFLOADPROF_INLINE ofp_lanes ofp_active_lanes(void) { return __nvvm_activemask(); }
 
 OFFLOADPROF_INLINE ofp_lanes ofp_ballot(ofp_lanes lanes, int vote) {
@@ -56,6 +56,15 @@ OFFLOADPROF_INLINE void ofp_add(ofp_u64 address, ofp_u64 amount) {
   __asm__ volatile("red.global.add.u64 [%0], %1;" : : "l"(address), "l"(amount));
 }
 
+#define OFFLOADPROF_HAS_ADD_CARRY
+OFFLOADPROF_INLINE ofp_u32 ofp_add_carry(ofp_u32 a, ofp_u32 b, ofp_lanes x, ofp_lanes y) {
+  ofp_u32 sum;
+  __asm__("{ .reg .u32 t; add.cc.u32 t, %3, %4; addc.u32 %0, %1, %2; }"
+          : "=r"(sum)
+          : "r"(a), "r"(b), "r"(x), "r"(y));
+  return sum;
+}
+
 // Keeps what is computed from a value here. Hoisted out of loops, it would occupy registers.
 OFFLOADPROF_INLINE ofp_u64 ofp_pin(ofp_u64 value) {
   __asm__ volatile("" : "+l"(value));
@@ -75,7 +84,7 @@ OFFLOADPROF_INLINE ofp_u32 ofp_workgroup(void) {
 
 // If ptxas sees that an address is the same in all lanes, it adds code to combine their atomics.
 OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) {
-  return __nvvm_read_ptx_sreg_smid() + ofp_lanes_below();
+  return __nvvm_read_ptx_sreg_smid() + ofp_lanes_up_to();
 }
 
 #elif defined(__AMDGCN__)
@@ -85,11 +94,11 @@ typedef ofp_u64 ofp_lanes;
 OFFLOADPROF_INLINE ofp_u32 ofp_wave_size(void) { return __builtin_amdgcn_wavefrontsize(); }
 OFFLOADPROF_INLINE ofp_lanes ofp_active_lanes(void) { return __builtin_amdgcn_ballot_w64(1); }
 
-OFFLOADPROF_INLINE ofp_lanes ofp_lanes_below(void) {
+OFFLOADPROF_INLINE ofp_lanes ofp_lanes_up_to(void) {
   ofp_u32 lane = __builtin_amdgcn_mbcnt_lo(~0u, 0);
   if (ofp_wave_size() == 32)
-    return (1u << lane) - 1;
-  return ((ofp_lanes)1 << __builtin_amdgcn_mbcnt_hi(~0u, lane)) - 1;
+    return (2u << lane) - 1;
+  return ((ofp_lanes)2 << __builtin_amdgcn_mbcnt_hi(~0u, lane)) - 1;
 }
 
 OFFLOADPROF_INLINE ofp_lanes ofp_ballot(ofp_lanes lanes, int vote) {
@@ -105,8 +114,8 @@ OFFLOADPROF_INLINE ofp_lanes ofp_lanes_with(ofp_lanes lanes, int vote) {
 }
 
 OFFLOADPROF_INLINE void ofp_add(ofp_u64 address, ofp_u64 amount) {
-  __scoped_atomic_fetch_add((__attribute__((address_space(1))) ofp_u64 *)address, amount,
-                            __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+    __scoped_atomic_fetch_add((__attribute__((address_space(1))) ofp_u64 *)address, amount,
+                              __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }
 
 OFFLOADPROF_INLINE ofp_u64 ofp_pin(ofp_u64 value) {
@@ -134,7 +143,7 @@ OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) {
 typedef ofp_u64 ofp_lanes;
 
 ofp_u32 ofp_wave_size(void);
-ofp_lanes ofp_lanes_below(void);
+ofp_lanes ofp_lanes_up_to(void);
 ofp_lanes ofp_active_lanes(void);
 ofp_lanes ofp_ballot(ofp_lanes lanes, int vote);
 ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value);

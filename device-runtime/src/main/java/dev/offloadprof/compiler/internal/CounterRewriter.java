@@ -27,7 +27,8 @@ final class CounterRewriter {
           "declare void @__offloadprof_count_select(i64, ptr, ptr, i64, i64) convergent",
           "declare void @__offloadprof_tally_block(i64, ptr) convergent",
           "declare void @__offloadprof_tally_select(i64, ptr, i64) convergent",
-          "declare i32 @__offloadprof_is_due(i32)",
+          "declare i32 @__offloadprof_due_block(ptr)",
+"declare i32 @__offloadprof_due_select(ptr)",
           "declare i1 @llvm.expect.i1(i1, i1)",
           "declare void @__offloadprof_flush_block(i64, ptr, ptr, ptr, i64) convergent",
           "declare void @__offloadprof_flush_select(i64, ptr, ptr, ptr, i64) convergent");
@@ -145,9 +146,10 @@ final class CounterRewriter {
     startCode();
     String all = "0";
     for (Tally tally : tested) {
-      all = value("or i32 " + all + ", " + value("load i32, ptr " + name(tally)));
+      String callee = "@__offloadprof_due_" + (tally.select() ? "select" : "block");
+      all = value("or i32 " + all + ", " + value("call i32 " + callee + "(ptr " + name(tally) + ")"));
     }
-    String due = value("icmp ne i32 0, " + value("call i32 @__offloadprof_is_due(i32 " + all + ")"));
+    String due = value("icmp ne i32 0, " + all);
     String rarely = value("call i1 @llvm.expect.i1(i1 " + due + ", i1 false)");
     out.add("  br i1 " + rarely + ", label %flush, label %done");
     Block test = new Block("", new ArrayList<>(out));

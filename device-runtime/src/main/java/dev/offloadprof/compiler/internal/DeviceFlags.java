@@ -80,12 +80,11 @@ final class DeviceFlags {
       case Mode.Coverage _ when nvidia -> {
         flags.add("-Xclang=-fprofile-instrument=clang");
         flags.add("-Xclang=-fcoverage-mapping");
-        flags.add("-Xclang=-fcoverage-mcdc");
         flags.addAll(coveragePaths(request.clangFlags()));
       }
       case Mode.Coverage _ ->
           flags.addAll(
-              List.of("-fprofile-instr-generate", "-fcoverage-mapping", "-fcoverage-mcdc"));
+              List.of("-fprofile-instr-generate", "-fcoverage-mapping"));
       case Mode.Use(Path profile) -> {
         String kind = instrumentationOf(profile);
         if (nvidia) {
@@ -95,6 +94,9 @@ final class DeviceFlags {
           flags.add("-fprofile-use=" + profile);
         }
       }
+    }
+    if (request.mode() instanceof Mode.Coverage && !request.clangFlags().contains("-fno-coverage-mcdc")) {
+      flags.add("-Xclang=-fcoverage-mcdc");
     }
     if (request.isInstrumented()) {
       flags.add("-Xclang=-fprofile-update=atomic");

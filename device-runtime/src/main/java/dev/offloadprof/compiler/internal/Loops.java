@@ -16,18 +16,24 @@ final class Loops {
   private final List<Block> blocks;
   private final List<List<Integer>> successors = new ArrayList<>();
   private final List<List<Integer>> predecessors = new ArrayList<>();
-  private final int[] depths;
-  private final int[] headers;
+  private final List<List<Loop>> around = new ArrayList<>();
   private boolean endless;
+
+  /**
+   * One loop. Blocks are named by index.
+   *
+   * @param oneEntry whether the header is the only way in
+   * @param trips the most times that the header runs for one entry; infinite if not known
+   */
+  record Loop(int header, boolean oneEntry, double trips) {}
 
   Loops(IrFunction function) {
     blocks = function.blocks();
-    depths = new int[blocks.size()];
-    headers = new int[blocks.size()];
     Map<String, Integer> indexes = new HashMap<>();
     for (Block block : blocks) {
       indexes.put(block.label(), predecessors.size());
       predecessors.add(new ArrayList<>());
+      around.add(new ArrayList<>());
     }
     for (int from = 0; from < blocks.size(); from++) {
       successors.add(
@@ -44,17 +50,9 @@ final class Loops {
     findLoopsIn(all);
   }
 
-  /** How many loops surround a block. */
-  int depth(int block) {
-    return depths[block];
-  }
-
-  /**
-   * The block through which alone the innermost loop around {@code block} is entered and repeated,
-   * or -1 if that loop has several entries.
-   */
-  int header(int block) {
-    return headers[block];
+  /** The loops around a block, innermost first. */
+  List<Loop> around(int block) {
+    return around.get(block);
   }
 
   /** Whether some loop has no way out. */
@@ -63,8 +61,8 @@ final class Loops {
   }
 
   boolean anyLineInALoop(Predicate<String> test) {
-    for (int block = 0; block < depths.length; block++) {
-      if (depths[block] > 0 && blocks.get(block).lines().stream().anyMatch(test)) {
+    for (int block = 0; block < blocks.size(); block++) {
+      if (!around(block).isEmpty() && blocks.get(block).lines().stream().anyMatch(test)) {
         return true;
       }
     }
@@ -83,14 +81,23 @@ final class Loops {
           || (!component.isEmpty() && successors.get(header).contains(header))) {
         BitSet loop = new BitSet();
         component.forEach(loop::set);
-        component.forEach(block -> depths[block]++);
         endless |= component.stream().flatMap(b -> successors.get(b).stream()).allMatch(loop::get);
         boolean oneEntry = component.stream().filter(block -> block != header).flatMap(block -> predecessors.get(block).stream()).allMatch(loop::get);
-        component.forEach(block -> headers[block] = oneEntry ? header : -1);
+        Loop found = new Loop(header, oneEntry, oneEntry ? trips(header, loop) : TripCount.UNKNOWN);
+        component.forEach(block -> around.get(block).addFirst(found));
         loop.clear(header);
         findLoopsIn(loop);
       }
     }
+  }
+
+  private double trips(int header, BitSet loop) {
+    List<Integer> latches = predecessors.get(header).stream().filter(loop::get).toList();
+    if (latches.size() != 1) {
+      return TripCount.UNKNOWN;
+    }
+    List<Block> body = loop.stream().mapToObj(blocks::get).toList();
+    return TripCount.of(body, blocks.get(header), blocks.get(latches.getFirst()));
   }
 
   /** Takes the blocks that {@code start} reaches out of {@code unseen}. */

@@ -8,11 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.Optional;
+import dev.offloadprof.compiler.internal.Loops.Loop;
 
 /** Chooses the counters of a function that are kept in registers. */
 final class TallyPlan {
-  /** Each may add one step after the test for overflow; counting.h leaves room for this many. */
-  private static final int MAX_CALLS = 511;
+  /** The steps that a tally can take between two tests for overflow; see counting.h. */
+  private static final int HEADROOM = 511;
 
   /** A guess at how often a loop repeats. */
   private static final double TRIPS = 8;
@@ -46,26 +48,35 @@ final class TallyPlan {
       }
     }
     return sites.values().stream()
-        .filter(all -> all.size() <= MAX_CALLS && weight(all, loops) > 2)
-        .filter(all -> all.stream().allMatch(site -> loops.header(site.block()) >= 0))
+        .filter(all -> weight(all, loops) > 2)
         .sorted(Comparator.comparingDouble(all -> -weight(all, loops)))
+        .flatMap(all -> tally(all, loops).stream())
         .limit(limit)
-        .map(all -> tally(all, loops))
         .toList();
   }
 
   private static double weight(List<Site> sites, Loops loops) {
-    return sites.stream().mapToDouble(site -> Math.pow(TRIPS, loops.depth(site.block()))).sum();
+    return sites.stream().mapToDouble(site -> Math.pow(TRIPS, loops.around(site.block()).size())).sum();
   }
 
-  private static Tally tally(List<Site> sites, Loops loops) {
+  /** Each call gets an equal share of the headroom, and is tested as far out as that allows. */
+  private static Optional<Tally> tally(List<Site> sites, Loops loops) {
+    int share = HEADROOM / sites.size();
     Set<Integer> headers = new HashSet<>();
     for (Site site : sites) {
-      if (loops.depth(site.block()) > 0) {
-        headers.add(loops.header(site.block()));
+      double steps = 1;
+      for (Loop loop : loops.around(site.block())) {
+        steps *= loop.trips();
+        if (!loop.oneEntry()) {
+          return Optional.empty();
+        } else if (steps > share) {
+          headers.add(loop.header());
+          break;
+        }
       }
     }
     boolean select = sites.stream().anyMatch(site -> site.call().isSelect());
-    return new Tally(sites.getFirst().call().counter(), select, headers);
+    Tally tally = new Tally(sites.getFirst().call().counter(), select, headers);
+    return share == 0 ? Optional.empty() : Optional.of(tally);
   }
 }
