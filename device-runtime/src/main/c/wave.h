@@ -29,7 +29,7 @@ OFFLOADPROF_INLINE ofp_lanes ofp_lanes_up_to(void) { return __nvvm_read_ptx_sreg
 OFFLOADPROF_INLINE ofp_lanes ofp_active_lanes(void) { return __nvvm_activemask(); }
 
 OFFLOADPROF_INLINE ofp_lanes ofp_ballot(ofp_lanes lanes, int vote) {
-  return __nvvm_vote_ballot_sync(lanes, vote);
+  return __nvvm_vote_ballot_sync(lanes, vote) & lanes;
 }
 
 OFFLOADPROF_INLINE ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value) {

@@ -38,6 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "The exit code is 0 for success, 1 for a failed check and 2 for bad input."
     },
     subcommands = {
+      CompileCommand.class,
       RunCommand.class,
       MergeCommand.class,
       ShowCommand.class,

@@ -26,6 +26,10 @@ public final class Build implements AutoCloseable {
 
   private static final List<String> NO_PASSES = List.of("-Xclang", "-disable-llvm-passes");
 
+  /** Counting calls look costly to the unroller, though the rewriting will make them cheap. */
+  private static final List<String> UNROLL_DESPITE_CALLS =
+      List.of("-mllvm=-unroll-threshold=600");
+
   private final Clang clang;
   private final CompileRequest request;
   private final Vendor vendor;
@@ -94,6 +98,7 @@ public final class Build implements AutoCloseable {
     flags.addAll(DeviceFlags.profile(clang, request));
     if (needsRuntime()) {
       flags.addAll(List.of("-include", sources.path("convergent.h")));
+      flags.addAll(UNROLL_DESPITE_CALLS);
     }
     if (request.sources().size() > 1) {
       flags.add("-fgpu-rdc");
@@ -112,6 +117,9 @@ public final class Build implements AutoCloseable {
     }
     if (!others.isEmpty()) {
       List<String> target = backEndFlags(architecture, Files.readString(ir, ISO_8859_1));
+      if (needsRuntime()) {
+ others.addAll(UNROLL_DESPITE_CALLS);
+}
       Path linked = folder.resolve("linked.ll");
       clang.run("link the sources", target, others, ir, "-S", "-emit-llvm", "-o", linked);
       ir = linked;

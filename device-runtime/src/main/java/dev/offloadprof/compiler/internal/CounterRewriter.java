@@ -200,6 +200,11 @@ final class CounterRewriter {
     out.add(
         "  call void @__offloadprof_%s_%s(i64 %s, %s)"
             .formatted(operation, select ? "select" : "block", lanes, arguments));
+    // The other operations branch. Where a branch ends, NVIDIA GPUs may join groups of lanes that
+    // were apart, and a sum over the old group then takes in the others too.
+    if (!operation.equals("tally")) {
+      lanes = "";
+    }
   }
 
   private String value(String instruction) {
