@@ -143,8 +143,7 @@ OFFLOADPROF_INLINE void ofp_flush_block(struct ofp_counter counter, ofp_lanes la
   ofp_u32 sums = ofp_sum(lanes, tally), steps = sums >> 16;
   ofp_u32 full_steps = ofp_is_top_lane() ? (tally & OFP_FIELD) * ofp_wave_size() : 0;
   if (ofp_leads(lanes) && sums)
- ofp_commit(counter, full_steps, (int)(steps - full_steps),
-             steps - (sums & 0xffff));
+    ofp_commit(counter, full_steps, (int)(steps - full_steps), steps - (sums & 0xffff));
 }
 
 // A select's step differs by lane. Its tally has steps, steps in full waves, and partial waves led.
@@ -161,7 +160,7 @@ OFFLOADPROF_INLINE void ofp_flush_select(struct ofp_counter counter, ofp_lanes l
   ofp_u32 sums = ofp_sum(lanes, tally / OFP_SELECT_STEP << 16 | (tally & OFP_FIELD));
   ofp_u32 full_steps = ofp_sum(lanes, tally >> 10 & OFP_FIELD);
   if (ofp_leads(lanes) && sums)
- ofp_commit(counter, full_steps, (sums >> 16) - full_steps, sums & 0xffff);
+    ofp_commit(counter, full_steps, (sums >> 16) - full_steps, sums & 0xffff);
 }
 
 OFFLOADPROF_INLINE int ofp_is_sampled(ofp_u32 bits) {

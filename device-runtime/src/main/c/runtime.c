@@ -28,13 +28,13 @@ ENTRY void __offloadprof_wave_size(ofp_u64 shard, __UINT16_TYPE__ *field) {
 
 ENTRY void __offloadprof_count_block(ofp_u64 lanes, COUNTER_PARAMETERS) {
   if (ofp_leads(lanes))
- ofp_count(COUNTER, lanes, lanes);
+    ofp_count(COUNTER, lanes, lanes);
 }
 
 ENTRY void __offloadprof_count_select(ofp_u64 lanes, COUNTER_PARAMETERS, ofp_u64 step) {
   ofp_lanes stepping = ofp_lanes_with(lanes, step != 0);
   if (step && ofp_leads(stepping))
- ofp_count(COUNTER, lanes, stepping);
+    ofp_count(COUNTER, lanes, stepping);
 }
 
 ENTRY void __offloadprof_tally_block(ofp_u64 lanes, ofp_tally *tally) {
@@ -45,9 +45,13 @@ ENTRY void __offloadprof_tally_select(ofp_u64 lanes, ofp_tally *tally, ofp_u64 s
   *tally = ofp_tally_select(*tally, lanes, step != 0);
 }
 
-ENTRY ofp_u32 __offloadprof_due_block(ofp_tally *tally) { return *tally & OFP_DUE * OFP_BLOCK_STEP; }
+ENTRY ofp_u32 __offloadprof_due_block(ofp_tally *tally) {
+  return *tally & OFP_DUE * OFP_BLOCK_STEP;
+}
 
-ENTRY ofp_u32 __offloadprof_due_select(ofp_tally *tally) { return *tally & OFP_DUE * OFP_SELECT_STEP; }
+ENTRY ofp_u32 __offloadprof_due_select(ofp_tally *tally) {
+  return *tally & OFP_DUE * OFP_SELECT_STEP;
+}
 
 ENTRY void __offloadprof_flush_block(ofp_u64 lanes, ofp_tally *tally, COUNTER_PARAMETERS) {
   ofp_flush_block(COUNTER, lanes, *tally);

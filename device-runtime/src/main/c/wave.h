@@ -114,8 +114,8 @@ OFFLOADPROF_INLINE ofp_lanes ofp_lanes_with(ofp_lanes lanes, int vote) {
 }
 
 OFFLOADPROF_INLINE void ofp_add(ofp_u64 address, ofp_u64 amount) {
-    __scoped_atomic_fetch_add((__attribute__((address_space(1))) ofp_u64 *)address, amount,
-                              __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  __scoped_atomic_fetch_add((__attribute__((address_space(1))) ofp_u64 *)address, amount,
+                            __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }
 
 OFFLOADPROF_INLINE ofp_u64 ofp_pin(ofp_u64 value) {

@@ -162,7 +162,9 @@ final class CompileCommand implements Callable<Integer> {
   static final class PassUnknownOptions implements IModelTransformer {
     @Override
     public CommandSpec transform(CommandSpec spec) {
-      spec.parser().unmatchedOptionsArePositionalParams(true).posixClusteredShortOptionsAllowed(false);
+      spec.parser()
+          .unmatchedOptionsArePositionalParams(true)
+          .posixClusteredShortOptionsAllowed(false);
       return spec;
     }
   }

@@ -27,8 +27,7 @@ public final class Build implements AutoCloseable {
   private static final List<String> NO_PASSES = List.of("-Xclang", "-disable-llvm-passes");
 
   /** Counting calls look costly to the unroller, though the rewriting will make them cheap. */
-  private static final List<String> UNROLL_DESPITE_CALLS =
-      List.of("-mllvm=-unroll-threshold=600");
+  private static final List<String> UNROLL_DESPITE_CALLS = List.of("-mllvm=-unroll-threshold=600");
 
   private final Clang clang;
   private final CompileRequest request;
@@ -118,8 +117,8 @@ public final class Build implements AutoCloseable {
     if (!others.isEmpty()) {
       List<String> target = backEndFlags(architecture, Files.readString(ir, ISO_8859_1));
       if (needsRuntime()) {
- others.addAll(UNROLL_DESPITE_CALLS);
-}
+        others.addAll(UNROLL_DESPITE_CALLS);
+      }
       Path linked = folder.resolve("linked.ll");
       clang.run("link the sources", target, others, ir, "-S", "-emit-llvm", "-o", linked);
       ir = linked;

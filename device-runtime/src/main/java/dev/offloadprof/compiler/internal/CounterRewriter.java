@@ -28,7 +28,7 @@ final class CounterRewriter {
           "declare void @__offloadprof_tally_block(i64, ptr) convergent",
           "declare void @__offloadprof_tally_select(i64, ptr, i64) convergent",
           "declare i32 @__offloadprof_due_block(ptr)",
-"declare i32 @__offloadprof_due_select(ptr)",
+          "declare i32 @__offloadprof_due_select(ptr)",
           "declare i1 @llvm.expect.i1(i1, i1)",
           "declare void @__offloadprof_flush_block(i64, ptr, ptr, ptr, i64) convergent",
           "declare void @__offloadprof_flush_select(i64, ptr, ptr, ptr, i64) convergent");
@@ -147,7 +147,8 @@ final class CounterRewriter {
     String all = "0";
     for (Tally tally : tested) {
       String callee = "@__offloadprof_due_" + (tally.select() ? "select" : "block");
-      all = value("or i32 " + all + ", " + value("call i32 " + callee + "(ptr " + name(tally) + ")"));
+      all =
+          value("or i32 " + all + ", " + value("call i32 " + callee + "(ptr " + name(tally) + ")"));
     }
     String due = value("icmp ne i32 0, " + all);
     String rarely = value("call i1 @llvm.expect.i1(i1 " + due + ", i1 false)");

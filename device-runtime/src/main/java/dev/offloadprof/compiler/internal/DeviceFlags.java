@@ -83,8 +83,7 @@ final class DeviceFlags {
         flags.addAll(coveragePaths(request.clangFlags()));
       }
       case Mode.Coverage _ ->
-          flags.addAll(
-              List.of("-fprofile-instr-generate", "-fcoverage-mapping"));
+          flags.addAll(List.of("-fprofile-instr-generate", "-fcoverage-mapping"));
       case Mode.Use(Path profile) -> {
         String kind = instrumentationOf(profile);
         if (nvidia) {
@@ -95,7 +94,8 @@ final class DeviceFlags {
         }
       }
     }
-    if (request.mode() instanceof Mode.Coverage && !request.clangFlags().contains("-fno-coverage-mcdc")) {
+    if (request.mode() instanceof Mode.Coverage
+        && !request.clangFlags().contains("-fno-coverage-mcdc")) {
       flags.add("-Xclang=-fcoverage-mcdc");
     }
     if (request.isInstrumented()) {

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A function definition in textual IR. The first block is the entry. */
 record IrFunction(String header, List<Block> blocks) {
@@ -59,7 +59,12 @@ record IrFunction(String header, List<Block> blocks) {
 
   /** The names of the integers that are 0 or 1. */
   Set<String> booleans() {
-    return blocks.stream().flatMap(block -> block.lines().stream()).map(BOOLEAN::matcher).filter(Matcher::lookingAt).map(extension -> extension.group(1)).collect(Collectors.toSet());
+    return blocks.stream()
+        .flatMap(block -> block.lines().stream())
+        .map(BOOLEAN::matcher)
+        .filter(Matcher::lookingAt)
+        .map(extension -> extension.group(1))
+        .collect(Collectors.toSet());
   }
 
   void appendTo(StringBuilder text) {

@@ -82,7 +82,11 @@ final class Loops {
         BitSet loop = new BitSet();
         component.forEach(loop::set);
         endless |= component.stream().flatMap(b -> successors.get(b).stream()).allMatch(loop::get);
-        boolean oneEntry = component.stream().filter(block -> block != header).flatMap(block -> predecessors.get(block).stream()).allMatch(loop::get);
+        boolean oneEntry =
+            component.stream()
+                .filter(block -> block != header)
+                .flatMap(block -> predecessors.get(block).stream())
+                .allMatch(loop::get);
         Loop found = new Loop(header, oneEntry, oneEntry ? trips(header, loop) : TripCount.UNKNOWN);
         component.forEach(block -> around.get(block).addFirst(found));
         loop.clear(header);

@@ -1,15 +1,15 @@
 package dev.offloadprof.compiler.internal;
 
 import dev.offloadprof.compiler.internal.CounterCall.Counter;
+import dev.offloadprof.compiler.internal.Loops.Loop;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.Optional;
-import dev.offloadprof.compiler.internal.Loops.Loop;
+import java.util.Set;
 
 /** Chooses the counters of a function that are kept in registers. */
 final class TallyPlan {
@@ -56,7 +56,9 @@ final class TallyPlan {
   }
 
   private static double weight(List<Site> sites, Loops loops) {
-    return sites.stream().mapToDouble(site -> Math.pow(TRIPS, loops.around(site.block()).size())).sum();
+    return sites.stream()
+        .mapToDouble(site -> Math.pow(TRIPS, loops.around(site.block()).size()))
+        .sum();
   }
 
   /** Each call gets an equal share of the headroom, and is tested as far out as that allows. */

@@ -50,7 +50,8 @@ final class TripCount {
       Matcher definition = DEFINITION.matcher(line);
       if (definition.matches()) {
         String variable = definition.group(1);
-        trips = Math.min(trips, Math.min(loop.bound(variable, header), loop.bound(variable, latch)));
+        trips =
+            Math.min(trips, Math.min(loop.bound(variable, header), loop.bound(variable, latch)));
       }
     }
     return trips;
