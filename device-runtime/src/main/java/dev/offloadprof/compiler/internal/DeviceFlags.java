@@ -72,6 +72,7 @@ final class DeviceFlags {
       }
     }
     // For CUDA the driver drops its profile flags, so these go past it to the compiler proper.
+    String prefix = nvidia ? "-Xclang=" : "";
     List<String> flags = new ArrayList<>();
     switch (request.mode()) {
       case Mode.Plain _ -> {}
@@ -96,10 +97,10 @@ final class DeviceFlags {
     }
     if (request.mode() instanceof Mode.Coverage
         && !request.clangFlags().contains("-fno-coverage-mcdc")) {
-      flags.add("-Xclang=-fcoverage-mcdc");
+      flags.add(prefix + "-fcoverage-mcdc");
     }
     if (request.isInstrumented()) {
-      flags.add("-Xclang=-fprofile-update=atomic");
+      flags.add(prefix + "-fprofile-update=atomic");
       if (clang.callsDeviceRuntime()) {
         flags.add("-mllvm=-offload-pgo-sampling=" + request.samplingBits());
       }

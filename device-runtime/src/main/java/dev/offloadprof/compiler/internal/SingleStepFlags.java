@@ -30,7 +30,13 @@ public final class SingleStepFlags {
         device.add("-DOFFLOADPROF_RAW_VERSION=" + DeviceFlags.RAW_VERSION);
       }
     }
-    device.forEach(flag -> flags.addAll(List.of("-Xarch_device", flag)));
+    if (device.stream().anyMatch(flag -> flag.startsWith("-Xclang="))) {
+      // -Xarch_device cannot carry these, and host code must not see them.
+      flags.add("--offload-device-only");
+      flags.addAll(device);
+    } else {
+      device.forEach(flag -> flags.addAll(List.of("-Xarch_device", flag)));
+    }
     flags.addAll(UserFlags.confineProfilesToHost(request.clangFlags()));
     return flags;
   }

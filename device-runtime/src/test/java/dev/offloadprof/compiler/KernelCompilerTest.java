@@ -1,0 +1,164 @@
+package dev.offloadprof.compiler;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.offloadprof.testing.Command;
+import dev.offloadprof.testing.Toolchain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class KernelCompilerTest {
+  private static final String KERNEL =
+      """
+      static __device__ __attribute__((noinline)) int pick(int x) { return x > 3 && x < 9 ? x : 1; }
+      extern "C" __global__ void kernel(int *out, int n) {
+        for (int i = 0; i < n; i++)
+          atomicAdd(out + threadIdx.x, pick(i));
+      }
+      """;
+
+  @TempDir Path folder;
+  private final List<String> warnings = new ArrayList<>();
+  private KernelCompiler compiler;
+  private Path source;
+  private Path output;
+
+  @BeforeEach
+  void writeSource() throws IOException {
+    compiler = KernelCompiler.using(Toolchain.clang23()).onDiagnostics(warnings::add);
+    source = Files.writeString(folder.resolve("my-kernels; v1.hip"), KERNEL);
+    output = folder.resolve("image");
+  }
+
+  @Test
+  void bundlesSeveralArchitectures() throws IOException {
+    assertThat(compile(request(Mode.PGO, "gfx1100", "gfx90a:xnack-")))
+        .startsWith("__CLANG_OFFLOAD_BUNDLE__")
+        .contains("amdhsa--gfx1100", "amdhsa--gfx90a:xnack-", "__offloadprof_shards");
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void ptxHasLegalNamesAndNeedsNothingFromOutside() throws IOException {
+    String ptx = compile(request(Mode.COVERAGE, "sm_70").withSamplingBits(2));
+
+    assertThat(Pattern.compile("__(prof|llvm_prf)[^\\s\\[\\]),;+]*").matcher(ptx).results())
+        .isNotEmpty()
+        .allMatch(symbol -> symbol.group().matches("[\\w$]+"));
+    assertThat(ptx)
+        .contains("__profbm_", "__offloadprof_sampling_bits = 2")
+        .doesNotContain(".extern", "init_array");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gfx942", "sm_90"})
+  void linksSeveralSources(String architecture) throws IOException {
+    Path caller =
+        Files.writeString(
+            folder.resolve("caller.hip"),
+            "__device__ int other(int); extern \"C\" __global__ void calls(int *p) { *p = other(*p); }");
+    Path callee =
+        Files.writeString(
+            folder.resolve("callee.hip"), "__device__ int other(int x) { return 9 / x; }");
+    CompileRequest request =
+        CompileRequest.of(List.of(caller, callee, source), Mode.COVERAGE, architecture);
+
+    assertThat(compile(request.withClangFlags("-nogpuinc", "-fgpu-rdc", "-flto")))
+        .contains("__profc_calls", "__profc__Z5otheri", "__profc_kernel");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gfx1100", "sm_90"})
+  void usesAProfileOfItsOwnInstrumentation(String architecture) throws IOException {
+    Matcher record =
+        Pattern.compile("@__profd_kernel = .*?\\{ i64 -?\\d+, i64 (\\d+),.*, i32 (\\d+), \\[3")
+            .matcher(compiler.instrumentedIr(request(Mode.PGO, architecture)));
+    assertThat(record.find()).isTrue();
+    String counts = "77\n".repeat(Integer.parseInt(record.group(2)));
+    Path text =
+        Files.writeString(
+            folder.resolve("text"),
+            ":ir\nkernel\n" + record.group(1) + "\n" + record.group(2) + "\n" + counts);
+    Path profile = folder.resolve("profdata");
+    Command.of(Toolchain.llvm22("llvm-profdata"), "merge", "-o", profile, text).succeed();
+
+    assertThat(compiler.instrumentedIr(request(Mode.use(profile), architecture)))
+        .contains("function_entry_count", "branch_weights")
+        .doesNotContain("__profc_");
+    assertThat(warnings).isEmpty();
+    assertThatThrownBy(() -> compile(request(Mode.use(text), architecture)))
+        .hasMessageContaining("offloadprof merge");
+  }
+
+  @Test
+  void clang22CountsAtomicallyOnAmdOnly() throws IOException {
+    compiler = KernelCompiler.using(Toolchain.llvm22("clang"));
+
+    assertThat(compiler.instrumentedIr(request(Mode.PGO, "gfx942")))
+        .containsPattern("atomicrmw add .*@__profc_kernel");
+    assertThat(compile(request(Mode.COVERAGE, "gfx942"))).contains("__profd_kernel");
+    assertThatThrownBy(() -> compile(request(Mode.PGO, "sm_90"))).hasMessageContaining("clang 23");
+  }
+
+  @Test
+  void hostProfilesStayOffTheDevice() throws IOException {
+    CompileRequest request =
+        request(Mode.PLAIN, "gfx942")
+            .withClangFlags(
+                "-nogpuinc", "-fprofile-sample-use=missing", "-Xarch_host", "-fprofile-generate");
+
+    assertThat(compile(request)).doesNotContain("__profc_");
+    assertThat(warnings).singleElement().asString().contains("-fprofile-sample-use");
+    assertThat(compiler.flags(request))
+        .containsSequence("-Xarch_host", "-fprofile-sample-use=missing");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void flagsBuildHostAndDeviceCodeInOneStep(boolean coverage) throws IOException {
+    Command.of(
+            Toolchain.clang23(),
+            compiler.flags(request(coverage ? Mode.COVERAGE : Mode.PGO, "gfx942")))
+        .with("--no-offload-new-driver", "-O2", "-fPIC", "-c", source, "-o", output)
+        .succeed();
+
+    assertThat(Files.readString(output, ISO_8859_1))
+        .contains(".hip_fatbin", "__profc_kernel", "__offloadprof_shards");
+  }
+
+  @Test
+  void aFailureShowsClangsMessageAndKeepsTheOldImage() throws IOException {
+    Files.writeString(output, "old");
+    Files.writeString(source, "nonsense");
+
+    assertThatThrownBy(() -> compile(request(Mode.PGO, "gfx942")))
+        .isInstanceOf(CompileException.class)
+        .hasMessageContaining("unknown type name 'nonsense'");
+    assertThat(output).hasContent("old");
+    assertThatThrownBy(() -> compiler.compile(request(Mode.PGO, "gfx942"), source))
+        .hasMessageContaining("is a source");
+    assertThatThrownBy(() -> KernelCompiler.using(folder.resolve("none")))
+        .hasMessageContaining("Install clang 23");
+  }
+
+  private CompileRequest request(Mode mode, String... architectures) {
+    return CompileRequest.of(source, mode, architectures).withClangFlags("-nogpuinc");
+  }
+
+  private String compile(CompileRequest request) throws IOException {
+    compiler.compile(request, output);
+    return Files.readString(output, ISO_8859_1);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.offloadprof.compiler.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.offloadprof.compiler.internal.TallyPlan.Tally;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TallyPlanTest {
+  @ParameterizedTest
+  @CsvSource({"511, false", "512, true", "%n, true", "-1, true", "0, true", "1000, true"})
+  void testsForOverflowUnlessTheLoopIsKnownToBeShort(String limit, boolean tested) {
+    assertThat(plan("loop", "", limit))
+        .singleElement()
+        .extracting(Tally::headers)
+        .isEqualTo(tested ? Set.of(1) : Set.of());
+  }
+
+  @Test
+  void aLoopThatWaitsForTheHostCountsInMemory() {
+    assertThat(plan("loop", "%flag = load volatile i32, ptr @flag", "%n")).isEmpty();
+  }
+
+  @Test
+  void aLoopWithTwoEntriesCountsInMemory() {
+    assertThat(plan("latch", "", "%n")).isEmpty();
+  }
+
+  private static List<Tally> plan(String secondEntry, String extra, String limit) {
+    IrModule module =
+        IrModule.parse(
+            """
+            define void @kernel(i32 %n, i1 %which) {
+            entry:
+              br i1 %which, label %loop, label %SECOND
+            loop:
+              %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+              call void @__llvm_profile_instrument_gpu(ptr @counter, ptr @uniform, i64 1)
+              EXTRA
+              br label %latch
+            latch:
+              %next = add i32 %i, 1
+              %done = icmp eq i32 %next, LIMIT
+              br i1 %done, label %exit, label %loop
+            exit:
+              ret void
+            }
+            """
+                .replace("SECOND", secondEntry)
+                .replace("EXTRA", extra)
+                .replace("LIMIT", limit));
+    return TallyPlan.choose(module.functions().getFirst(), Set.of(), new Calls(module), 16);
+  }
+}
