@@ -29,7 +29,7 @@ __attribute__((device)) OFFLOADPROF_EXPORT ofp_u64 __llvm_profile_raw_version =
 
 extern "C" {
 inline OFFLOADPROF_DEVICE __attribute__((used)) int __llvm_profile_sampling_gpu(ofp_u32 bits) {
-  return ofp_is_sampled(bits);
+  return ofp_is_sampled(OFFLOADPROF_SAMPLING_BITS);
 }
 
 inline OFFLOADPROF_DEVICE __attribute__((used)) void

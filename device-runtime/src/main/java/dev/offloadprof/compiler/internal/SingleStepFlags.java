@@ -24,6 +24,8 @@ public final class SingleStepFlags {
     flags.addAll(DeviceFlags.sdk(clang, request, sources));
     List<String> device = new ArrayList<>(DeviceFlags.profile(clang, request));
     if (instrumented && clang.callsDeviceRuntime()) {
+      // clang would pass -mllvm on to an lld that may be older, so the header decides the sampling.
+      device.removeIf(flag -> flag.startsWith("-mllvm="));
       device.add("--include=" + sources.path("offloadprof_device.h"));
       device.add("-DOFFLOADPROF_SAMPLING_BITS=" + request.samplingBits());
       if (request.mode() instanceof Mode.Coverage) {
