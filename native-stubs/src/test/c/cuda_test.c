@@ -82,8 +82,9 @@ TEST(each_module_loader_is_seen_and_the_buffer_is_freed) {
   start_cuda();
   create_context();
   word allocations = mock_count("mock_gpu_live_allocations"), module;
-  const char *loaders[] = {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx"};
-  for (unsigned i = 0; i < 3; i++) {
+  const char *loaders[] = {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx",
+                           "cuModuleLoadFatBinary"};
+  for (unsigned i = 0; i < sizeof loaders / sizeof *loaders; i++) {
     const char *source = i == 0 ? "counting.ptx" : text_of("counting.ptx");
     CHECK(call_with(symbol_of(cuda, loaders[i]), (word[11]){(word)&module, (word)source}) == 0);
     watch_and_count(10 + i);

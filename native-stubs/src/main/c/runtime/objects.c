@@ -68,15 +68,9 @@ static void wait_while_any(struct place pattern, bool (*test)(const struct objec
   }
 }
 
-static void free_departure(struct departure *departure) {
-  if (departure)
-    blob_release(departure->bytes);
-  free(departure);
-}
-
 static void erase(struct object *object) {
   free(object->ranges);
-  free_departure(object->departure);
+  departure_free(object->departure);
   blob_release(object->gathered);
   count--;
   memmove(object, object + 1, (size_t)(objects + count - object) * sizeof *object);
@@ -143,32 +137,15 @@ void objects_await_answers(struct place pattern) {
   monitor_exit();
 }
 
-static struct blob *create_blob_for(const struct offloadprof_range *ranges, size_t range_count) {
-  size_t size = 0;
-  for (size_t i = 0; i < range_count; i++) {
-    if (__builtin_add_overflow(size, ranges[i].size, &size))
-      return NULL;
-  }
-  return range_count ? blob_create(size) : NULL;
-}
-
 static struct departure *create_departure(const struct object *object) {
-  const struct offloadprof_range *ranges = object->ranges;
-  size_t range_count = object->range_count;
-  if (object->interest == UNANSWERED && object->load.extent.size) {
-    ranges = &object->load.extent;
-    range_count = 1;
+  struct departure *departure = object->interest == UNANSWERED && object->load.extent.size
+                                    ? departure_create(&object->load.extent, 1)
+                                    : departure_create(object->ranges, object->range_count);
+  if (departure) {
+    departure->id = object->id;
+    departure->owner = object->load.place.owner;
+    departure->device_buffer = object->device_buffer;
   }
-  struct departure *departure = calloc(1, sizeof *departure + range_count * sizeof *ranges);
-  if (!departure)
-    return NULL;
-  departure->id = object->id;
-  departure->owner = object->load.place.owner;
-  departure->device_buffer = object->device_buffer;
-  departure->bytes = create_blob_for(ranges, range_count);
-  departure->range_count = range_count;
-  if (range_count)
-    memcpy(departure->ranges, ranges, range_count * sizeof *ranges);
   return departure;
 }
 
@@ -202,7 +179,7 @@ void objects_end_unload(struct departure *departures, bool gone) {
     struct object *object = find(departure->id);
     if (!gone) {
       object->residence = RESIDENT;
-      free_departure(departure);
+      departure_free(departure);
       continue;
     }
     object->residence = GONE;
@@ -269,43 +246,11 @@ void offloadprof_unpin(uint64_t id) {
   monitor_exit();
 }
 
-// Where the range lies in the copy, or NULL.
-static const unsigned char *locate(const struct departure *copy, struct offloadprof_range wanted) {
-  const unsigned char *bytes = copy->bytes->bytes;
-  for (size_t i = 0; i < copy->range_count; bytes += copy->ranges[i++].size) {
-    uint64_t offset = wanted.address - copy->ranges[i].address;
-    if (offset <= copy->ranges[i].size && wanted.size <= copy->ranges[i].size - offset)
-      return bytes + offset;
-  }
-  return NULL;
-}
-
-static struct blob *gather(const struct object *object) {
-  const struct departure *copy = object->departure;
-  if (!copy || !copy->copied)
-    return NULL;
-  if (copy->range_count == object->range_count &&
-      memcmp(copy->ranges, object->ranges, copy->range_count * sizeof *copy->ranges) == 0)
-    return blob_retain(copy->bytes);
-
-  struct blob *gathered = create_blob_for(object->ranges, object->range_count);
-  size_t offset = 0;
-  for (size_t i = 0; gathered && i < object->range_count; offset += object->ranges[i++].size) {
-    const unsigned char *source = locate(copy, object->ranges[i]);
-    if (!source) {
-      blob_release(gathered);
-      return NULL;
-    }
-    memcpy(gathered->bytes + offset, source, object->ranges[i].size);
-  }
-  return gathered;
-}
-
 const void *offloadprof_saved(uint64_t id, uint64_t *size) {
   monitor_enter();
   struct object *object = find(id);
-  if (object && !object->gathered)
-    object->gathered = gather(object);
+  if (object && object->departure && !object->gathered)
+    object->gathered = departure_gather(object->departure, object->ranges, object->range_count);
   const struct blob *saved = object ? object->gathered : NULL;
   monitor_exit();
   *size = saved ? saved->size : 0;

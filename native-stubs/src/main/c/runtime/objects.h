@@ -1,10 +1,7 @@
 // The code objects on the devices: what Java watches of each, its pins, and its last bytes.
 #pragma once
 
-#include "blob.h"
-#include "offloadprof.h"
-
-#include <stdbool.h>
+#include "departure.h"
 
 // Where a code object is. As a pattern, a zero owner or container matches any.
 struct place {
@@ -30,18 +27,6 @@ bool objects_exist(struct place pattern);
 // Waits until Java has answered the LOADED events of the matching objects, and has let go of them:
 // the application may go straight on to dlclose, and Java cannot look up a symbol during that.
 void objects_await_answers(struct place pattern);
-
-// An object on its way out. The runtime's hook fills `bytes` from `ranges` and sets `copied`.
-struct departure {
-  struct departure *next;
-  uint64_t id;
-  uint64_t owner;
-  uint64_t device_buffer;
-  struct blob *bytes; // NULL if there is nothing to copy
-  bool copied;
-  size_t range_count;
-  struct offloadprof_range ranges[];
-};
 
 // Waits until none of the matching objects is pinned, then blocks new pins and lists the objects.
 // If Java keeps a pin too long, returns false and lists none, unless the unload is `forced`.

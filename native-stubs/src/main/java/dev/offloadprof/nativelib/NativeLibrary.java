@@ -68,6 +68,9 @@ public final class NativeLibrary {
   }
 
   private static void unpackAndOpen(Path parent) throws IOException {
+    if (!Files.isDirectory(parent) || !Files.isWritable(parent)) {
+      throw new IOException("Cannot unpack " + NAME + ": " + parent + " is not a writable folder");
+    }
     // The folder has a random name and only its owner may enter. A mapped file needs no name.
     Path folder = Files.createTempDirectory(parent, "offloadprof").toAbsolutePath();
     try {

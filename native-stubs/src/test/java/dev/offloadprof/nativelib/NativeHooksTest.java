@@ -54,6 +54,13 @@ class NativeHooksTest {
   }
 
   @Test
+  void namesAFolderThatItCannotUnpackInto() throws IOException {
+    Files.delete(unpackUnder);
+
+    assertThat(java(Loads.class).run().err()).contains(unpackUnder + " is not a writable folder");
+  }
+
+  @Test
   void theExitEventComesAfterTheApplicationsShutdownHooks() {
     assertThat(run(Exits.class)).isEqualTo("application's hook\nExit[]\n");
   }

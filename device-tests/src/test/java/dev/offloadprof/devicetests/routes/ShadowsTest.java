@@ -112,7 +112,8 @@ class ShadowsTest {
             """);
     String library = libraries.link("eager", object, "-fPIC", source);
 
-    Outcome outcome = App.in(folder).agent("").run(_ -> launchThenClose(library, 100));
+    // ROCr itself deadlocks if its first wait for a kernel comes inside dlopen.
+    Outcome outcome = App.in(folder).onMock().agent("").run(_ -> launchThenClose(library, 100));
 
     assertThat(Steps.in(outcome)).isEqualTo(Steps.of(30, 100, 40));
   }
