@@ -1,5 +1,7 @@
 package dev.offloadprof.devicetests.routes;
 
+import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.TestGpu;
 import dev.offloadprof.mock.HostCopy;
@@ -8,7 +10,6 @@ import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Builds examples/kernels/steps_jni.hip in the ways that users build JNI libraries. */
@@ -30,27 +31,15 @@ final class JniLibraries {
 
   /** Compiles host and device code in one clang command, and returns the object file. */
   Path compile(String name, Mode deviceMode, List<String> flags) throws IOException {
-    List<String> profileFlags = deviceFlags(deviceMode);
+    CompileRequest request = CompileRequest.of(SOURCE, deviceMode, TestGpu.architecture());
+    List<String> profileFlags = KernelCompiler.find().flags(request);
     Path object = folder.resolve(name + ".o");
     clang(profileFlags, flags, "-c", "-o", object);
-    String ir = clang(profileFlags, flags, "--offload-device-only", "-S", "-emit-llvm", "-o", "-");
+    // The device header ignores clang's sampling rate. The mock replaces that code, and obeys it.
+    List<String> asIr = List.of("--offload-device-only", "-S", "-emit-llvm", "-o", "-");
+    String ir = clang(profileFlags, flags, asIr, "-mllvm", "-offload-pgo-sampling=0");
     HostCopy.build(TestGpu.mock(), Path.of(link(name, object)), List.of(ir));
     return object;
-  }
-
-  private static List<String> deviceFlags(Mode mode) {
-    Path headers = Toolchain.inProject("device-runtime/src/main/c");
-    List<String> flags = new ArrayList<>(List.of("-nogpuinc", "-nogpulib"));
-    flags.add("--offload-arch=" + TestGpu.architecture());
-    flags.add("-isystem" + headers.resolve("no-sdk"));
-    if (mode instanceof Mode.Pgo) {
-      flags.addAll(List.of("-Xarch_device", "-fprofile-generate"));
-      flags.addAll(
-          List.of("-Xarch_device", "--include=" + headers.resolve("offloadprof_device.h")));
-      flags.addAll(List.of("-Xclang", "-mllvm", "-Xclang", "-offload-pgo-sampling=0"));
-      flags.add("-DOFFLOADPROF_SAMPLING_BITS=0");
-    }
-    return flags;
   }
 
   private static String clang(Object... arguments) {
