@@ -12,6 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -107,11 +108,11 @@ public final class Build implements AutoCloseable {
 
     Path first = request.sources().getFirst();
     Path ir = folder.resolve("first.ll");
-    clang.run("compile " + first, flags, first, "-S", "-o", ir);
+    clang.run("compile " + first, unitId(first), flags, first, "-S", "-o", ir);
     List<String> others = new ArrayList<>();
     for (Path source : request.sources().subList(1, request.sources().size())) {
       Path bitcode = folder.resolve(others.size() + ".bc");
-      clang.run("compile " + source, flags, source, "-c", "-o", bitcode);
+      clang.run("compile " + source, unitId(source), flags, source, "-c", "-o", bitcode);
       others.addAll(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode.toString()));
     }
     if (!others.isEmpty()) {
@@ -156,6 +157,14 @@ public final class Build implements AutoCloseable {
       clang.runTool("ld.lld", "link the kernels", options, user.linker(), object, "-o", image);
     }
     return image;
+  }
+
+  /** clang's own id hashes the command, whose temporary folder would make every image differ. */
+  private String unitId(Path source) throws IOException {
+    return "-cuid="
+        + UUID.nameUUIDFromBytes(Files.readAllBytes(source))
+        + "-"
+        + request.sources().indexOf(source);
   }
 
   private Path include() {
