@@ -1,0 +1,67 @@
+package dev.offloadprof.maven;
+
+import dev.offloadprof.report.CoverageReport;
+import dev.offloadprof.report.ReportRequest;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.apache.maven.plugins.annotations.Parameter;
+
+/** What {@code report} and {@code check} share: which counts and which code. */
+@SuppressWarnings("NullAway.Init") // Maven sets the parameters.
+abstract class CoverageMojo extends OffloadprofMojo {
+  /** Where the tests left their profiles. */
+  @Parameter(property = PROPERTY + "profileDirectory", defaultValue = PROFILE_DIRECTORY)
+  private File profileDirectory;
+
+  /** Code that counts even if no test loads it. The coverage builds of compile always do. */
+  @Parameter private List<File> objects = List.of();
+
+  /** Where sources have moved: FROM=TO for the start of a path, or a folder to search. */
+  @Parameter private List<String> sourceRoots = List.of();
+
+  /** Regular expressions; a source file is left out if one is found in its path. */
+  @Parameter private List<String> excludes = List.of();
+
+  /** Skips the goal. */
+  @Parameter(property = PROPERTY + "skip", defaultValue = "false")
+  boolean skip;
+
+  /** Empty if the tests left no profile. */
+  final Optional<CoverageReport> load() throws IOException {
+    List<Path> allObjects =
+        Stream.concat(coverageImages().stream(), objects.stream().map(File::toPath)).toList();
+    ReportRequest request =
+        new ReportRequest(
+            List.of(profileDirectory.toPath()),
+            allObjects,
+            sourceRoots,
+            excludes.stream().map(CoverageMojo::exclude).toList(),
+            false);
+    return ProfileDirectory.hasProfiles(profileDirectory.toPath())
+        ? Optional.of(CoverageReport.load(request, getLog()::warn))
+        : Optional.empty();
+  }
+
+  final String noProfile() {
+    return "There is no kernel profile in "
+        + profileDirectory
+        + ". The tests need prepare-agent, a GPU, and kernels built with <mode>coverage</mode>.";
+  }
+
+  private static Pattern exclude(String expression) {
+    try {
+      return Pattern.compile(expression);
+    } catch (PatternSyntaxException e) {
+      throw new IllegalArgumentException(
+          "'%s' in <excludes> is no regular expression: %s."
+              .formatted(expression, e.getDescription()),
+          e);
+    }
+  }
+}

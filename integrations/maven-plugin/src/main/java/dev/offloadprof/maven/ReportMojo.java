@@ -1,0 +1,63 @@
+package dev.offloadprof.maven;
+
+import dev.offloadprof.report.CoverageReport;
+import dev.offloadprof.report.ReportFormat;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+
+/** Writes the coverage and divergence of the kernels that the tests ran. */
+@Mojo(name = "report", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
+@SuppressWarnings("NullAway.Init") // Maven sets the parameters.
+public final class ReportMojo extends CoverageMojo {
+  /** Where the reports go. */
+  @Parameter(defaultValue = "${project.reporting.outputDirectory}/offloadprof")
+  private File outputDirectory;
+
+  /** Any of html, lcov, cobertura and text. */
+  @Parameter(property = PROPERTY + "formats", defaultValue = "html,lcov,cobertura")
+  private List<String> formats;
+
+  @Override
+  void run() throws IOException {
+    if (skip) {
+      return;
+    }
+    List<ReportFormat> wanted = formats.stream().map(ReportMojo::format).toList();
+    Optional<CoverageReport> report = load();
+    if (report.isEmpty()) {
+      getLog().warn(noProfile());
+      return;
+    }
+    for (ReportFormat format : wanted) {
+      getLog().info("Wrote " + report.get().write(format, outputFor(format)));
+    }
+  }
+
+  private Path outputFor(ReportFormat format) {
+    return outputDirectory
+        .toPath()
+        .resolve(
+            switch (format) {
+              case HTML -> "html";
+              case LCOV -> "lcov.info";
+              case COBERTURA -> "cobertura.xml";
+              case TEXT -> "coverage.txt";
+            });
+  }
+
+  private static ReportFormat format(String name) {
+    try {
+      return ReportFormat.valueOf(name.strip().toUpperCase(Locale.ROOT));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "Bad value '" + name + "' in <formats>. Give any of html, lcov, cobertura, text.", e);
+    }
+  }
+}
