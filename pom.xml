@@ -32,8 +32,14 @@
     <module>cli</module>
     <module>agent</module>
     <module>packaging/all</module>
+    <module>packaging/library</module>
+    <module>packaging/bom</module>
     <module>examples</module>
     <module>device-tests</module>
+    <module>integrations/junit</module>
+    <module>integrations/maven-plugin</module>
+    <module>integrations/spark</module>
+    <module>packaging/tests</module>
     <module>benchmarks</module>
     <module>fuzz</module>
   </modules>
@@ -42,6 +48,10 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <jspecify.version>1.0.1</jspecify.version>
+    <!-- A module that only serves the tests sets this, and is not published. -->
+    <maven.install.skip>false</maven.install.skip>
+    <maven.deploy.skip>${maven.install.skip}</maven.deploy.skip>
     <!-- FFM's restricted methods are this project's job; the modules are internal to each other. -->
     <lint.javac>-Xlint:all,-restricted,-processing,-module,-requires-automatic,-requires-transitive-automatic</lint.javac>
     <lint.errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</lint.errorprone>
@@ -126,6 +136,16 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.offloadprof</groupId>
+        <artifactId>offloadprof</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offloadprof</groupId>
+        <artifactId>offloadprof-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
@@ -159,7 +179,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -212,6 +232,10 @@
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
         <plugin>
@@ -300,6 +324,48 @@
                   <compilerArgs combine.children="append">
                     <arg>${lint.errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <skipSource>${maven.install.skip}</skipSource>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <skip>${maven.install.skip}</skip>
+                  <doclint>all,-missing</doclint>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <locale>en</locale>
+                  <additionalOptions>--no-fonts</additionalOptions>
+                  <additionalJOptions>
+                    <option>-J-XX:TieredStopAtLevel=1</option>
+                  </additionalJOptions>
                 </configuration>
               </execution>
             </executions>

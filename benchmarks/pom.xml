@@ -11,6 +11,10 @@
   <artifactId>offloadprof-benchmarks</artifactId>
   <description>Measures each part beside its peer</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offloadprof</groupId>

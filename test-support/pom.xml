@@ -10,4 +10,8 @@
 
   <artifactId>offloadprof-test-support</artifactId>
   <description>What the tests of several modules share: processes, the toolchain and LLVM as the judge</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 </project>
