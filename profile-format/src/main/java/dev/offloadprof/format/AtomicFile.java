@@ -16,8 +16,7 @@ import java.util.regex.Pattern;
 
 /** Writes a file so that it is whole or absent, even if the process is killed. */
 public final class AtomicFile {
-  private static final Pattern TEMPORARY =
-      Pattern.compile("\\.offloadprof-(\\d{1,18})-[0-9a-f]+\\.tmp");
+  private static final String TEMPORARY = "\\.offloadprof-(\\d{1,18})-[0-9a-f]+\\.tmp";
 
   private AtomicFile() {}
 
@@ -50,7 +49,7 @@ public final class AtomicFile {
 
   /** If {@code file} is one of this class's temporary files, the process that made it. */
   public static OptionalLong writerOf(Path file) {
-    Matcher name = TEMPORARY.matcher(String.valueOf(file.getFileName()));
+    Matcher name = Pattern.compile(TEMPORARY).matcher(String.valueOf(file.getFileName()));
     return name.matches() ? OptionalLong.of(Long.parseLong(name.group(1))) : OptionalLong.empty();
   }
 }

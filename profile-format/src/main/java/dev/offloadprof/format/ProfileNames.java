@@ -3,12 +3,10 @@ package dev.offloadprof.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.Md5;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.Charset;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,7 +31,7 @@ public final class ProfileNames {
   }
 
   public static long nameRef(byte[] name) {
-    return firstWord(md5().digest(name));
+    return Md5.firstWord(name, 0, name.length);
   }
 
   /** The names by their name refs, in the order of the section. */
@@ -45,7 +43,6 @@ public final class ProfileNames {
   public static Map<Long, String> decode(byte[] section, Charset charset)
       throws ProfileFormatException {
     Map<Long, String> names = new LinkedHashMap<>();
-    MessageDigest md5 = md5();
     long allowed =
         Math.clamp(
             (long) section.length * MAX_COMPRESSION,
@@ -68,8 +65,8 @@ public final class ProfileNames {
       for (int start = 0, end = 0; end <= chunk.length; end++) {
         if (end == chunk.length || chunk[end] == SEPARATOR) {
           if (end > start) {
-            md5.update(chunk, start, end - start);
-            names.put(firstWord(md5.digest()), new String(chunk, start, end - start, charset));
+            names.put(
+                Md5.firstWord(chunk, start, end), new String(chunk, start, end - start, charset));
           }
           start = end + 1;
         }
@@ -114,18 +111,6 @@ public final class ProfileNames {
       return chunk.toByteArray();
     } catch (DataFormatException e) {
       throw new ProfileFormatException("damaged: the names cannot be decompressed", e);
-    }
-  }
-
-  private static long firstWord(byte[] digest) {
-    return ByteBuffer.wrap(digest).order(ByteOrder.LITTLE_ENDIAN).getLong();
-  }
-
-  private static MessageDigest md5() {
-    try {
-      return MessageDigest.getInstance("MD5");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("LLVM's name refs need MD5, which this JVM lacks", e);
     }
   }
 }

@@ -129,8 +129,10 @@ final class IndexedProfileReader {
         function.bitmap[i] = (byte) words[i];
       }
     }
-    ValueProfile values = ValueProfile.read(data, ValueProfile.Resolver.UNCHANGED);
-    function.values = values.kindCount() == 0 ? null : values;
+    if (!ValueProfile.skipEmpty(data)) {
+      ValueProfile values = ValueProfile.read(data, ValueProfile.Resolver.UNCHANGED);
+      function.values = values.kindCount() == 0 ? null : values;
+    }
     return function;
   }
 

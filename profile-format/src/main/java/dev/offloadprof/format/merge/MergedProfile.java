@@ -24,8 +24,10 @@ public final class MergedProfile {
 
   MergedProfile(
       long flags, List<FunctionProfile> functions, Symbols symbols, Provenance provenance) {
+    List<FunctionProfile> sorted = new ArrayList<>(functions);
+    sorted.sort(BY_NAME_AND_HASH);
     this.flags = flags;
-    this.functions = functions.stream().sorted(BY_NAME_AND_HASH).toList();
+    this.functions = List.copyOf(sorted);
     this.symbols = symbols;
     this.provenance = provenance;
     for (FunctionProfile function : this.functions) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -164,7 +165,7 @@ public final class ProfileMerger {
     }
 
     List<MergedProfile> merge() throws IOException {
-      readInParallel();
+      readAll();
       for (Job job : jobs) {
         job.warnings.forEach(warnings);
         if (job.failure != null && failureMode == FailureMode.ANY) {
@@ -178,21 +179,34 @@ public final class ProfileMerger {
       } else if (sums.isEmpty()) {
         throw new ProfileFormatException("none of the inputs holds a profile");
       }
-      return sums.entrySet().stream()
-          .sorted(Map.Entry.comparingByKey())
-          .map(Map.Entry::getValue)
-          .sorted(Comparator.comparingInt(ProfileSum::firstInput))
-          .map(sum -> sum.finish(position -> jobs.get(position).input.path(), warnings))
-          .toList();
+      List<ProfileSum> ordered = new ArrayList<>(new TreeMap<>(sums).values());
+      if (ordered.size() > 1) {
+        ordered.sort(Comparator.comparingInt(ProfileSum::firstInput));
+      }
+      List<MergedProfile> profiles = new ArrayList<>();
+      for (ProfileSum sum : ordered) {
+        profiles.add(sum.finish(position -> jobs.get(position).input.path(), warnings));
+      }
+      return List.copyOf(profiles);
     }
 
-    private void readInParallel() {
-      long largest =
-          jobs.stream().mapToLong(job -> job.input.path().toFile().length()).max().orElse(0);
+    private void readAll() {
+      long largest = 0;
+      for (Job job : jobs) {
+        largest = Math.max(largest, job.input.path().toFile().length());
+      }
       long fitting = Runtime.getRuntime().maxMemory() / (HEAP_PER_FILE_BYTE * largest + 1);
       int processors = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
       int count = Math.min(jobs.size(), threads > 0 ? threads : Math.clamp(fitting, 1, processors));
       int bufferSize = (int) Math.min(largest, MAX_BUFFER_BYTES);
+      if (count == 1) {
+        work(bufferSize);
+      } else {
+        workInParallel(count, bufferSize);
+      }
+    }
+
+    private void workInParallel(int count, int bufferSize) {
       try (ExecutorService pool = Executors.newCachedThreadPool()) {
         CompletableFuture<?>[] workers = new CompletableFuture<?>[count];
         for (int i = 0; i < count; i++) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -14,15 +15,31 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The running sum of all inputs of one kind. The order of the additions does not matter. */
 final class ProfileSum {
   private static final int MAX_EXAMPLES = 3;
 
   /** Records are added up if they agree in this. */
-  private record Form(long nameRef, long hash, int counterCount, boolean pseudo) {}
+  private record Form(long nameRef, long hash, int counterCount, boolean pseudo) {
+    // A record's own methods are linked at first use, which takes longer than most merges.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Form form
+          && nameRef == form.nameRef
+          && hash == form.hash
+          && counterCount == form.counterCount
+          && pseudo == form.pseudo;
+    }
 
-  private final Map<Form, FunctionProfile> forms = new HashMap<>();
+    @Override
+    public int hashCode() {
+      return Long.hashCode(nameRef ^ hash) + counterCount;
+    }
+  }
+
+  private final Map<Form, FunctionProfile> forms = new LinkedHashMap<>();
   private final SortedMap<Integer, Provenance.Source> sources = new TreeMap<>();
   private final Symbols symbols = new Symbols();
   private final SortedSet<String> partlyFitted = new TreeSet<>();
@@ -44,7 +61,9 @@ final class ProfileSum {
   synchronized void add(ProfilePart part) {
     flags |= part.flags();
     symbols.addAll(part.symbols());
-    part.functions().forEach(this::add);
+    for (FunctionProfile function : part.functions()) {
+      add(function);
+    }
   }
 
   private void add(FunctionProfile function) {
@@ -59,7 +78,9 @@ final class ProfileSum {
 
   synchronized MergedProfile finish(IntFunction<Path> inputs, Consumer<String> warnings) {
     List<FunctionProfile> inInputOrder = new ArrayList<>(forms.values());
-    inInputOrder.sort(Comparator.comparingInt(function -> function.firstInput));
+    if (sources.size() > 1) {
+      inInputOrder.sort(Comparator.comparingInt(function -> function.firstInput));
+    }
     List<FunctionProfile> functions = new ArrayList<>();
     Map<Form, FunctionProfile> firstOfHash = new HashMap<>();
     Map<Long, FunctionProfile> firstOfName = new HashMap<>();

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class TextLines {
   private static final int MAX_LINE_BYTES = 16 << 20;
   private static final int MAX_QUOTED_CHARS = 60;
+  private static final String BLANKS = " \t\f\013";
   private static final String BYTE_ORDER_MARK = new String("\ufeff".getBytes(UTF_8), ISO_8859_1);
 
   private final ByteBuffer text;
@@ -75,9 +76,22 @@ final class TextLines {
     while (ahead == null && text.hasRemaining()) {
       String line = readLine();
       // Files that were joined with cat have marks in their middle.
-      line = (line.startsWith(BYTE_ORDER_MARK) ? line.substring(3) : line).trim();
+      line = withoutBlanks(line.startsWith(BYTE_ORDER_MARK) ? line.substring(3) : line);
       ahead = line.isEmpty() || line.startsWith("#") ? null : line;
     }
+  }
+
+  /** {@link String#trim} would take control bytes for blanks too, and binary data for no text. */
+  private static String withoutBlanks(String line) {
+    int start = 0;
+    int end = line.length();
+    while (start < end && BLANKS.indexOf(line.charAt(start)) >= 0) {
+      start++;
+    }
+    while (end > start && BLANKS.indexOf(line.charAt(end - 1)) >= 0) {
+      end--;
+    }
+    return line.substring(start, end);
   }
 
   private String readLine() throws ProfileFormatException {

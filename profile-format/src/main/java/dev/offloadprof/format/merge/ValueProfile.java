@@ -89,6 +89,16 @@ final class ValueProfile {
     return sites;
   }
 
+  /** Steps over the binary form if it is a bare header, as it is for most functions. */
+  static boolean skipEmpty(Input file) throws ProfileFormatException {
+    int start = file.position();
+    if (file.u32(WHAT) == HEADER_SIZE && file.u32(WHAT) == 0) {
+      return true;
+    }
+    file.seek(start, WHAT);
+    return false;
+  }
+
   /** Reads the binary form, which raw and indexed profiles share. */
   static ValueProfile read(Input file, Resolver resolver) throws ProfileFormatException {
     Input in = new Input(file.slice(file.u32(WHAT) - Integer.BYTES, 1, WHAT));
