@@ -39,6 +39,10 @@
         <configuration>
           <!-- For the tests, which parse XML; the module itself needs no java.xml. -->
           <useModulePath>false</useModulePath>
+          <!-- Linking indy concatenations costs a short command more than they save. -->
+          <compilerArgs combine.children="append">
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
     </plugins>

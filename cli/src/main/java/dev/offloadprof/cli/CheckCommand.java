@@ -86,7 +86,10 @@ final class CheckCommand implements Callable<Integer> {
           command.commandLine(), "nothing to check: give a minimum, such as --min-line 80");
     }
     Terminal terminal = new Terminal(command.commandLine());
-    CoverageReport report = inputs.load(terminal, true);
+    CoverageReport report;
+    try (ProgressBar bar = terminal.progress("Checking")) {
+      report = inputs.load(terminal, bar, true);
+    }
     List<String> failures = report.check(minimums);
     PrintWriter out = command.commandLine().getOut();
     if (!report.devices().isEmpty()) {

@@ -2,15 +2,17 @@ package dev.offloadprof.cli;
 
 import dev.offloadprof.format.FileErrors;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Objects;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -36,16 +38,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "",
       "'offloadprof' stands for 'java -jar offloadprof.jar'. Each command has its own --help.",
       "The exit code is 0 for success, 1 for a failed check and 2 for bad input."
-    },
-    subcommands = {
-      CompileCommand.class,
-      RunCommand.class,
-      MergeCommand.class,
-      ShowCommand.class,
-      ReportCommand.class,
-      CheckCommand.class,
-      DoctorCommand.class,
-      Main.Completion.class,
     })
 public final class Main {
   static final int BAD_INPUT = 2;
@@ -56,37 +48,79 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(execute(commandLine(), arguments));
+    System.exit(run(writerOf(System.out), writerOf(System.err), arguments));
+  }
+
+  private static PrintWriter writerOf(OutputStream stream) {
+    return new PrintWriter(stream, true, Charset.defaultCharset());
   }
 
   /** Runs a command in this JVM, and returns its exit code. */
   static int run(PrintWriter out, PrintWriter err, String... arguments) {
-    return execute(commandLine().setOut(out).setErr(err), arguments);
+    try {
+      ReportCommand report = ReportCommand.fromPlain(arguments);
+      if (report == null) {
+        return parseAndRun(out, err, arguments);
+      }
+      report.run(out, new Terminal(err));
+      return 0;
+    } catch (IOException | RuntimeException e) {
+      return failed(e, err);
+    } catch (OutOfMemoryError _) {
+      long mebibytes = Runtime.getRuntime().maxMemory() >> 20;
+      new Terminal(err)
+          .error(
+              "the inputs do not fit in the Java heap of "
+                  + mebibytes
+                  + " MiB; give it more, as with JDK_JAVA_OPTIONS=-Xmx"
+                  + 4 * mebibytes
+                  + "m");
+      return BAD_INPUT;
+    } finally {
+      out.flush();
+      err.flush();
+    }
   }
 
-  private static CommandLine commandLine() {
-    return new CommandLine(new Main())
+  private static int parseAndRun(PrintWriter out, PrintWriter err, String[] arguments) {
+    CommandLine command = new CommandLine(new Main());
+    for (Class<?> type : commandsFor(arguments)) {
+      command.addSubcommand(type);
+    }
+    command
+        .setOut(out)
+        .setErr(err)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(Main::badArguments)
-        .setExecutionExceptionHandler(Main::failed);
+        .setExecutionExceptionHandler((error, _, _) -> failed(error, err));
+    if (arguments.length == 0) {
+      command.usage(err);
+      return BAD_INPUT;
+    }
+    return command.execute(arguments);
   }
 
-  private static int execute(CommandLine command, String[] arguments) {
-    try {
-      if (arguments.length == 0) {
-        command.usage(command.getErr());
-        return BAD_INPUT;
+  /** Each costs picocli time to build, so a command that is named comes alone. */
+  private static List<Class<?>> commandsFor(String[] arguments) {
+    List<Class<?>> all =
+        List.of(
+            CompileCommand.class,
+            RunCommand.class,
+            MergeCommand.class,
+            ShowCommand.class,
+            ReportCommand.class,
+            CheckCommand.class,
+            DoctorCommand.class,
+            Completion.class);
+    for (Class<?> type : all) {
+      if (arguments.length > 0
+          && type != Completion.class
+          && type.getAnnotation(Command.class).name().equals(arguments[0])) {
+        return List.of(type);
       }
-      return command.execute(arguments);
-    } catch (OutOfMemoryError _) {
-      new Terminal(command)
-          .error("the inputs do not fit in the Java heap; raise it with java -Xmx");
-      return BAD_INPUT;
-    } finally {
-      command.getOut().flush();
-      command.getErr().flush();
     }
+    return all;
   }
 
   private static int badArguments(ParameterException error, String[] arguments) {
@@ -97,15 +131,15 @@ public final class Main {
     return BAD_INPUT;
   }
 
-  private static int failed(Exception error, CommandLine command, ParseResult parsed) {
-    Terminal terminal = new Terminal(command);
+  private static int failed(Exception error, PrintWriter err) {
+    Terminal terminal = new Terminal(err);
     Throwable cause = error instanceof UncheckedIOException ? error.getCause() : error;
     if (cause instanceof IOException badInput) {
       terminal.error(FileErrors.describe(badInput));
       return BAD_INPUT;
     }
     terminal.error("a fault in offloadprof itself; please report it with this trace");
-    error.printStackTrace(command.getErr());
+    error.printStackTrace(err);
     return INTERNAL_ERROR;
   }
 

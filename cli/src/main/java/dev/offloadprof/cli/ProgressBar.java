@@ -1,11 +1,12 @@
 package dev.offloadprof.cli;
 
+import dev.offloadprof.report.Progress;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
 /** One line that redraws itself, and is erased when the work is done. */
-final class ProgressBar implements AutoCloseable {
+final class ProgressBar implements Progress, AutoCloseable {
   private static final long FIRST_DRAW_NANOS = Duration.ofMillis(400).toNanos();
   private static final long REDRAW_NANOS = Duration.ofMillis(100).toNanos();
   private static final int WIDTH = 30;
@@ -24,14 +25,20 @@ final class ProgressBar implements AutoCloseable {
     nextDraw = nanoTime.getAsLong() + FIRST_DRAW_NANOS;
   }
 
-  synchronized void update(long done, long total) {
+  void update(long done, long total) {
+    update(activity, done, total);
+  }
+
+  /** For work that has several stages. */
+  @Override
+  public synchronized void update(String stage, long done, long total) {
     long now = nanoTime.getAsLong();
     if (done >= total) {
       close();
     } else if (now - nextDraw >= 0) {
       int filled = (int) (WIDTH * done / total);
       String bar = "#".repeat(filled) + "-".repeat(WIDTH - filled);
-      terminal.print(ERASE_LINE + activity + " [" + bar + "] " + done + "/" + total);
+      terminal.print(ERASE_LINE + stage + " [" + bar + "] " + done + "/" + total);
       terminal.flush();
       visible = true;
       nextDraw = now + REDRAW_NANOS;

@@ -11,6 +11,9 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -44,23 +47,74 @@ final class ReportCommand implements Callable<Integer> {
       description = "The folder for html; the file for the others (default: standard output).")
   private @Nullable Path output;
 
-  @Mixin private ReportInputs inputs;
+  @Mixin private ReportInputs inputs = new ReportInputs();
 
   @Option(
       names = "--allow-missing-sources",
       description = "In html, show the counts of a missing source file without its text.")
   private boolean allowMissingSources;
 
+  /**
+   * Reads a correct command line of the plainest spelling, and returns null for any other. Those
+   * are left to picocli, which takes longer to start than a report of 100,000 lines takes to write.
+   */
+  static @Nullable ReportCommand fromPlain(String... arguments) {
+    if (arguments.length == 0 || !arguments[0].equals("report")) {
+      return null;
+    }
+    ReportCommand report = new ReportCommand();
+    Set<String> given = new HashSet<>();
+    try {
+      for (int i = 1; i < arguments.length; i++) {
+        String word = arguments[i];
+        if (!word.startsWith("-")) {
+          report.inputs.profiles().add(Path.of(word));
+        } else if (word.equals("--allow-missing-sources") && given.add(word)) {
+          report.allowMissingSources = true;
+        } else if (++i == arguments.length || arguments[i].startsWith("-")) {
+          return null;
+        } else if (word.equals("--format") && given.add(word)) {
+          report.format = ReportFormat.valueOf(arguments[i].toUpperCase(Locale.ROOT));
+        } else if ((word.equals("-o") || word.equals("--output")) && given.add("-o")) {
+          report.output = Path.of(arguments[i]);
+        } else if (!report.inputs.set(word, arguments[i])) {
+          return null;
+        }
+      }
+    } catch (IllegalArgumentException _) {
+      return null; // No format, path or regular expression.
+    }
+    return report.inputs.profiles().isEmpty() || report.lacksFolder() ? null : report;
+  }
+
   @Override
   public Integer call() throws IOException {
-    Path file = output == null || isStandardOutput(output) ? null : output;
-    if (file == null && format == ReportFormat.HTML) {
+    if (lacksFolder()) {
       throw new ParameterException(
           command.commandLine(),
           "an HTML report needs a folder: name one with -o, or print with --format text");
     }
-    CoverageReport report = inputs.load(new Terminal(command.commandLine()), allowMissingSources);
-    PrintWriter out = command.commandLine().getOut();
+    run(command.commandLine().getOut(), new Terminal(command.commandLine()));
+    return 0;
+  }
+
+  private boolean lacksFolder() {
+    return format == ReportFormat.HTML && file() == null;
+  }
+
+  /** Null for standard output. */
+  private @Nullable Path file() {
+    return output == null || isStandardOutput(output) ? null : output;
+  }
+
+  void run(PrintWriter out, Terminal terminal) throws IOException {
+    try (ProgressBar bar = terminal.progress("Reporting")) {
+      write(inputs.load(terminal, bar, allowMissingSources), out);
+    }
+  }
+
+  private void write(CoverageReport report, PrintWriter out) throws IOException {
+    Path file = file();
     if (file != null) {
       Path written = report.write(format, file);
       if (!report.devices().isEmpty()) {
@@ -82,7 +136,6 @@ final class ReportCommand implements Callable<Integer> {
       // These are UTF-8 whatever the terminal's encoding is.
       report.write(format, new FileOutputStream(FileDescriptor.out));
     }
-    return 0;
   }
 
   private static boolean isStandardOutput(Path path) {

@@ -54,9 +54,28 @@ final class ReportInputs {
     }
   }
 
-  CoverageReport load(Terminal terminal, boolean allowMissingSources) throws ReportException {
+  /** Takes an option of its own, as picocli would; false if it has none of that name. */
+  boolean set(String option, String value) {
+    return switch (option) {
+      case "--object" -> objects.add(Path.of(value));
+      case "--source-root" -> sourceRoots.add(value);
+      case "--exclude" -> excludes.add(Pattern.compile(value));
+      default -> false;
+    };
+  }
+
+  List<Path> profiles() {
+    return profiles;
+  }
+
+  CoverageReport load(Terminal terminal, ProgressBar bar, boolean allowMissingSources)
+      throws ReportException {
     return CoverageReport.load(
         new ReportRequest(profiles, objects, sourceRoots, excludes, allowMissingSources),
-        terminal::warn);
+        warning -> {
+          bar.close();
+          terminal.warn(warning);
+        },
+        bar);
   }
 }

@@ -4,17 +4,18 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 
 /** What a command tells its user, on standard error. Results go to standard output. */
 final class Terminal {
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
-
   private final PrintWriter err;
 
   Terminal(CommandLine command) {
-    err = command.getErr();
+    this(command.getErr());
+  }
+
+  Terminal(PrintWriter err) {
+    this.err = err;
   }
 
   void note(String message) {
@@ -38,7 +39,13 @@ final class Terminal {
 
   /** Text from an input file must not be able to drive the terminal. */
   static String printable(String text) {
-    return CONTROL.matcher(text).replaceAll("?");
+    char[] chars = text.toCharArray();
+    for (int i = 0; i < chars.length; i++) {
+      if (Character.isISOControl(chars[i]) && chars[i] != '\n' && chars[i] != '\t') {
+        chars[i] = '?';
+      }
+    }
+    return new String(chars);
   }
 
   /** {@link System#console} speaks only of standard input and output. */

@@ -145,11 +145,36 @@ class MergeCommandTest {
     assertRefused(
         bad + ": not a raw, indexed or text",
         Files.write(bad, new byte[] {0x7f, 'E', 'L', 'F', 0}));
+    assertRefused(bad + ": not a raw, indexed or text", Files.write(bad, new byte[] {1, 2, 3}));
     assertRefused(bad + ": line 6: expected a count", SampleProfiles.text(bad, ":ir f 1 2 5 -6"));
     assertRefused(bad + ": line 5: truncated", SampleProfiles.text(bad, ":ir f 1 2 5"));
     Path empty = Files.createDirectory(folder.resolve("empty"));
     assertRefused(empty + ": the folder holds no", empty);
     assertRefused(bad + ": line 1: '0,a' is not WEIGHT,PATH", "-f", Files.writeString(bad, "0,a"));
+  }
+
+  @Test
+  void inputsThatOutgrowTheHeapNameTheRemedy() throws IOException {
+    // Each function takes a few bytes in the file, and hundreds in memory.
+    StringBuilder text = new StringBuilder(":ir\n");
+    for (int i = 0; i < 200_000; i++) {
+      text.append("f").append(i).append("\n1\n1\n1\n");
+    }
+    Path large = Files.writeString(folder.resolve("large.proftext"), text);
+    Files.writeString(output, "old");
+
+    for (int threads = 1; threads <= 2; threads++) {
+      Command.Result result =
+          Offloadprof.forkedWithHeap("16m", "merge", "-j", threads, "-o", output, large, raw).run();
+
+      assertThat(result.exitCode()).isEqualTo(2);
+      assertThat(result.err())
+          .startsWith("error: the inputs do not fit")
+          .contains("-Xmx")
+          .hasLineCount(1);
+      assertThat(output).hasContent("old");
+    }
+    assertThat(Offloadprof.run("merge", "-o", output, large).exitCode()).isZero();
   }
 
   @Test

@@ -21,7 +21,11 @@ final class Offloadprof {
 
   /** In a JVM of its own, with the heap under which the limits are promised. */
   static Command forked(Object... arguments) {
-    return Command.of(Toolchain.java(), "-Xmx256m", "--enable-native-access=ALL-UNNAMED")
+    return forkedWithHeap("256m", arguments);
+  }
+
+  static Command forkedWithHeap(String size, Object... arguments) {
+    return Command.of(Toolchain.java(), "-Xmx" + size, "--enable-native-access=ALL-UNNAMED")
         .with("-cp", System.getProperty("java.class.path"), Main.class.getName())
         .with(arguments);
   }

@@ -2,6 +2,7 @@ package dev.offloadprof.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.report.ReportFormat;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
@@ -9,6 +10,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -64,6 +67,24 @@ class ReportAndCheckTest {
             new Command.Result(
                 0, "Lines 80.0% (4 of 5), branches 50.0% (1 of 2)\nWrote " + index + "\n", ""));
     assertThat(index).exists();
+  }
+
+  @Test
+  void eachStageOfALongReportDrawsABar() throws IOException {
+    StringWriter screen = new StringWriter();
+    PrintWriter err = new PrintWriter(screen);
+    AtomicLong nanos = new AtomicLong();
+    ReportInputs inputs = new ReportInputs();
+    inputs.profiles().addAll(List.of(profile, profile));
+    inputs.set("--object", program.toString());
+
+    try (ProgressBar bar = new ProgressBar(err, "", () -> nanos.addAndGet(1_000_000_000))) {
+      inputs.load(new Terminal(err), bar, false).write(ReportFormat.HTML, folder.resolve("slow"));
+    }
+
+    assertThat(screen.toString())
+        .containsSubsequence("Reading profiles [", "] 1/2", "Writing pages [", "] 1/2")
+        .endsWith("\r\033[K");
   }
 
   @Test

@@ -32,8 +32,10 @@ import java.util.function.Consumer;
 public final class CoverageReport {
   private final ReportRequest request;
   private final Coverage coverage;
+  private final Progress progress;
 
-  private CoverageReport(ReportRequest request, Coverage coverage) {
+  private CoverageReport(ReportRequest request, Coverage coverage, Progress progress) {
+    this.progress = progress;
     this.request = request;
     this.coverage = coverage;
   }
@@ -41,10 +43,16 @@ public final class CoverageReport {
   /** Reads the profiles and their code objects. Sampled or in-flight counts cause a warning. */
   public static CoverageReport load(ReportRequest request, Consumer<String> warnings)
       throws ReportException {
+    return load(request, warnings, (_, _, _) -> {});
+  }
+
+  /** The same, with a listener that goes on to hear of the writing of the report. */
+  public static CoverageReport load(
+      ReportRequest request, Consumer<String> warnings, Progress progress) throws ReportException {
     try {
-      Coverage coverage = CoverageLoader.load(request, warnings);
+      Coverage coverage = CoverageLoader.load(request, warnings, progress);
       coverage.run().caveats().forEach(warnings);
-      return new CoverageReport(request, coverage);
+      return new CoverageReport(request, coverage, progress);
     } catch (IOException e) {
       throw explained(e);
     }
@@ -102,7 +110,7 @@ public final class CoverageReport {
   public Path write(ReportFormat format, Path output) throws ReportException {
     try {
       if (format == ReportFormat.HTML) {
-        return HtmlReport.write(coverage, output, request.allowMissingSources());
+        return HtmlReport.write(coverage, output, request.allowMissingSources(), progress);
       }
       writeFile(format, output);
       return output;
@@ -117,7 +125,7 @@ public final class CoverageReport {
   public void write(ReportFormat format, OutputStream stream) throws IOException {
     TextSink sink = new TextSink(stream);
     switch (format) {
-      case LCOV -> LcovWriter.write(coverage, sink);
+      case LCOV -> LcovWriter.write(coverage, stream, progress);
       case COBERTURA -> CoberturaWriter.write(coverage, sink);
       case TEXT -> TextWriter.write(coverage, sink);
       case HTML -> throw new IllegalArgumentException("An HTML report needs a folder.");

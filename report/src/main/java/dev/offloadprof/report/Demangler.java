@@ -29,16 +29,25 @@ public final class Demangler {
     if (!symbol.startsWith("_Z") || symbol.length() > MAX_SYMBOL_LENGTH) {
       return name;
     }
-    return name.substring(0, start)
-        + CxxRuntime.INSTANCE.flatMap(runtime -> runtime.demangle(symbol)).orElse(symbol);
+    CxxRuntime runtime = CxxRuntime.INSTANCE.orElse(null);
+    return runtime == null
+        ? name
+        : name.substring(0, start) + runtime.demangle(symbol).orElse(symbol);
   }
 
   /** Loaded for the first mangled name. */
   private record CxxRuntime(MethodHandle demangle, MethodHandle free) {
-    static final Optional<CxxRuntime> INSTANCE =
-        List.of("libstdc++.so.6", "libc++abi.so.1", "libc++abi.dylib").stream()
-            .flatMap(library -> load(library).stream())
-            .findFirst();
+    static final Optional<CxxRuntime> INSTANCE = loadFirst();
+
+    private static Optional<CxxRuntime> loadFirst() {
+      for (String library : List.of("libstdc++.so.6", "libc++abi.so.1", "libc++abi.dylib")) {
+        Optional<CxxRuntime> runtime = load(library);
+        if (runtime.isPresent()) {
+          return runtime;
+        }
+      }
+      return Optional.empty();
+    }
 
     private static Optional<CxxRuntime> load(String library) {
       try {

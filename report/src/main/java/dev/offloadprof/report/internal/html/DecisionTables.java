@@ -64,8 +64,8 @@ final class DecisionTables {
       html.tag("<tr><th>").number(number++);
       for (Decision.Condition condition : decision.conditions()) {
         int id = condition.id();
-        html.tag(
-            !vector.evaluated().get(id) ? "<td>–" : vector.values().get(id) ? "<td>T" : "<td>F");
+        html.tag("<td>")
+            .text(!vector.evaluated().get(id) ? "–" : vector.values().get(id) ? "T" : "F");
       }
       html.tag(vector.result() ? "<td>T" : "<td>F");
     }

@@ -17,43 +17,45 @@ final class Html {
   static final String STYLE = "offloadprof.css";
   static final String SCRIPT = "offloadprof.js";
 
-  private final TextSink sink;
-  private final StringBuilder out;
+  private final TextSink out;
 
-  Html(TextSink sink) throws IOException {
-    this.sink = sink;
-    this.out = sink.next();
+  Html(TextSink out) {
+    this.out = out;
   }
 
-  /** Takes our own markup, never text from the input. */
+  /** Takes our own markup, which is ASCII, and never text from the input. */
   Html tag(String markup) {
-    out.append(markup);
+    out.ascii(markup);
     return this;
   }
 
   Html text(String text) {
-    Words.escape(text, out);
+    out.escaped(text);
+    return this;
+  }
+
+  Html text(byte[] utf8, int from, int to) {
+    out.escaped(utf8, from, to);
     return this;
   }
 
   Html number(long number) {
-    out.append(number);
+    out.number(number);
     return this;
   }
 
   Html count(long count) {
-    Words.grouped(count, out);
-    return this;
+    return count < 1000 ? number(count) : tag(Words.grouped(count));
   }
 
   void endLine() throws IOException {
-    sink.next().append('\n');
+    out.next().ascii('\n');
   }
 
   void begin(String title, Run run) throws IOException {
     tag("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n");
     tag("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
-    tag("<title>").text(title).tag(" · offloadprof</title>\n");
+    tag("<title>").text(title).text(" · offloadprof").tag("</title>\n");
     tag("<link rel=\"stylesheet\" href=\"" + STYLE + "\">\n");
     tag("<script src=\"" + SCRIPT + "\" defer></script>\n");
     tag("<header><a class=\"brand\" href=\"" + INDEX + "\">offloadprof</a><dl class=\"run\">");
@@ -73,7 +75,7 @@ final class Html {
 
   void end() throws IOException {
     tag("</main>\n</html>\n");
-    sink.flush();
+    out.flush();
   }
 
   void notice(String text) throws IOException {
@@ -90,7 +92,7 @@ final class Html {
       Ratio ratio = summary.of(metric);
       tag("<div class=\"card\"><h2>").text(metric.title()).tag("</h2><b>");
       if (ratio.total() == 0) {
-        tag("–</b><small>none</small></div>");
+        text("–").tag("</b><small>none</small></div>");
       } else {
         text(ratio.percent()).tag("</b>").bar((double) ratio.covered() / ratio.total());
         tag("<small>").count(ratio.covered()).tag(" of ").count(ratio.total());
@@ -101,7 +103,7 @@ final class Html {
     if (waves == null || !coverage.run().uniformityMeasured) {
       tag("<b class=\"unknown\">" + Words.NOT_MEASURED + "</b>");
     } else if (waves.executions() == 0) {
-      tag("<b>–</b><small>nothing ran</small>");
+      tag("<b>").text("–").tag("</b><small>nothing ran</small>");
     } else {
       tag("<b>").text(Words.fullShare(waves)).tag("</b>").bar(waves.fullShare());
       if (waves.wavesCounted()) {

@@ -1,6 +1,8 @@
 package dev.offloadprof.report.internal.html;
 
+import dev.offloadprof.report.Progress;
 import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.Parallel;
 import dev.offloadprof.report.internal.model.Coverage;
 import dev.offloadprof.report.internal.model.FileCoverage;
 import dev.offloadprof.report.internal.model.Hotspot;
@@ -25,7 +27,6 @@ public final class HtmlReport {
   private final CommonFolder root;
   private final PageNames pages;
   private final Coverage.Ranking ranking;
-  private final IdentityHashMap<Hotspot, String> excerpts = new IdentityHashMap<>();
 
   private HtmlReport(Coverage coverage) {
     this.coverage = coverage;
@@ -36,14 +37,15 @@ public final class HtmlReport {
   }
 
   /** Returns the first page. */
-  public static Path write(Coverage coverage, Path folder, boolean allowMissingSources)
+  public static Path write(
+      Coverage coverage, Path folder, boolean allowMissingSources, Progress progress)
       throws IOException {
     if (!allowMissingSources) {
       requireSources(coverage.files());
     }
     try (OutputFolder output = new OutputFolder(folder)) {
-      new HtmlReport(coverage).writeTo(output);
-      output.commit();
+      new HtmlReport(coverage).writeTo(output, progress);
+      output.commit(Html.INDEX);
     }
     return folder.resolve(Html.INDEX);
   }
@@ -65,24 +67,43 @@ public final class HtmlReport {
     }
   }
 
-  private void writeTo(OutputFolder output) throws IOException {
+  private void writeTo(OutputFolder output, Progress progress) throws IOException {
     for (String asset : List.of(Html.STYLE, Html.SCRIPT)) {
       try (InputStream in = HtmlReport.class.getResourceAsStream(asset);
           OutputStream out = output.create(asset)) {
         Objects.requireNonNull(in, asset).transferTo(out);
       }
     }
-    for (FileCoverage file : coverage.files()) {
-      SourceText source =
-          SourceText.exists(file.path()) ? SourceText.read(file.path()) : SourceText.MISSING;
-      try (OutputStream out = output.create(pages.of(file))) {
-        new SourcePage(coverage, file, source, new Html(new TextSink(out))).write(root);
-      }
-      for (Hotspot hotspot : ranking.hotspots()) {
-        if (hotspot.file().equals(file)) {
-          excerpts.put(hotspot, source.excerptOfLine(hotspot.line()));
-        }
-      }
+    List<FileCoverage> files = coverage.files();
+    // The index takes longest, so it starts first.
+    Parallel.forEach(
+        "Writing pages",
+        1 + files.size(),
+        progress,
+        page -> {
+          if (page == 0) {
+            writeIndex(output);
+          } else {
+            writeSource(files.get(page - 1), output);
+          }
+        });
+  }
+
+  private void writeSource(FileCoverage file, OutputFolder output) throws IOException {
+    SourceText source = sourceOf(file);
+    try (OutputStream out = output.create(pages.of(file))) {
+      new SourcePage(coverage, file, source, new Html(new TextSink(out))).write(root);
+    }
+  }
+
+  private static SourceText sourceOf(FileCoverage file) throws IOException {
+    return SourceText.exists(file.path()) ? SourceText.read(file.path()) : SourceText.MISSING;
+  }
+
+  private void writeIndex(OutputFolder output) throws IOException {
+    IdentityHashMap<Hotspot, String> excerpts = new IdentityHashMap<>();
+    for (Hotspot hotspot : ranking.hotspots()) {
+      excerpts.put(hotspot, sourceOf(hotspot.file()).excerptOfLine(hotspot.line()));
     }
     try (OutputStream out = output.create(Html.INDEX)) {
       new IndexPage(coverage, root, pages, new Html(new TextSink(out))).write(ranking, excerpts);

@@ -143,12 +143,16 @@ final class IndexPage {
     for (Metric metric : metrics) {
       Ratio ratio = summary.of(metric);
       if (ratio.total() == 0) {
-        html.tag("<td class=\"unknown\">–");
+        nothing();
       } else {
         html.tag("<td>").tag(ratio.percent()).bar((double) ratio.covered() / ratio.total());
         html.tag("<small>").count(ratio.covered()).tag("/").count(ratio.total()).tag("</small>");
       }
     }
+  }
+
+  private void nothing() {
+    html.tag("<td class=\"unknown\">").text("–");
   }
 
   private void waves(@Nullable Waves waves) {
@@ -159,7 +163,8 @@ final class IndexPage {
     if (waves == null) {
       html.tag(notMeasured).tag(notMeasured);
     } else if (waves.executions() == 0) {
-      html.tag("<td class=\"unknown\">–<td class=\"unknown\">–");
+      nothing();
+      nothing();
     } else {
       html.tag("<td class=\"waves\">").text(Words.fullShare(waves)).bar(waves.fullShare());
       html.tag(waves.wavesCounted() ? "<td>" + Words.lanes(waves) : notMeasured);

@@ -159,32 +159,37 @@ final class SourcePage {
   }
 
   private void text(int line, @Nullable CountedRegion ofLine) {
-    int column = 1;
+    int from = source.offset(line, 1);
     CountedRegion region = segment == 0 ? null : segments.get(segment - 1).region();
     for (; segment < segments.size(); segment++) {
       Segment next = segments.get(segment);
       if (Position.line(next.start()) > line) {
         break;
       }
-      piece(source.text(line, column, Position.column(next.start())), region, ofLine);
-      column = Math.max(column, Position.column(next.start()));
+      int to = Math.max(from, source.offset(line, Position.column(next.start())));
+      piece(from, to, region, ofLine);
+      from = to;
       region = next.region();
     }
-    piece(source.text(line, column, Position.END_OF_LINE), region, ofLine);
+    piece(from, source.offset(line, Position.END_OF_LINE), region, ofLine);
   }
 
   /** Text whose count is not the line's gets a tooltip. */
-  private void piece(String text, @Nullable CountedRegion region, @Nullable CountedRegion ofLine) {
-    if (region == null || region.kind() == Kind.GAP || text.isBlank()) {
-      html.text(text);
+  private void piece(
+      int from, int to, @Nullable CountedRegion region, @Nullable CountedRegion ofLine) {
+    boolean isPlain =
+        region == null
+            || region.kind() == Kind.GAP
+            || (region.count() > 0 && ofLine != null && looksAlike(region, ofLine));
+    int code = isPlain ? to : source.skipBlanks(from, to);
+    if (region == null || code == to) {
+      html.text(source.bytes(), from, to);
     } else if (region.count() == 0) {
-      String code = text.stripLeading();
-      html.text(text.substring(0, text.length() - code.length()));
-      html.tag("<mark>").text(code).tag("</mark>");
-    } else if (ofLine != null && looksAlike(region, ofLine)) {
-      html.text(text);
+      html.text(source.bytes(), from, code);
+      html.tag("<mark>").text(source.bytes(), code, to).tag("</mark>");
     } else {
-      describe(html.tag("<span title=\""), region).tag("\">").text(text).tag("</span>");
+      describe(html.tag("<span title=\""), region).tag("\">");
+      html.text(source.bytes(), from, to).tag("</span>");
     }
   }
 
@@ -205,7 +210,7 @@ final class SourcePage {
   }
 
   private Html describe(Html out, CountedRegion region) {
-    out.count(region.count()).tag("×");
+    out.count(region.count()).text("×");
     Waves waves = region.waves();
     if (waves == null) {
       return out.tag(showWaves ? ", waves " + Words.NOT_MEASURED : "");

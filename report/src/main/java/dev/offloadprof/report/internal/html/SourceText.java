@@ -76,19 +76,38 @@ final class SourceText {
     return lineCount;
   }
 
-  /** The text from one column up to another, as far as the file has it. */
-  String text(int line, int fromColumn, int toColumn) {
+  /** Not a copy. */
+  byte[] bytes() {
+    return bytes;
+  }
+
+  /** Where a column is in {@link #bytes}. One past the end of its line is at that end. */
+  int offset(int line, int column) {
     if (line > lineCount) {
-      return "";
+      return bytes.length;
     }
     int start = starts[line - 1];
     int end = starts[line];
     while (end > start && isLineBreak(bytes[end - 1])) {
       end--;
     }
-    int from = Math.max(firstShown, start + Math.clamp(fromColumn - 1, 0, end - start));
-    int to = start + Math.clamp(toColumn - 1, 0, end - start);
-    return from >= to ? "" : new String(bytes, from, to - from, UTF_8);
+    return Math.max(firstShown, start + Math.max(0, Math.min(column - 1, end - start)));
+  }
+
+  /** The first offset of a range that is no white space, or else its end. */
+  int skipBlanks(int from, int to) {
+    int offset = from;
+    while (offset < to
+        && (bytes[offset] == ' ' || (bytes[offset] >= '\t' && bytes[offset] <= '\r'))) {
+      offset++;
+    }
+    return offset;
+  }
+
+  /** The text from one column up to another, as far as the file has it. */
+  private String text(int line, int fromColumn, int toColumn) {
+    int from = offset(line, fromColumn);
+    return new String(bytes, from, Math.max(0, offset(line, toColumn) - from), UTF_8);
   }
 
   String excerptOfLine(int line) {

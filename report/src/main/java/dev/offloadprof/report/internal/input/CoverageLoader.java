@@ -8,6 +8,7 @@ import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.ProfileInput;
 import dev.offloadprof.format.merge.ProfileMerger;
 import dev.offloadprof.format.merge.Provenance;
+import dev.offloadprof.report.Progress;
 import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.ReportRequest;
 import dev.offloadprof.report.internal.model.Coverage;
@@ -34,6 +35,7 @@ public final class CoverageLoader {
 
   private final ReportRequest request;
   private final Consumer<String> warnings;
+  private final Progress progress;
   private final ObjectFiles objectFiles = new ObjectFiles();
   private final FunctionTable table;
   private final Run run = new Run();
@@ -41,14 +43,16 @@ public final class CoverageLoader {
   /** Those that were named on the command line, and then those that were saved with a profile. */
   private final List<MappedObject> objects = new ArrayList<>();
 
-  private CoverageLoader(ReportRequest request, Consumer<String> warnings) {
+  private CoverageLoader(ReportRequest request, Consumer<String> warnings, Progress progress) {
     this.request = request;
     this.warnings = warnings;
+    this.progress = progress;
     this.table = new FunctionTable(run, warnings);
   }
 
-  public static Coverage load(ReportRequest request, Consumer<String> warnings) throws IOException {
-    return new CoverageLoader(request, warnings).load();
+  public static Coverage load(ReportRequest request, Consumer<String> warnings, Progress progress)
+      throws IOException {
+    return new CoverageLoader(request, warnings, progress).load();
   }
 
   private Coverage load() throws IOException {
@@ -66,7 +70,7 @@ public final class CoverageLoader {
     for (MappedObject object : objects) {
       table.add(object);
     }
-    Coverage coverage = Coverage.of(table.functions(), paths, run);
+    Coverage coverage = Coverage.of(table.functions(progress), paths, run);
     if (coverage.files().isEmpty()) {
       throw new ReportException(
           nameOf(profiles.getFirst())
@@ -81,7 +85,9 @@ public final class CoverageLoader {
     List<MergedProfile> frontEnd = new ArrayList<>();
     List<String> refusals = new ArrayList<>();
     for (MergedProfile profile :
-        new ProfileMerger(warnings).mergeByKind(inputs(request.profiles()))) {
+        new ProfileMerger(warnings)
+            .progress(this::profilesRead)
+            .mergeByKind(inputs(request.profiles()))) {
       if (ProfileFlags.has(profile.flags(), ProfileFlags.IR)) {
         refusals.add(nameOf(profile) + ": an IR profile, made for PGO, has no coverage mapping");
       } else {
@@ -98,17 +104,24 @@ public final class CoverageLoader {
     return frontEnd;
   }
 
+  private void profilesRead(long done, long total) {
+    progress.update("Reading profiles", done, total);
+  }
+
   /**
    * Two code objects may each have a kernel of one name and shape. So a profile that knows its code
    * object is not summed with those of others.
    */
   private void countByCodeObject(MergedProfile all) throws IOException {
     Map<String, List<Provenance.Source>> groups = new LinkedHashMap<>();
-    for (Provenance.Source source : all.provenance().sources()) {
+    List<Provenance.Source> allSources = all.provenance().sources();
+    int done = 0;
+    for (Provenance.Source source : allSources) {
       List<MappedObject> saved = savedObjects(source);
       String key = saved.isEmpty() ? "" : buildOf(saved.getFirst());
       groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(source);
       describe(source);
+      progress.update("Reading code objects", ++done, allSources.size());
     }
     for (List<Provenance.Source> sources : groups.values()) {
       remember(savedObjects(sources.getFirst()));
@@ -117,7 +130,9 @@ public final class CoverageLoader {
       MergedProfile profile =
           groups.size() == 1
               ? all
-              : new ProfileMerger(_ -> {}).merge(inputs(new Provenance(sources).files()));
+              : new ProfileMerger(_ -> {})
+                  .progress(this::profilesRead)
+                  .merge(inputs(new Provenance(sources).files()));
       List<MappedObject> saved = savedObjects(sources.getFirst());
       List<MappedObject> fitting =
           table.count(profile, saved.isEmpty() ? candidatesFor(profile) : saved);

@@ -6,11 +6,14 @@ import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.WaveCounts;
 import dev.offloadprof.report.Demangler;
+import dev.offloadprof.report.Progress;
 import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.Parallel;
 import dev.offloadprof.report.internal.model.Counts;
 import dev.offloadprof.report.internal.model.FunctionCoverage;
 import dev.offloadprof.report.internal.model.Run;
 import dev.offloadprof.report.internal.output.Words;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions of all code objects, each once, and the counts that the profiles give them. */
 final class FunctionTable {
+  private static final int FUNCTIONS_PER_TASK = 100;
+
   private static final class Entry {
     final FunctionMapping mapping;
     final Path object;
@@ -200,24 +205,38 @@ final class FunctionTable {
     return signed;
   }
 
-  List<FunctionCoverage> functions() throws ReportException {
-    List<FunctionCoverage> functions = new ArrayList<>(entries.size());
+  List<FunctionCoverage> functions(Progress progress) throws IOException {
+    List<Entry> reported = new ArrayList<>(entries.size());
     for (Entry entry : entries) {
-      Counts counts = entry.counts;
-      try {
-        if (counts != null) {
-          run.note(counts);
-          functions.add(new FunctionCoverage(entry.mapping, counts));
-        } else if (!isRedundant(entry)) {
-          Counts zeros = Counts.neverRan(entry.mapping.counterCount());
-          functions.add(new FunctionCoverage(entry.mapping, zeros));
-        }
-      } catch (ProfileFormatException e) {
-        throw new ReportException(
-            entry.object + ": in " + nameOf(entry) + ", " + e.getMessage(), e);
+      if (entry.counts != null) {
+        run.note(entry.counts);
+        reported.add(entry);
+      } else if (!isRedundant(entry)) {
+        reported.add(entry);
       }
     }
-    return functions;
+    FunctionCoverage[] functions = new FunctionCoverage[reported.size()];
+    Parallel.forEach(
+        "Computing coverage",
+        Math.ceilDiv(functions.length, FUNCTIONS_PER_TASK),
+        progress,
+        task -> {
+          int first = task * FUNCTIONS_PER_TASK;
+          for (int i = first; i < Math.min(first + FUNCTIONS_PER_TASK, functions.length); i++) {
+            functions[i] = coverageOf(reported.get(i));
+          }
+        });
+    return List.of(functions);
+  }
+
+  private static FunctionCoverage coverageOf(Entry entry) throws ReportException {
+    Counts counts = entry.counts;
+    try {
+      return new FunctionCoverage(
+          entry.mapping, counts != null ? counts : Counts.neverRan(entry.mapping.counterCount()));
+    } catch (ProfileFormatException e) {
+      throw new ReportException(entry.object + ": in " + nameOf(entry) + ", " + e.getMessage(), e);
+    }
   }
 
   /**

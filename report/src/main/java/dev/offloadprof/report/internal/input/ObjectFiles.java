@@ -27,6 +27,9 @@ final class ObjectFiles {
   private static final List<String> EXTENSIONS =
       List.of(".hsaco", ".co", ".hipfb", ".ptx", ".cubin", ".fatbin", ".elf");
 
+  /** Up to here, reading a file takes less time than the JDK needs to map its first one. */
+  private static final int MAX_COPIED_BYTES = 16 << 20;
+
   private record Decoded(CoverageSections sections, List<FunctionMapping> functions) {}
 
   private final Map<Path, List<MappedObject>> byFile = new HashMap<>();
@@ -57,7 +60,7 @@ final class ObjectFiles {
     }
     objects = new ArrayList<>();
     try {
-      Image image = Image.read(file);
+      Image image = isSmall(file) ? Image.parse(Files.readAllBytes(file)) : Image.read(file);
       add(file, image, objects);
       if (image.platform() == Platform.HOST) {
         for (Image embedded : Image.embeddedIn(file)) {
@@ -70,6 +73,10 @@ final class ObjectFiles {
     }
     byFile.put(file, objects);
     return objects;
+  }
+
+  private static boolean isSmall(Path file) throws IOException {
+    return Files.isRegularFile(file) && Files.size(file) <= MAX_COPIED_BYTES;
   }
 
   private void add(Path file, Image image, List<MappedObject> objects) throws IOException {

@@ -34,14 +34,14 @@ public final class CoberturaWriter {
   }
 
   private void document(Coverage coverage) throws IOException {
-    out.next().append("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    out.next().ascii("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     for (String device : coverage.run().devices) {
       comment("Device: " + device);
     }
     for (String caveat : coverage.run().caveats()) {
       comment(caveat);
     }
-    out.next().append("<coverage");
+    out.next().ascii("<coverage");
     rates(coverage.summary());
     Ratio lines = coverage.summary().of(Metric.LINE);
     Ratio branches = coverage.summary().of(Metric.BRANCH);
@@ -51,9 +51,10 @@ public final class CoberturaWriter {
     attribute("branches-valid", branches.total());
     attribute("version", "offloadprof");
     attribute("timestamp", Instant.now().toEpochMilli());
-    Words.escape(
-        root.prefix().isEmpty() ? "." : root.prefix(), out.next().append(">\n <sources><source>"));
-    out.next().append("</source></sources>\n <packages>\n");
+    out.next()
+        .ascii(">\n <sources><source>")
+        .escaped(root.prefix().isEmpty() ? "." : root.prefix());
+    out.next().ascii("</source></sources>\n <packages>\n");
 
     Map<String, List<FileCoverage>> folders = new TreeMap<>();
     for (FileCoverage file : coverage.files()) {
@@ -64,7 +65,7 @@ public final class CoberturaWriter {
     for (Map.Entry<String, List<FileCoverage>> folder : folders.entrySet()) {
       folder(folder.getKey(), folder.getValue());
     }
-    out.next().append(" </packages>\n</coverage>\n");
+    out.next().ascii(" </packages>\n</coverage>\n");
   }
 
   private void folder(String name, List<FileCoverage> files) throws IOException {
@@ -72,35 +73,35 @@ public final class CoberturaWriter {
     for (FileCoverage file : files) {
       summary.add(file.summary());
     }
-    out.next().append("  <package");
+    out.next().ascii("  <package");
     attribute("name", name.replace('/', '.'));
     rates(summary);
-    out.next().append(">\n   <classes>\n");
+    out.next().ascii(">\n   <classes>\n");
     for (FileCoverage file : files) {
-      out.next().append("    <class");
+      out.next().ascii("    <class");
       attribute("name", root.shortName(file));
       attribute("filename", root.shortName(file));
       rates(file.summary());
-      out.next().append(">\n     <methods>\n");
+      out.next().ascii(">\n     <methods>\n");
       for (FunctionCoverage function : file.functions()) {
         method(function);
       }
-      out.next().append("     </methods>\n     <lines>\n");
+      out.next().ascii("     </methods>\n     <lines>\n");
       lines(file);
-      out.next().append("     </lines>\n    </class>\n");
+      out.next().ascii("     </lines>\n    </class>\n");
     }
-    out.next().append("   </classes>\n  </package>\n");
+    out.next().ascii("   </classes>\n  </package>\n");
   }
 
   private void method(FunctionCoverage function) throws IOException {
-    out.next().append("      <method");
+    out.next().ascii("      <method");
     attribute("name", Demangler.demangle(function.symbol()));
     attribute("signature", "");
     rates(function.summary());
-    out.next().append("><lines><line");
+    out.next().ascii("><lines><line");
     attribute("number", function.line());
     attribute("hits", function.count());
-    out.next().append(" branch=\"false\"/></lines></method>\n");
+    out.next().ascii(" branch=\"false\"/></lines></method>\n");
   }
 
   private void lines(FileCoverage file) throws IOException {
@@ -114,7 +115,7 @@ public final class CoberturaWriter {
     for (Lines lines : Lines.of(file.segments())) {
       for (int line = lines.first(); line <= lines.last(); line++) {
         Ratio sides = sidesByLine.get(line);
-        out.next().append("      <line");
+        out.next().ascii("      <line");
         attribute("number", line);
         attribute("hits", lines.count());
         attribute("branch", sides != null);
@@ -123,7 +124,7 @@ public final class CoberturaWriter {
           attribute(
               "condition-coverage", percent + "% (" + sides.covered() + "/" + sides.total() + ")");
         }
-        out.next().append("/>\n");
+        out.next().ascii("/>\n");
       }
     }
   }
@@ -131,7 +132,7 @@ public final class CoberturaWriter {
   private void comment(String text) throws IOException {
     // Two hyphens would end it.
     String safe = Words.printable(text).replaceAll("-+", "-");
-    out.next().append("<!-- ").append(safe).append(" -->\n");
+    out.next().ascii("<!-- ").append(safe).append(" -->\n");
   }
 
   private void rates(Summary summary) throws IOException {
@@ -150,8 +151,6 @@ public final class CoberturaWriter {
   }
 
   private void attribute(String name, Object value) throws IOException {
-    StringBuilder text = out.next().append(' ').append(name).append("=\"");
-    Words.escape(value.toString(), text);
-    text.append('"');
+    out.next().ascii(' ').ascii(name).ascii("=\"").escaped(value.toString()).ascii('"');
   }
 }

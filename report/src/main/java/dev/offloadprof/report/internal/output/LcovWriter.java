@@ -1,13 +1,18 @@
 package dev.offloadprof.report.internal.output;
 
 import dev.offloadprof.report.Metric;
+import dev.offloadprof.report.Progress;
 import dev.offloadprof.report.Ratio;
+import dev.offloadprof.report.internal.Parallel;
 import dev.offloadprof.report.internal.model.Branch;
 import dev.offloadprof.report.internal.model.Coverage;
 import dev.offloadprof.report.internal.model.FileCoverage;
 import dev.offloadprof.report.internal.model.FunctionCoverage;
 import dev.offloadprof.report.internal.model.Lines;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
 
 /** Writes the tracefile that {@code llvm-cov export -format=lcov} would. */
 public final class LcovWriter {
@@ -17,20 +22,34 @@ public final class LcovWriter {
     this.out = out;
   }
 
-  public static void write(Coverage coverage, TextSink out) throws IOException {
-    LcovWriter writer = new LcovWriter(out);
-    for (FileCoverage file : coverage.files()) {
-      out.next().append("SF:").append(Words.printable(file.path())).append('\n');
-      writer.functions(file);
-      writer.totals("FN", file.summary().of(Metric.FUNCTION));
-      for (Lines lines : Lines.of(file.segments())) {
-        writer.lines(lines);
-      }
-      writer.branches(file);
-      writer.totals("BR", file.summary().of(Metric.BRANCH));
-      writer.totals("L", file.summary().of(Metric.LINE));
-      out.next().append("end_of_record\n");
+  public static void write(Coverage coverage, OutputStream stream, Progress progress)
+      throws IOException {
+    List<FileCoverage> files = coverage.files();
+    ByteArrayOutputStream[] records = new ByteArrayOutputStream[files.size()];
+    Parallel.forEach(
+        "Writing files",
+        files.size(),
+        progress,
+        index -> {
+          records[index] = new ByteArrayOutputStream();
+          new LcovWriter(new TextSink(records[index])).record(files.get(index));
+        });
+    for (ByteArrayOutputStream record : records) {
+      record.writeTo(stream);
     }
+  }
+
+  private void record(FileCoverage file) throws IOException {
+    out.ascii("SF:").append(Words.printable(file.path())).ascii('\n');
+    functions(file);
+    totals("FN", file.summary().of(Metric.FUNCTION));
+    for (Lines lines : Lines.of(file.segments())) {
+      lines(lines);
+    }
+    branches(file);
+    totals("BR", file.summary().of(Metric.BRANCH));
+    totals("L", file.summary().of(Metric.LINE));
+    out.ascii("end_of_record\n").flush();
   }
 
   private void functions(FileCoverage file) throws IOException {
@@ -44,12 +63,12 @@ public final class LcovWriter {
 
   private void function(String tag, long number, FunctionCoverage function) throws IOException {
     String name = Words.printable(function.name());
-    out.next().append(tag).append(number).append(',').append(name).append('\n');
+    out.next().ascii(tag).number(number).ascii(',').append(name).ascii('\n');
   }
 
   private void lines(Lines lines) throws IOException {
     for (int line = lines.first(); line <= lines.last(); line++) {
-      out.next().append("DA:").append(line).append(',').append(lines.count()).append('\n');
+      out.next().ascii("DA:").number(line).ascii(',').number(lines.count()).ascii('\n');
     }
   }
 
@@ -65,17 +84,17 @@ public final class LcovWriter {
   }
 
   private void side(Branch branch, int pair, int side, long count) throws IOException {
-    StringBuilder text = out.next().append("BRDA:").append(branch.line());
-    text.append(',').append(pair).append(',').append(side).append(',');
+    TextSink text = out.next().ascii("BRDA:").number(branch.line());
+    text.ascii(',').number(pair).ascii(',').number(side).ascii(',');
     if (branch.sidesTaken() == 0) {
-      text.append("-\n");
+      text.ascii("-\n");
     } else {
-      text.append(count).append('\n');
+      text.number(count).ascii('\n');
     }
   }
 
   private void totals(String tag, Ratio ratio) throws IOException {
-    out.next().append(tag).append("F:").append(ratio.total()).append('\n');
-    out.next().append(tag).append("H:").append(ratio.covered()).append('\n');
+    out.next().ascii(tag).ascii("F:").number(ratio.total()).ascii('\n');
+    out.next().ascii(tag).ascii("H:").number(ratio.covered()).ascii('\n');
   }
 }

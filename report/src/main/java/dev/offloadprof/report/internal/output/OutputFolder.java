@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -26,7 +27,7 @@ public final class OutputFolder implements Closeable {
 
   private final Path folder;
   private final Path staging;
-  private final Set<String> written = new LinkedHashSet<>();
+  private final Set<String> written = new TreeSet<>();
   private boolean isNew;
 
   public OutputFolder(Path folder) throws IOException {
@@ -57,15 +58,16 @@ public final class OutputFolder implements Closeable {
     return c < 0x80 && (Character.isLetterOrDigit(c) || c == '.' || c == '-' || c == '_');
   }
 
-  /** Files appear in the folder in the order in which they are created. */
-  public OutputStream create(String name) throws IOException {
+  /** Several threads may create files at once. */
+  public synchronized OutputStream create(String name) throws IOException {
     if (!isPlainName(name) || !written.add(name)) {
       throw new IllegalArgumentException("not a new, plain file name: " + name);
     }
     return Files.newOutputStream(staging.resolve(name), StandardOpenOption.CREATE_NEW);
   }
 
-  public void commit() throws IOException {
+  /** Puts the files in place; {@code entry}, which links to the others, comes last. */
+  public void commit(String entry) throws IOException {
     Set<String> earlier = earlierFiles();
     for (String name : written) {
       Path target = folder.resolve(name);
@@ -84,8 +86,11 @@ public final class OutputFolder implements Closeable {
     list(both);
     isNew = false;
     for (String name : written) {
-      Files.move(staging.resolve(name), folder.resolve(name), ATOMIC_MOVE);
+      if (!name.equals(entry)) {
+        publish(name);
+      }
     }
+    publish(entry);
     earlier.removeAll(written);
     for (String name : earlier) {
       if (Files.isRegularFile(folder.resolve(name), NOFOLLOW_LINKS)) {
@@ -112,7 +117,11 @@ public final class OutputFolder implements Closeable {
 
   private void list(Set<String> names) throws IOException {
     Files.writeString(staging.resolve(OWN_FILES), String.join("\n", names) + "\n", ISO_8859_1);
-    Files.move(staging.resolve(OWN_FILES), folder.resolve(OWN_FILES), ATOMIC_MOVE);
+    publish(OWN_FILES);
+  }
+
+  private void publish(String name) throws IOException {
+    Files.move(staging.resolve(name), folder.resolve(name), ATOMIC_MOVE);
   }
 
   /** Removes whatever was not committed. */

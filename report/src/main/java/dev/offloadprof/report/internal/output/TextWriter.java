@@ -146,6 +146,6 @@ public final class TextWriter {
   }
 
   private void line(String text) throws IOException {
-    out.next().append(Words.printable(text)).append('\n');
+    out.next().append(Words.printable(text)).ascii('\n');
   }
 }

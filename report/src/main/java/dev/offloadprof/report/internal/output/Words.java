@@ -12,17 +12,11 @@ public final class Words {
 
   /** Such as "1,048,576". */
   public static String grouped(long count) {
-    return count < 1000 ? Long.toString(count) : grouped(count, new StringBuilder()).toString();
-  }
-
-  public static StringBuilder grouped(long count, StringBuilder out) {
     if (count < 1000) {
-      return out.append(count);
+      return Long.toString(count);
     }
     int group = (int) (count % 1000);
-    return grouped(count / 1000, out)
-        .append(group < 10 ? ",00" : group < 100 ? ",0" : ",")
-        .append(group);
+    return grouped(count / 1000) + (group < 10 ? ",00" : group < 100 ? ",0" : ",") + group;
   }
 
   /** The share in full waves. Only all is "100%" and only none is "0%". */
@@ -51,34 +45,8 @@ public final class Words {
     return new String(chars);
   }
 
-  /** Appends text so that it stays text in HTML and XML, also in a double-quoted attribute. */
-  public static void escape(String text, StringBuilder out) {
-    int done = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      String replacement =
-          switch (c) {
-            case '&' -> "&amp;";
-            case '<' -> "&lt;";
-            case '>' -> "&gt;";
-            case '"' -> "&quot;";
-            case '\t' -> null;
-            default -> isControl(c) ? "&#xFFFD;" : null;
-          };
-      if (replacement != null) {
-        out.append(text, done, i).append(replacement);
-        done = i + 1;
-      }
-    }
-    if (done == 0) {
-      out.append(text);
-    } else {
-      out.append(text, done, text.length());
-    }
-  }
-
   /** U+FFFE and U+FFFF are no controls, but XML forbids them too. */
-  private static boolean isControl(char c) {
+  static boolean isControl(char c) {
     return c < ' ' || (c >= 0x7F && c < 0xA0) || c >= 0xFFFE;
   }
 }
