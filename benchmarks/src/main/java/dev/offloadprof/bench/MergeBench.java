@@ -62,7 +62,7 @@ final class MergeBench implements Row {
         Path theirs = folder.resolve("theirs.profdata");
         List<ProcessCost> ourCosts = new ArrayList<>();
         List<ProcessCost> theirCosts = new ArrayList<>();
-        for (int run = 0; run < RUNS; run++) {
+        for (int run = 0; run < (size[0] == FILES_AND_FUNCTIONS[0][0] ? RUNS : 1); run++) {
           ourCosts.add(
               ProcessCost.of(
                   Command.of(
@@ -92,7 +92,8 @@ final class MergeBench implements Row {
         ## Merging
 
         Raw v10 files of one program, with 10 counters to a function on average, read from the page
-        cache. Whole processes on %d cores, median of %d runs; offloadprof has a 512 MiB heap.
+        cache. Whole processes on %d cores, median of %d runs in the first row and one run in the
+        others; offloadprof has a 512 MiB heap.
 
         %s\
         """

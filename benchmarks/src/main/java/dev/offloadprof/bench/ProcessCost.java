@@ -12,9 +12,17 @@ import java.util.List;
 /** The wall time and the peak resident memory of a process that prints little. */
 record ProcessCost(double seconds, double peakMebibytes) {
   /** Linux shows the peak only while the process lives. */
-  private static final Duration POLL = Duration.ofMillis(20);
+  private static final Duration POLL = Duration.ofMillis(10);
+
+  interface Starter {
+    Process start() throws IOException;
+  }
 
   static ProcessCost of(Command command) throws IOException, InterruptedException {
+    return of(command::start);
+  }
+
+  static ProcessCost of(Starter command) throws IOException, InterruptedException {
     long start = System.nanoTime();
     Process process = command.start();
     long peak = 0;

@@ -1,13 +1,16 @@
 package dev.offloadprof.bench;
 
-import dev.offloadprof.testing.Command;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,32 +20,8 @@ import java.util.stream.Stream;
  */
 final class ReportBench implements Row {
   private static final List<Integer> SIZES = List.of(100_000, 1_000_000);
-  private static final int LINES_PER_FILE = 1000;
   private static final int RUNS = 5;
-
-  private static final String FUNCTION =
-      """
-      int f@(int n, const int *data) {
-        int sum = 0;
-        if (n < 0 || data == 0)
-          return -1;
-        for (int i = 0; i < n; i++) {
-          int value = data[i] * # + sum;
-          if (value % 3 == 0 && i > 1) {
-            sum += MAX(value, #);
-          } else {
-            sum -= value / 2;
-          }
-          sum &= 0xffff;
-        }
-        switch (sum % 4) {
-        case 0:
-          return sum + 1;
-        }
-        return sum > 100 ? sum : -sum;
-      }
-
-      """;
+  private static final String PEER = "llvm-cov 22";
 
   private static final Pattern HTML_COUNT =
       Pattern.compile("<tr id=\"L(\\d+)\" class=\"\\w+\">.*?<td>([\\d,]+)<");
@@ -56,46 +35,10 @@ final class ReportBench implements Row {
   public void prepare(Path folder) throws IOException {
     for (int lines : SIZES) {
       Path project = Files.createDirectories(folder.resolve(Integer.toString(lines)));
-      if (!Files.exists(project.resolve("run.profdata"))) {
-        build(project, lines / LINES_PER_FILE);
+      if (!Files.exists(project.resolve(CoveredProgram.PROFILE))) {
+        CoveredProgram.build(project, lines);
       }
     }
-  }
-
-  private static void build(Path project, int fileCount) throws IOException {
-    Files.writeString(project.resolve("max.h"), "#define MAX(a, b) ((a) > (b) ? (a) : (b))\n");
-    StringBuilder declarations = new StringBuilder();
-    StringBuilder calls = new StringBuilder();
-    List<String> sources = new ArrayList<>(List.of("main.c"));
-    int function = 0;
-    for (int file = 0; file < fileCount; file++) {
-      StringBuilder text = new StringBuilder("#include \"max.h\"\n");
-      StringBuilder ownCalls = new StringBuilder();
-      for (int i = 0; i < LINES_PER_FILE / FUNCTION.lines().count(); i++, function++) {
-        text.append(FUNCTION.replace("@", "" + function).replace("#", "" + (function % 97 + 1)));
-        // One function in ten never runs.
-        ownCalls.append(i % 10 == 9 ? "" : "f%d(%d, data); ".formatted(function, function % 16));
-      }
-      text.append("void run%d(const int *data) { %s}\n".formatted(file, ownCalls));
-      declarations.append("void run%d(const int *); ".formatted(file));
-      calls.append("run%d(data); ".formatted(file));
-      sources.add("unit" + file + ".c");
-      Files.writeString(project.resolve(sources.getLast()), text);
-    }
-    Files.writeString(
-        project.resolve("main.c"),
-        declarations + "\nint main(void) { int data[16] = {3, 1, 4, 1, 5, 9}; " + calls + "}\n");
-    Command.of(Toolchain.llvm22("clang"), "-fprofile-instr-generate", "-fcoverage-mapping")
-        .with(sources, "-o", "program")
-        .in(project)
-        .succeed();
-    Command.of(project.resolve("program"))
-        .env("LLVM_PROFILE_FILE", "run.profraw")
-        .in(project)
-        .succeed();
-    Command.of(Toolchain.llvm22("llvm-profdata"), "merge", "run.profraw", "-o", "run.profdata")
-        .in(project)
-        .succeed();
   }
 
   @Override
@@ -104,73 +47,94 @@ final class ReportBench implements Row {
     if (!Files.exists(jar)) {
       throw new IllegalStateException(jar + " is missing. Run ./dev package first.");
     }
+    Path launcher = install(jar, folder);
     Table table =
-        new Table(
-            "Report",
-            "Lines",
-            "offloadprof, s",
-            "llvm-cov 22, s",
-            "Ratio",
-            "Peak memory, MiB",
-            "llvm-cov's, MiB");
+        new Table("Report", "Lines", "Command", "Time, s", "Ratio to llvm-cov", "Peak memory, MiB");
     for (String format : List.of("lcov", "html")) {
       for (int lines : SIZES) {
         Path project = folder.resolve(Integer.toString(lines));
-        List<String> ours =
+        List<String> report =
             words(
-                Toolchain.java(),
-                "-jar",
-                jar,
                 "report",
                 "--format",
                 format,
                 "-o",
                 "ours." + format,
                 "--object",
-                "program",
-                "run.profdata");
-        List<String> theirs = words(Toolchain.llvm22("llvm-cov"));
-        theirs.addAll(
-            format.equals("lcov")
-                ? words("export", "-format=lcov")
-                : words("show", "-format=html", "-show-branches=count", "-o", "theirs.html"));
-        theirs.addAll(words("-instr-profile=run.profdata", "program"));
-        compare(project, format, ours, theirs, table, lines);
+                CoveredProgram.PROGRAM,
+                CoveredProgram.PROFILE);
+        Map<String, List<String>> commands = new LinkedHashMap<>();
+        commands.put(PEER, llvmCov(format));
+        commands.put("`bin/offloadprof`", concat(words(launcher), report));
+        commands.put("`java -jar`", concat(words(Toolchain.java(), "-jar", jar), report));
+        Map<String, ProcessCost> costs =
+            measure(commands, project, format, lines == SIZES.getFirst() ? RUNS : 1);
+        double peerSeconds = Objects.requireNonNull(costs.get(PEER)).seconds();
+        costs.forEach(
+            (name, cost) ->
+                table.add(
+                    format,
+                    lines,
+                    name,
+                    Table.number(cost.seconds()),
+                    Table.number(cost.seconds() / peerSeconds),
+                    Table.number(cost.peakMebibytes())));
       }
     }
-    return table
-        + "\nMedian of "
-        + RUNS
-        + " runs in turn, on "
-        + Runtime.getRuntime().availableProcessors()
-        + " cores.\n";
+    return """
+        ## Reports
+
+        Whole processes on %d cores: the median of %d runs in turn, and one run at the larger size.
+
+        %s\
+        """
+        .formatted(Runtime.getRuntime().availableProcessors(), RUNS, table);
   }
 
-  private static void compare(
-      Path project, String format, List<String> ours, List<String> theirs, Table table, int lines)
+  /** Lays the launcher and the jar out as the release archive does. */
+  private static Path install(Path jar, Path folder) throws IOException {
+    Files.copy(
+        jar,
+        Files.createDirectories(folder.resolve("lib")).resolve("offloadprof.jar"),
+        REPLACE_EXISTING);
+    return Files.copy(
+        Toolchain.inProject("packaging/bin/offloadprof"),
+        Files.createDirectories(folder.resolve("bin")).resolve("offloadprof"),
+        REPLACE_EXISTING);
+  }
+
+  private static List<String> llvmCov(String format) {
+    List<String> command = words(Toolchain.llvm22("llvm-cov"));
+    command.addAll(
+        format.equals("lcov")
+            ? words("export", "-format=lcov")
+            : words("show", "-format=html", "-show-branches=count", "-o", "theirs.html"));
+    return concat(
+        command, words("-instr-profile=" + CoveredProgram.PROFILE, CoveredProgram.PROGRAM));
+  }
+
+  /** The peer comes first, since its lcov is what the others must agree with. */
+  private static Map<String, ProcessCost> measure(
+      Map<String, List<String>> commands, Path project, String format, int runs)
       throws IOException, InterruptedException {
-    Path ourLog = project.resolve("ours.log");
-    Path theirOutput = project.resolve(format.equals("lcov") ? "theirs.lcov" : "theirs.log");
-    // These runs also bring the files into the cache.
-    long ourMemory = peakMebibytes(start(ours, ourLog));
-    long theirMemory = peakMebibytes(start(theirs, theirOutput));
-    double[] ourSeconds = new double[RUNS];
-    double[] theirSeconds = new double[RUNS];
-    for (int run = 0; run < RUNS; run++) {
-      ourSeconds[run] = seconds(ours, ourLog);
-      theirSeconds[run] = seconds(theirs, theirOutput);
-      check(project, format);
+    Map<String, List<ProcessCost>> samples = new LinkedHashMap<>();
+    // Run 0 is not timed: it fills the page cache and the launcher's.
+    for (int run = runs > 1 ? 0 : 1; run <= runs; run++) {
+      for (Map.Entry<String, List<String>> command : commands.entrySet()) {
+        boolean isPeer = command.getKey().equals(PEER);
+        Path output = project.resolve(isPeer && format.equals("lcov") ? "theirs.lcov" : "log");
+        ProcessCost cost = costOf(command.getValue(), project, output);
+        if (run > 0) {
+          samples.computeIfAbsent(command.getKey(), _ -> new ArrayList<>()).add(cost);
+        }
+        if (!isPeer && run == runs) {
+          check(project, format);
+        }
+      }
     }
-    double our = Table.median(ourSeconds);
-    double their = Table.median(theirSeconds);
-    table.add(
-        format,
-        lines,
-        Table.number(our),
-        Table.number(their),
-        Table.number(our / their),
-        ourMemory,
-        theirMemory);
+    Map<String, ProcessCost> medians = new LinkedHashMap<>();
+    samples.forEach((name, costs) -> medians.put(name, ProcessCost.median(costs)));
+    return medians;
   }
 
   /** Both formats are held against llvm-cov's lcov. */
@@ -196,37 +160,17 @@ final class ReportBench implements Row {
     }
   }
 
-  private static Process start(List<String> command, Path output) throws IOException {
-    return new ProcessBuilder(command)
-        .directory(output.resolveSibling(".").toFile())
-        .redirectOutput(output.toFile())
-        .redirectError(ProcessBuilder.Redirect.INHERIT)
-        .start();
-  }
-
-  private static double seconds(List<String> command, Path output)
+  private static ProcessCost costOf(List<String> command, Path project, Path output)
       throws IOException, InterruptedException {
-    long start = System.nanoTime();
-    if (start(command, output).waitFor() != 0) {
-      throw new IllegalStateException(command + " failed");
-    }
-    return (System.nanoTime() - start) / 1e9;
+    ProcessBuilder builder =
+        new ProcessBuilder(command).directory(project.toFile()).redirectOutput(output.toFile());
+    builder.environment().put("OFFLOADPROF_JAVA", Toolchain.java().toString());
+    builder.environment().put("XDG_CACHE_HOME", project.resolveSibling("cache").toString());
+    return ProcessCost.of(builder::start);
   }
 
-  private static long peakMebibytes(Process process) throws InterruptedException {
-    long kibibytes = 0;
-    while (!process.waitFor(Duration.ofMillis(2))) {
-      try {
-        for (String line : Files.readAllLines(Path.of("/proc/" + process.pid() + "/status"))) {
-          if (line.startsWith("VmHWM:")) {
-            kibibytes = Long.parseLong(line.replaceAll("\\D", ""));
-          }
-        }
-      } catch (IOException _) {
-        break; // It has just ended.
-      }
-    }
-    return kibibytes / 1024;
+  private static List<String> concat(List<String> first, List<String> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
   }
 
   private static List<String> words(Object... words) {
