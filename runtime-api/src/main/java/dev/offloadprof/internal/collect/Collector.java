@@ -141,7 +141,10 @@ public final class Collector {
   /** Returns whether the load had counted anything new. */
   private boolean record(Load load, Reading reading) {
     Counts increase = baselineOf(load).counts();
-    if (reading.counts().isBehind(increase)) {
+    if (load.shardCount() > 0) {
+      // Under a running kernel, shards can add up to less than they did before.
+      reading.counts().keepUpWith(increase);
+    } else if (reading.counts().isBehind(increase)) {
       log.warn(
           ("The counters of %s fell. If it was reloaded without ProfiledModule.close(), counts are"
                   + " lost; otherwise something has overwritten them.")

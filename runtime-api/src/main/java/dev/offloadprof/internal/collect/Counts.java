@@ -64,7 +64,14 @@ public final class Counts {
         return false;
       }
     }
-    return isZero(counters);
+    return hasNoExecutions();
+  }
+
+  /** An increase can be in the uniform counts alone, if executions are known as such only later. */
+  private boolean hasNoExecutions() {
+    return isZero(counters)
+        && (uniform == null || isZero(uniform))
+        && (waves == null || isZero(waves));
   }
 
   static boolean isZero(long[] cells) {
@@ -81,10 +88,10 @@ public final class Counts {
     for (int i = 0; i < bitmap.length; i++) {
       bitmap[i] |= more.bitmap[i];
     }
-    if (isZero(more.counters)) {
+    if (more.hasNoExecutions()) {
       return;
     }
-    boolean wasZero = isZero(counters);
+    boolean wasZero = hasNoExecutions();
     uniform = wasZero ? copy(more.uniform) : addMeasured(uniform, more.uniform);
     waves = wasZero ? copy(more.waves) : addMeasured(waves, more.waves);
     if (countersAreFlags) {
@@ -118,6 +125,15 @@ public final class Counts {
       signs |= counters[i] - earlier.counters[i];
     }
     return signs < 0;
+  }
+
+  /** Raises each counter that is lower here than in {@code earlier}. */
+  void keepUpWith(Counts earlier) {
+    for (int i = 0; i < counters.length; i++) {
+      if (counters[i] - earlier.counters[i] < 0) {
+        counters[i] = earlier.counters[i];
+      }
+    }
   }
 
   /** Turns these counts into what {@code later} has beyond them, in place. */

@@ -61,7 +61,7 @@ final class Shards {
     long end = counters.stream().mapToLong(Range::end).max().orElseThrow();
     Range span = new Range(start, Math.ceilDiv(end - start, CACHE_LINE) * CACHE_LINE);
     int count = (int) Long.highestOneBit(Math.min(MOST_SHARDS, limit / PLANES / span.size()));
-    if (count < FEWEST_SHARDS || span.size() * PLANES > Integer.MAX_VALUE) {
+    if (count < FEWEST_SHARDS || span.size() > Integer.MAX_VALUE) {
       return Optional.empty();
     }
     long size = span.size() * PLANES * count;
@@ -87,8 +87,8 @@ final class Shards {
   void enable(DeviceMemory memory) throws GpuException {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment words = arena.allocate(CONTROL);
-      set(words, "shard_stride", PLANES * span.size());
-      set(words, "plane_stride", span.size());
+      set(words, "shard_stride", span.size());
+      set(words, "plane_stride", span.size() * count);
       set(words, "shard_mask", count - 1);
       memory.write(control.address(), words);
       set(words, "bias", buffer - span.address());
@@ -115,22 +115,27 @@ final class Shards {
     }
   }
 
+  /**
+   * A wave may move counts from the partial to the full plane, adding there before it subtracts
+   * here. Reading in the same order means that a running kernel's sums can be too low, but not too
+   * high.
+   */
   Folded fold(DeviceMemory memory) throws GpuException {
-    int words = (int) (PLANES * span.size() / Long.BYTES);
-    long[] planes = memory.readSum(buffer, words, count, DeviceArray.scratch());
-    return new Folded(
-        gather(planes, PARTIAL_WAVE_COUNTS),
-        gather(planes, FULL_WAVE_COUNTS),
-        gather(planes, PARTIAL_WAVES));
+    long[] inFullWaves = fold(memory, FULL_WAVE_COUNTS);
+    long[] partialWaves = fold(memory, PARTIAL_WAVES);
+    return new Folded(fold(memory, PARTIAL_WAVE_COUNTS), inFullWaves, partialWaves);
   }
 
-  private long[] gather(long[] planes, int plane) {
+  private long[] fold(DeviceMemory memory, int plane) throws GpuException {
+    long start = buffer + span.size() * count * plane;
+    long[] sums =
+        memory.readSum(start, (int) (span.size() / Long.BYTES), count, DeviceArray.scratch());
     long[] cells = new long[(int) (counters.stream().mapToLong(Range::size).sum() / Long.BYTES)];
     int done = 0;
     for (Range piece : counters) {
-      long offset = plane * span.size() + piece.address() - span.address();
+      long offset = piece.address() - span.address();
       int words = (int) (piece.size() / Long.BYTES);
-      System.arraycopy(planes, (int) (offset / Long.BYTES), cells, done, words);
+      System.arraycopy(sums, (int) (offset / Long.BYTES), cells, done, words);
       done += words;
     }
     return cells;

@@ -39,6 +39,9 @@ final class Engine implements Profiler {
   /** The time between dumps that {@code %c} asks for. */
   private static final Duration CONTINUOUS_INTERVAL = Duration.ofSeconds(10);
 
+  /** How long one write may take, beyond the timeout for the GPU, before callers stop waiting. */
+  private static final Duration SLOWEST_DISK = Duration.ofSeconds(30);
+
   private final Settings settings;
   private final Duration timeout;
   private final Log log;
@@ -61,7 +64,8 @@ final class Engine implements Profiler {
     this.status = status;
     this.timeout = settings.duration(Setting.TIMEOUT);
     this.log = new Log(settings.isOn(Setting.VERBOSE));
-    this.worker = new Worker(work -> Bridge.ownerThread(work, this), timeout, log);
+    this.worker =
+        new Worker(work -> Bridge.ownerThread(work, this), timeout.plus(SLOWEST_DISK), log);
     this.registry = new LoadRegistry(settings.bytes(Setting.SHARD_MEMORY), log);
     CodeCatalog catalog = new CodeCatalog(!settings.is(Setting.SLOTS, "fold-without-last"));
     this.discovery = new Discovery(catalog, registry, settings, log);
@@ -155,7 +159,7 @@ final class Engine implements Profiler {
     }
     // Not before, since starting JMX also starts java.util.logging, which is the application's.
     if (knownCode.size() == 1 && settings.isOn(Setting.JMX)) {
-      Monitoring.registerMBean(this, log);
+      Threads.daemon("offloadprof-jmx", () -> Monitoring.registerMBean(this, log)).start();
     }
   }
 

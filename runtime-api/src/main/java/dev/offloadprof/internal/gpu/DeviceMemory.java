@@ -34,16 +34,18 @@ public interface DeviceMemory extends AutoCloseable {
       throws GpuException {
     long[] sum = new long[words];
     long total = (long) words * copies;
+    // Arrays are quick to add even before the JIT has got to this code. Segments are not.
+    long[] part = new long[(int) Math.min(total, scratch.byteSize() / Long.BYTES)];
     int word = 0;
-    for (long done = 0; done < total; ) {
-      int count = (int) Math.min(total - done, scratch.byteSize() / Long.BYTES);
+    for (long done = 0; done < total; done += part.length) {
+      int count = (int) Math.min(total - done, part.length);
       read(List.of(new Range(address + done * Long.BYTES, (long) count * Long.BYTES)), scratch);
+      MemorySegment.copy(scratch, JAVA_LONG, 0, part, 0, count);
       for (int i = 0; i < count; word %= words) {
         for (int end = Math.min(count, i + words - word); i < end; i++) {
-          sum[word++] += scratch.getAtIndex(JAVA_LONG, i);
+          sum[word++] += part[i];
         }
       }
-      done += count;
     }
     return sum;
   }

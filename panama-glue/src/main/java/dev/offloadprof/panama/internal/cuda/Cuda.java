@@ -42,6 +42,7 @@ import dev.offloadprof.panama.internal.SharedLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The functions of the CUDA driver that the profiler calls, in Java's terms. */
 final class Cuda {
@@ -53,6 +54,10 @@ final class Cuda {
   Cuda(Path path) throws GpuException {
     this.library = SharedLibrary.open(path);
     this.calls = new Calls(library, this::error);
+    // A look-up takes the dynamic linker's lock, which a dlclose may hold while it waits for a
+    // read.
+    List.of("cuGetErrorName", "cuLaunchKernel", "cuMemFree_v2", "cuMemcpyDtoHAsync_v2")
+        .forEach(library::optional);
   }
 
   private GpuException error(String function, int code) {

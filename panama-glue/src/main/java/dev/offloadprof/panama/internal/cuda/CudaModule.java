@@ -14,7 +14,7 @@ final class CudaModule implements DeviceModule {
   /** From this many globals or bytes on, a kernel and one copy beat plain copies. */
   private static final int MANY_GLOBALS = 64;
 
-  private static final long MANY_BYTES = 4 << 20;
+  private static final long MANY_BYTES = 1 << 20;
 
   private final Cuda cuda;
   private final long context;
@@ -121,7 +121,7 @@ final class CudaModule implements DeviceModule {
 
     @Override
     public long allocate(long size) throws GpuException {
-      if (size >= MANY_BYTES) {
+      if (size >= 3 * MANY_BYTES) { // Shards are summed a third at a time.
         expectLargeReads();
       }
       return cuda.allocate(size);
