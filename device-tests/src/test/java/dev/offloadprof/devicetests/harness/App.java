@@ -100,7 +100,8 @@ public final class App {
     Command command =
         Command.of(onMock ? List.of() : TestGpu.launcher(), Toolchain.java())
             .with("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
-            .with("--enable-native-access=ALL-UNNAMED", jvmFlags)
+            .with("--enable-native-access=ALL-UNNAMED", "-Dproject.root=" + Toolchain.inProject(""))
+            .with(jvmFlags)
             .with("-cp", System.getProperty("java.class.path"), main.getName())
             .with(arguments)
             .in(folder);

@@ -89,7 +89,7 @@ class ShadowsTest {
         App.in(folder)
             .run(
                 session -> {
-                  Gpu.hip().orElseThrow();
+                  assertThat(Gpu.hip()).isPresent();
                   launchThenClose(library, 100);
                   launchThenClose(library, 7);
                   session.profiler();

@@ -1,0 +1,213 @@
+package dev.offloadprof.devicetests;
+
+import static dev.offloadprof.devicetests.harness.Outcome.times;
+import static dev.offloadprof.examples.CpuCounts.collatz;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.offloadprof.devicetests.harness.App;
+import dev.offloadprof.devicetests.harness.Kernels;
+import dev.offloadprof.devicetests.harness.Outcome;
+import dev.offloadprof.devicetests.harness.Route;
+import dev.offloadprof.devicetests.harness.Scale;
+import dev.offloadprof.devicetests.harness.Session;
+import dev.offloadprof.testing.Command;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Many processes, threads and reloads at once. */
+class RacesTest {
+  private static final int THREADS = 32;
+
+  /** These tests are about counts, and a starved machine must not make the profiler give up. */
+  private static final String NO_TIMEOUT = "1h";
+
+  @TempDir Path folder;
+
+  @Test
+  void processesThatShareAFileAddUpExactly() throws Exception {
+    String image = Kernels.coverage();
+    int jvms = Scale.of(4, 16);
+    int dumps = Scale.of(30, 200);
+    List<Process> processes = new ArrayList<>();
+
+    for (int i = 0; i < jvms; i++) {
+      processes.add(
+          App.in(folder)
+              .onMock()
+              .option("timeout", NO_TIMEOUT)
+              .command(
+                  s -> {
+                    Session.Loaded module = s.load(image);
+                    System.out.println("ready");
+                    assertThat(System.in.read()).isEqualTo(-1);
+                    for (int dump = 0; dump < dumps; dump++) {
+                      module.run("collatz", 5);
+                      assertThat(s.profiler().dump().problems()).isEmpty();
+                    }
+                  })
+              .start());
+    }
+    for (Process process : processes) {
+      assertThat(process.inputReader().readLine()).isEqualTo("ready");
+    }
+    for (Process process : processes) {
+      process.getOutputStream().close();
+    }
+    for (Process process : processes) {
+      assertThat(process.errorReader().lines()).isEmpty();
+      assertThat(process.waitFor()).isZero();
+    }
+
+    Outcome outcome = new Outcome(folder, new Command.Result(0, "", ""));
+    assertThat(outcome.profiles()).hasSize(1);
+    assertThat(outcome.counts("collatz")).isEqualTo(times((long) jvms * dumps, collatz(5)));
+  }
+
+  /**
+   * A reset drops what is not written, so each thread dumps its own launches before any reset may
+   * come. Resets still race with loads, unloads, dumps and snapshots, and with launches of another
+   * kernel, whose total then has only bounds.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "gfx1100, FOUND, thread",
+    "gfx1100, BOTH, now",
+    "gfx1100, BY_HAND, now",
+    "sm_90, BOTH, now"
+  })
+  void threadsLoadLaunchDumpResetAndUnloadAtOnce(String architecture, Route route, String destroy) {
+    String image = Kernels.coverage(architecture);
+    int rounds = Scale.of(4, 150);
+    App app =
+        App.in(folder).route(route).option("timeout", NO_TIMEOUT).env("MOCK_GPU_DESTROY", destroy);
+    boolean cuda = architecture.startsWith("sm_");
+
+    Outcome outcome =
+        (cuda ? app.onMockCuda() : app)
+            .run(
+                s -> {
+                  s.gpu();
+                  ReadWriteLock resets = new ReentrantReadWriteLock();
+                  List<Future<?>> threads = new ArrayList<>();
+                  try (ExecutorService platform = Executors.newCachedThreadPool();
+                      ExecutorService virtual = Executors.newVirtualThreadPerTaskExecutor()) {
+                    for (int i = 0; i < THREADS; i++) {
+                      Random random = new Random(i);
+                      Callable<?> work =
+                          () -> {
+                            for (int round = 0; round < rounds; round++) {
+                              oneRound(s, image, random, resets);
+                            }
+                            return random;
+                          };
+                      threads.add((i % 2 == 0 ? platform : virtual).submit(work));
+                    }
+                  }
+                  for (Future<?> thread : threads) {
+                    thread.get();
+                  }
+                  Session.await(
+                      () ->
+                          s.profiler().dump().problems().isEmpty()
+                              && s.mock().liveAllocations() == 0);
+                });
+
+    assertThat(outcome.counts("collatz")).isEqualTo(times((long) THREADS * rounds, collatz(7)));
+    assertThat(outcome.counts("saxpy").get(1)).isBetween(0L, 9L * THREADS * rounds);
+  }
+
+  /** A virtual thread may change its carrier wherever it waits, so it sets its device each time. */
+  private static void oneRound(Session s, String image, Random random, ReadWriteLock resets)
+      throws IOException {
+    s.gpu().useDevice(0);
+    Session.Loaded module = s.load(image);
+    s.gpu().useDevice(0);
+    module.run("saxpy", 9);
+    boolean unloadFirst = random.nextBoolean();
+    resets.readLock().lock();
+    try {
+      s.gpu().useDevice(0);
+      module.run("collatz", 7);
+      if (unloadFirst) {
+        module.close();
+      }
+      assertThat(s.profiler().dump().problems()).isEmpty();
+    } finally {
+      resets.readLock().unlock();
+    }
+    if (random.nextInt(4) == 0) {
+      resets.writeLock().lock();
+      try {
+        s.profiler().reset();
+      } finally {
+        resets.writeLock().unlock();
+      }
+    }
+    assertThat(s.profiler().snapshot().problems()).isEmpty();
+    if (!unloadFirst) {
+      module.close();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"FOUND", "BY_HAND"})
+  void tenThousandReloadsLeaveOneFileAndFlatMemory(Route route) {
+    String image = Kernels.coverage();
+    int loads = 10_000;
+
+    Outcome outcome =
+        App.in(folder)
+            .onMock()
+            .route(route)
+            .option("timeout", NO_TIMEOUT)
+            .jvmFlag("-Xms48m")
+            .jvmFlag("-Xmx48m")
+            .jvmFlag("-XX:+AlwaysPreTouch")
+            .run(
+                s -> {
+                  Memory early = null;
+                  for (int load = 0; load < loads; load++) {
+                    s.load(image).run("collatz", 3).close();
+                    if (load == loads / 5) {
+                      early = Memory.after(s);
+                    }
+                  }
+                  Memory late = Memory.after(s);
+                  // One load's shards take 96 KiB, and its image 28 KiB.
+                  assertThat(late.heap() - early.heap()).isLessThan(512 << 10);
+                  assertThat(late.resident() - early.resident()).isLessThan(48 << 20);
+                  assertThat(s.mock().liveAllocations()).isZero();
+                });
+
+    assertThat(outcome.profiles()).hasSize(1);
+    assertThat(outcome.counts("collatz")).isEqualTo(times(loads, collatz(3)));
+  }
+
+  private record Memory(long heap, long resident) {
+    static Memory after(Session s) throws IOException {
+      s.profiler().dump();
+      s.profiler().dump();
+      System.gc();
+      String pages = Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1];
+      return new Memory(
+          ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
+          Long.parseLong(pages) * 4096);
+    }
+  }
+}
