@@ -30,6 +30,10 @@
     </dependency>
     <dependency>
       <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-examples</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offloadprof</groupId>
       <artifactId>offloadprof-test-support</artifactId>
     </dependency>
     <dependency>

@@ -10,7 +10,13 @@ public final class Bench {
   private static final List<Row> ROWS =
       List.of(
           // One row a line.
-          new KernelRow(), new PgoRow(), new MergeBench(), new ReportBench());
+          new KernelRow(),
+          new PgoRow(),
+          new LaunchBench(),
+          new GpuDumpBench(),
+          new RegisterBench(),
+          new MergeBench(),
+          new ReportBench());
 
   private static final String USAGE =
       """

@@ -1,0 +1,160 @@
+package dev.offloadprof.bench;
+
+import static dev.offloadprof.examples.NativeApi.RESULT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.offloadprof.OffloadProfiler;
+import dev.offloadprof.bindings.cuda.cuMemcpyDtoHAsync_v2_fn;
+import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.KernelCompiler;
+import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.examples.Gpu;
+import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.RawProfile;
+import dev.offloadprof.format.RawProfileReader;
+import dev.offloadprof.testing.Command;
+import dev.offloadprof.testing.Toolchain;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
+/** A warm dump of a module of many functions on a GPU, beside one copy for each of its globals. */
+final class GpuDumpBench implements Row {
+  private static final int FUNCTIONS = 10_000;
+  private static final int DUMPS = 31;
+  private static final int THREADS = 256;
+
+  /** Each dump follows launches of every function whose number is a multiple of this. */
+  private static final int STRIDE = 97;
+
+  private static final String MODULE = "module.ptx.gz";
+
+  @Override
+  public String name() {
+    return "gpu-dump";
+  }
+
+  @Override
+  public boolean needsGpu() {
+    return true;
+  }
+
+  @Override
+  public void prepare(Path folder) throws IOException {
+    StringBuilder source = new StringBuilder();
+    for (int i = 0; i < FUNCTIONS; i++) {
+      source.append(
+          "extern \"C\" __global__ void k%d(int *out) { if (threadIdx.x < %d) *out = 1; }\n"
+              .formatted(i, taken(i)));
+    }
+    Path file = Files.writeString(folder.resolve("module.cu"), source);
+    Path ptx = folder.resolve("module.ptx");
+    KernelCompiler.find().compile(CompileRequest.of(file, Mode.COVERAGE, "sm_90"), ptx);
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve(MODULE)))) {
+      Files.copy(ptx, out);
+    }
+    Files.delete(ptx);
+  }
+
+  /** How many threads take the function's branch. */
+  private static int taken(int function) {
+    return function % THREADS;
+  }
+
+  /** In a JVM of its own, since a process has one profiler with one set of options. */
+  @Override
+  public String run(Path folder) {
+    return Command.of(Toolchain.java(), "--enable-native-access=ALL-UNNAMED")
+        .with("-Doffloadprof.file=" + folder.resolve("dump.profraw"))
+        .with("-cp", System.getProperty("java.class.path"), Application.class.getName(), folder)
+        .succeed()
+        .out();
+  }
+
+  /** Prints the table. */
+  static final class Application {
+    private Application() {}
+
+    static void main(String[] arguments) throws IOException {
+      OffloadProfiler profiler = OffloadProfiler.register();
+      Gpu gpu = Gpu.cuda().orElseThrow();
+      long module;
+      try (InputStream in =
+          new GZIPInputStream(Files.newInputStream(Path.of(arguments[0], MODULE)))) {
+        module = gpu.loadModule(in.readAllBytes());
+      }
+      long out = gpu.allocate(Integer.BYTES);
+      double[] millis = new double[DUMPS];
+      for (int dump = 0; dump < DUMPS; dump++) {
+        for (int i = 0; i < FUNCTIONS; i += STRIDE) {
+          gpu.launch(module, "k" + i, THREADS, out);
+        }
+        gpu.synchronize();
+        long start = System.nanoTime();
+        Path profile = profiler.dump().files().getFirst();
+        millis[dump] = (System.nanoTime() - start) / 1e6;
+        check(RawProfileReader.read(profile).getFirst(), dump + 1);
+      }
+      System.out.print(
+          new Table("%,d functions on %s".formatted(FUNCTIONS, gpu.deviceName()), "ms")
+              .add("`dump()`, with the file written", Table.number(Table.median(millis)))
+              .add("One copy per symbol, with no file", Table.number(copyEachSymbol(gpu, module))));
+    }
+
+    private static void check(RawProfile profile, long rounds) throws IOException {
+      Map<Long, String> names = ProfileNames.decode(profile.names());
+      long[] uniform = profile.uniform();
+      if (uniform == null || profile.functions().size() != FUNCTIONS) {
+        throw new IllegalStateException("The profile is not complete.");
+      }
+      for (int record = 0; record < FUNCTIONS; record++) {
+        String name = String.valueOf(names.get(profile.functions().get(record).nameRef()));
+        int function = Integer.parseInt(name.substring(1));
+        long launches = function % STRIDE == 0 ? rounds : 0;
+        if (profile.counters()[2 * record] != launches * THREADS
+            || profile.counters()[2 * record + 1] != launches * taken(function)
+            || uniform[2 * record + 1] != launches * (taken(function) & -32)) {
+          throw new IllegalStateException("The counts of " + name + " are wrong.");
+        }
+      }
+    }
+
+    /** The median of three passes, with the addresses known. */
+    private static double copyEachSymbol(Gpu gpu, long module) {
+      MemorySegment copy =
+          SymbolLookup.libraryLookup("libcuda.so.1", Arena.global())
+              .findOrThrow("cuMemcpyDtoHAsync_v2");
+      MemorySegment host = Arena.global().allocate(JAVA_LONG, 2);
+      List<Long> addresses = new ArrayList<>();
+      for (int i = 0; i < FUNCTIONS; i++) {
+        for (String prefix : List.of("__profc_k", "__llvm_prf_unifcnt_k")) {
+          addresses.add(gpu.api().get("cuModuleGetGlobal_v2", RESULT, host, module, prefix + i));
+        }
+      }
+      double[] millis = new double[3];
+      for (int pass = 0; pass < millis.length; pass++) {
+        long start = System.nanoTime();
+        for (long address : addresses) {
+          if (cuMemcpyDtoHAsync_v2_fn.invoke(
+                  copy, host, address, host.byteSize(), MemorySegment.NULL)
+              != 0) {
+            throw new IllegalStateException("A copy failed.");
+          }
+        }
+        gpu.synchronize();
+        millis[pass] = (System.nanoTime() - start) / 1e6;
+      }
+      return Table.median(millis);
+    }
+  }
+}
