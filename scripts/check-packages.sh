@@ -55,6 +55,7 @@ main_job() (
 [[ -d $root/dist/repository ]] || fail 'dist/ has no packages. Run ./dev package.'
 for pom in "$root"/dist/repository/dev/offloadprof/*/*/*.pom; do
   [[ $pom != *test-support* && $pom != *examples* ]] || fail "$pom only serves the tests"
+  [[ $pom == */offloadprof-all/* ]] && continue # It has no source of its own.
   for extra in sources javadoc; do
     [[ ! -f ${pom%.pom}.jar || -f ${pom%.pom}-$extra.jar ]] || fail "$pom has no $extra jar"
   done
