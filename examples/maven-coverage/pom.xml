@@ -137,6 +137,8 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
+                  <!-- The mock knows an image by its contents, which hold the current folder. -->
+                  <workingDirectory>${user.dir}</workingDirectory>
                   <classpathScope>test</classpathScope>
                   <arguments>
                     <argument>-classpath</argument>

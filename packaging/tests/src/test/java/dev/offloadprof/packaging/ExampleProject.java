@@ -58,7 +58,8 @@ record ExampleProject(Path folder) {
 
   Command maven(Object... arguments) {
     return Command.of(Path.of(System.getProperty("maven.home"), "bin", "mvn"))
-        .with("--batch-mode", "--no-transfer-progress", "--global-settings", "settings.xml")
+        .with("--batch-mode", "--no-transfer-progress")
+        .with("--global-settings", file("settings.xml"))
         .with("-Dmaven.repo.local=" + Artifacts.REPOSITORY)
         .with("-Doffloadprof-repository=" + file("no-repository").toUri())
         .with(arguments)

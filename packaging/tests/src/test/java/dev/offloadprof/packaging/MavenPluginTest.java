@@ -68,7 +68,11 @@ class MavenPluginTest {
         """);
 
     Command.Result run =
-        project.maven("-Pmock", "-Doffloadprof-maven.haltOnFailure=false", "verify").succeed();
+        project
+            .maven("-Pmock", "-Doffloadprof-maven.haltOnFailure=false", "verify")
+            .with("--file", project.file("pom.xml"))
+            .in(project.folder().getParent())
+            .succeed();
 
     assertThat(run.out()).contains("[WARNING] Kernel coverage is too low. Lines: 90.0% (9 of 10)");
   }
