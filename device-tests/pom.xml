@@ -40,6 +40,12 @@
       <classifier>linux-x86_64</classifier>
       <scope>test</scope>
     </dependency>
+    <!-- Starts the suite inside a container. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that dist/offloadprof.jar is built first. -->
     <dependency>
       <groupId>dev.offloadprof</groupId>

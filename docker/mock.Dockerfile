@@ -1,0 +1,14 @@
+# Runs the device tests on the mock GPU. Build from the project's root; see docs/testing.md.
+ARG BASE=debian:12-slim
+ARG MICROMAMBA=mambaorg/micromamba:2
+
+FROM ${MICROMAMBA} AS micromamba
+
+FROM ${BASE}
+COPY --from=micromamba /bin/micromamba /usr/local/bin/
+COPY dev /opt/offloadprof/
+COPY scripts/toolchain.sh /opt/offloadprof/scripts/
+COPY docker/install.sh /opt/offloadprof/docker/
+RUN /opt/offloadprof/docker/install.sh
+COPY docker/run-suite.sh /opt/offloadprof/docker/
+ENTRYPOINT ["/opt/offloadprof/docker/run-suite.sh"]
