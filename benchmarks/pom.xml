@@ -37,6 +37,10 @@
       <artifactId>offloadprof-test-support</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-mock-gpu</artifactId>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>runtime</scope>

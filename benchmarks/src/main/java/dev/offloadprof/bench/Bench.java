@@ -13,6 +13,7 @@ public final class Bench {
           new KernelRow(),
           new PgoRow(),
           new LaunchBench(),
+          new DumpBench(),
           new GpuDumpBench(),
           new RegisterBench(),
           new MergeBench(),
