@@ -2,9 +2,11 @@ package dev.offloadprof.format;
 
 import dev.offloadprof.format.RawLayout.Field;
 import dev.offloadprof.format.RawLayout.Header;
+import dev.offloadprof.format.internal.AddingChannel;
 import dev.offloadprof.format.internal.Output;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
 import java.util.EnumMap;
 import java.util.Map;
@@ -45,6 +47,36 @@ public final class RawProfileWriter {
     new RawProfileWriter(profile, channel).write();
   }
 
+  /**
+   * Writes the sum of a profile and a file, without holding the file in memory. The file must be
+   * what {@link #write} makes of the same profile with other counts, which are not byte coverage.
+   *
+   * @throws ProfileFormatException if it is not; a part of the sum may have been written by then
+   */
+  public static void writeSum(RawProfile profile, FileChannel file, WritableByteChannel channel)
+      throws IOException {
+    try (AddingChannel adding = new AddingChannel(file, channel)) {
+      RawProfileWriter writer = new RawProfileWriter(profile, adding);
+      writer.nameCounts(adding);
+      writer.write();
+      adding.requireEndOfFile();
+    }
+  }
+
+  private void nameCounts(AddingChannel adding) {
+    if (counterBytes == Long.BYTES) {
+      long records = layout.headerSize() + binaryIdsSize();
+      adding.addWords(records + countersDelta, countersSize);
+      adding.joinBits(records + bitmapDelta, Output.padded(profile.bitmap().length));
+      adding.addWords(records + uniformDelta, (long) uniform.length * Long.BYTES);
+    }
+  }
+
+  private long binaryIdsSize() {
+    int idSize = profile.binaryId().length;
+    return idSize == 0 ? 0 : Long.BYTES + Output.padded(idSize);
+  }
+
   private void write() throws IOException {
     writeHeader();
     if (profile.binaryId().length > 0) {
@@ -65,11 +97,10 @@ public final class RawProfileWriter {
   }
 
   private void writeHeader() throws IOException {
-    int idSize = profile.binaryId().length;
     Map<Header, Long> header = new EnumMap<>(Header.class);
     header.put(Header.MAGIC, RawLayout.MAGIC);
     header.put(Header.VERSION, profile.flags() | profile.version());
-    header.put(Header.BINARY_IDS_SIZE, idSize == 0 ? 0 : Long.BYTES + Output.padded(idSize));
+    header.put(Header.BINARY_IDS_SIZE, binaryIdsSize());
     header.put(Header.FUNCTION_COUNT, (long) profile.functions().size());
     header.put(Header.COUNTER_COUNT, (long) profile.counters().length);
     header.put(Header.PADDING_AFTER_COUNTERS, (long) Output.padding(countersSize));

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -45,7 +46,7 @@ public final class Collector {
   }
 
   public List<String> collect(List<Load> loads, Patience patience) {
-    return forEach(loads, load -> record(load, gpu.call(load, patience, load::read)));
+    return forEach(loads, load -> record(load, read(load, patience)));
   }
 
   /** Collects, then looks again at the loads that had run, to tell which are still running. */
@@ -56,7 +57,7 @@ public final class Collector {
         forEach(
             registry.all(),
             load -> {
-              if (record(load, gpu.call(load, patience, load::read))) {
+              if (record(load, read(load, patience))) {
                 active.add(load);
               }
             });
@@ -64,7 +65,8 @@ public final class Collector {
         forEach(
             active,
             load -> {
-              if (gpu.call(load, patience, load::readTotal) != baselineOf(load).total()) {
+              long total = gpu.call(load, patience, load::readTotal);
+              if (total != Objects.requireNonNull(baselines.get(load)).total()) {
                 ledgerOf(load).setInFlight(true);
               }
             }));
@@ -82,7 +84,9 @@ public final class Collector {
             registry.all(),
             load -> {
               Reading reading =
-                  gpu.call(load, patience, load.hasFlags() ? load::readAndClearFlags : load::read);
+                  load.hasFlags()
+                      ? gpu.call(load, patience, load::readAndClearFlags)
+                      : read(load, patience);
               reading.counts().clearFlags();
               baselines.put(load, reading);
             });
@@ -125,7 +129,7 @@ public final class Collector {
             List.of(load),
             closing -> {
               gpu.call(closing, patience, closing::drain);
-              record(closing, gpu.call(closing, patience, closing::read));
+              record(closing, read(closing, patience));
               gpu.call(closing, patience, closing::dismantle);
             });
     forget(load);
@@ -138,31 +142,28 @@ public final class Collector {
     forget(load);
   }
 
+  /** The call owns the spare arrays from here on, so it can do no harm if it is given up. */
+  private Reading read(Load load, Patience patience) throws GpuException {
+    Ledger ledger = ledgers.get(load.code());
+    Counts spare = ledger == null ? null : ledger.takeSpare();
+    return gpu.call(load, patience, () -> load.read(spare));
+  }
+
   /** Returns whether the load had counted anything new. */
   private boolean record(Load load, Reading reading) {
-    Counts increase = baselineOf(load).counts();
-    if (load.shardCount() > 0) {
+    Reading baseline = baselines.put(load, reading);
+    Counts earlier = baseline == null ? null : baseline.counts();
+    if (earlier != null && load.shardCount() > 0) {
       // Under a running kernel, shards can add up to less than they did before.
-      reading.counts().keepUpWith(increase);
-    } else if (reading.counts().isBehind(increase)) {
+      reading.counts().keepUpWith(earlier);
+    } else if (earlier != null && reading.counts().isBehind(earlier)) {
       log.warn(
           ("The counters of %s fell. If it was reloaded without ProfiledModule.close(), counts are"
                   + " lost; otherwise something has overwritten them.")
               .formatted(load));
-      increase = load.code().noCounts();
+      earlier = null;
     }
-    increase.becomeIncreaseTo(reading.counts());
-    baselines.put(load, reading);
-    Ledger ledger = ledgerOf(load);
-    boolean counted = !increase.isZero();
-    if (counted) {
-      ledger.add(increase);
-    }
-    return counted;
-  }
-
-  private Reading baselineOf(Load load) {
-    return baselines.computeIfAbsent(load, first -> new Reading(first.code().noCounts(), 0));
+    return ledgerOf(load).addIncrease(earlier, reading.counts());
   }
 
   private Ledger ledgerOf(Load load) {

@@ -58,6 +58,11 @@ public final class Counts {
     return cells == null ? null : cells.clone();
   }
 
+  /** Whether any counter is above zero; the bitmap is left aside. */
+  public boolean hasCounted() {
+    return !isZero(counters);
+  }
+
   public boolean isZero() {
     for (byte bits : bitmap) {
       if (bits != 0) {

@@ -10,6 +10,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One host array whose pieces lie anywhere in device memory, copied in as few calls as can be. */
 final class DeviceArray {
@@ -63,7 +64,12 @@ final class DeviceArray {
   }
 
   long[] readWords(DeviceMemory memory) throws GpuException {
-    long[] words = new long[Math.toIntExact(size / Long.BYTES)];
+    return readWords(memory, null);
+  }
+
+  /** Fills and returns {@code spare}, which has this array's size, or else a new array. */
+  long[] readWords(DeviceMemory memory, long @Nullable [] spare) throws GpuException {
+    long[] words = spare != null ? spare : new long[Math.toIntExact(size / Long.BYTES)];
     readInto(memory, MemorySegment.ofArray(words));
     return words;
   }

@@ -10,8 +10,16 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
   private final ProfiledCode code;
   private final Set<String> devices = new LinkedHashSet<>();
-  private Counts sinceReset;
+  private @Nullable Counts sinceReset;
+
+  /** While one load has counted everything, its baseline is the total, and is not copied. */
+  private boolean sinceResetIsBaseline;
+
   private @Nullable Counts unwritten;
+
+  /** Arrays that are no longer needed. Reusing them keeps a dump from making garbage. */
+  private @Nullable Counts spare;
+
   private boolean inFlight;
 
   /** The file is due even with no new counts: it does not exist yet, or says "in flight". */
@@ -19,7 +27,6 @@ public final class Ledger {
 
   Ledger(ProfiledCode code) {
     this.code = code;
-    this.sinceReset = code.noCounts();
   }
 
   public ProfiledCode code() {
@@ -30,14 +37,54 @@ public final class Ledger {
     devices.add(name);
   }
 
-  /** Takes {@code increase} over. */
-  void add(Counts increase) {
-    sinceReset.add(increase);
+  /**
+   * Adds what a load counted between two readings, and returns whether that was anything.
+   *
+   * @param earlier is taken over; null stands for zeros
+   * @param later must stay as it is, until it comes back as {@code earlier} or there is a reset
+   */
+  @SuppressWarnings("ReferenceEquality")
+  boolean addIncrease(@Nullable Counts earlier, Counts later) {
+    // Flags that were cleared behind our back cannot be told from a baseline.
+    boolean isOnlyLoad = earlier == sinceReset && !code.countersAreFlags();
+    Counts increase = earlier == null ? code.noCounts() : earlier;
+    increase.becomeIncreaseTo(later);
+    if (isOnlyLoad) {
+      sinceReset = later;
+      sinceResetIsBaseline = true;
+    }
+    if (increase.isZero()) {
+      spare = increase;
+      return false;
+    }
+    if (!isOnlyLoad) {
+      ownSinceReset().add(increase);
+    }
     if (unwritten == null) {
       unwritten = increase;
     } else {
       unwritten.add(increase);
+      spare = increase;
     }
+    return true;
+  }
+
+  private Counts ownSinceReset() {
+    if (sinceReset == null || sinceResetIsBaseline) {
+      sinceReset = copyOfSinceReset();
+      sinceResetIsBaseline = false;
+    }
+    return sinceReset;
+  }
+
+  private Counts copyOfSinceReset() {
+    return sinceReset == null ? code.noCounts() : sinceReset.copy();
+  }
+
+  @Nullable Counts takeSpare() {
+    Counts taken = spare;
+    spare = null;
+    return taken;
   }
 
   void setInFlight(boolean inFlight) {
@@ -49,15 +96,18 @@ public final class Ledger {
   }
 
   void reset() {
-    sinceReset = code.noCounts();
+    sinceReset = null;
     unwritten = null;
   }
 
   Tally snapshot() {
-    return new Tally(code, sinceReset.copy(), List.copyOf(devices), inFlight);
+    return new Tally(code, copyOfSinceReset(), List.copyOf(devices), inFlight);
   }
 
-  /** What to add to the file; empty if that is up to date. The counts must not be changed. */
+  /**
+   * What to add to the file; empty if that is up to date. The counts must not be changed, nor used
+   * after the next collection.
+   */
   public Optional<Tally> unwritten() {
     if (unwritten == null && !fileIsDue) {
       return Optional.empty();
@@ -68,6 +118,9 @@ public final class Ledger {
 
   /** To be called once the file with {@link #unwritten()} has its final name. */
   public void markWritten() {
+    if (unwritten != null) {
+      spare = unwritten;
+    }
     unwritten = null;
     fileIsDue = inFlight;
   }

@@ -136,8 +136,8 @@ public final class Load {
     return counters.hasFlags();
   }
 
-  DeviceCounters.Reading read() throws GpuException {
-    return using(counters::read);
+  DeviceCounters.Reading read(@Nullable Counts spare) throws GpuException {
+    return using(memory -> counters.read(memory, spare));
   }
 
   long readTotal() throws GpuException {

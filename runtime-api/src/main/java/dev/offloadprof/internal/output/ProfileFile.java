@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -49,12 +50,7 @@ final class ProfileFile {
     Files.createDirectories(folder());
     try (Closeable _ = shared ? ProfileLock.acquire(path(), lockWait) : () -> {}) {
       Counts counts = stored.format().shape(stored.code(), increase.counts());
-      Tally total = new Tally(stored.code(), counts, increase.devices(), increase.inFlight());
-      Optional<Tally> existing = shared || written ? readExisting() : Optional.empty();
-      if (existing.isPresent()) {
-        total = merge(existing.get(), total);
-      }
-      stored.writeProfile(total.counts());
+      Tally total = merge(addToProfile(counts), increase);
       written = true;
       wroteInFlight = increase.inFlight();
       committed.run();
@@ -62,8 +58,20 @@ final class ProfileFile {
     }
   }
 
+  /** Returns the counts that the side files need, with what those said until now. */
+  private Tally addToProfile(Counts counts) throws IOException {
+    boolean adds = shared || written;
+    if (adds && stored.tryAdding(counts)) {
+      return stored.describe(counts);
+    }
+    Optional<Tally> existing = adds ? readExisting() : Optional.empty();
+    existing.ifPresent(tally -> tally.counts().add(counts));
+    Tally total = existing.orElse(new Tally(stored.code(), counts, List.of(), false));
+    stored.writeProfile(total.counts());
+    return total;
+  }
+
   private Tally merge(Tally existing, Tally increase) {
-    existing.counts().add(increase.counts());
     // Another process's mark stays until that process lifts it.
     boolean othersInFlight = existing.inFlight() && !wroteInFlight;
     return new Tally(

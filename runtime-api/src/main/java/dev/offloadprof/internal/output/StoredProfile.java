@@ -13,6 +13,7 @@ import dev.offloadprof.internal.collect.ProfiledCode;
 import dev.offloadprof.internal.collect.Tally;
 import java.io.IOException;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,12 +47,20 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
             info.flatMap(found -> found.wavesFor(raw.counters())).orElse(null),
             raw.bitmap(),
             code.countersAreFlags());
-    return Optional.of(
-        new Tally(
-            code,
-            counts,
-            info.map(ProfileInfo::devices).orElse(List.of()),
-            info.filter(ProfileInfo::inFlight).isPresent()));
+    return Optional.of(describe(counts, info));
+  }
+
+  /** The counts, with the devices and the in-flight mark that the side file has. */
+  Tally describe(Counts counts) {
+    return describe(counts, readInfo());
+  }
+
+  private Tally describe(Counts counts, Optional<ProfileInfo> info) {
+    return new Tally(
+        code,
+        counts,
+        info.map(ProfileInfo::devices).orElse(List.of()),
+        info.filter(ProfileInfo::inFlight).isPresent());
   }
 
   private Optional<ProfileInfo> readInfo() {
@@ -72,22 +81,45 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
   }
 
   /** Replaces the profile itself, whole or not at all. The counts have the file's slots. */
-  @SuppressWarnings("NullAway") // It misses @Nullable on the arrays of another module's records.
   void writeProfile(Counts counts) throws IOException {
+    AtomicFile.write(path, channel -> RawProfileWriter.write(toRaw(counts), channel));
+  }
+
+  /**
+   * Adds to the profile as it streams through, which is how large ones stay cheap. Returns false,
+   * and changes nothing, if the sum needs more than that: then {@link #read} it.
+   */
+  boolean tryAdding(Counts counts) throws IOException {
+    // Whatever else the side files hold is unknown for a sum with counts that lack it.
+    boolean needsSideFiles =
+        !counts.hasCounted()
+            || counts.waves() != null
+            || (counts.uniform() != null && format.hasUniformSideFile());
+    if (needsSideFiles || code.countersAreFlags() || !Files.isRegularFile(path)) {
+      return false;
+    }
+    try (FileChannel file = FileChannel.open(path)) {
+      AtomicFile.write(path, channel -> RawProfileWriter.writeSum(toRaw(counts), file, channel));
+      return true;
+    } catch (ProfileFormatException ofAnotherShape) {
+      return false;
+    }
+  }
+
+  @SuppressWarnings("NullAway") // It misses @Nullable on the arrays of another module's records.
+  private RawProfile toRaw(Counts counts) {
     Instrumentation image = code.instrumentation();
-    RawProfile raw =
-        new RawProfile(
-            format.rawVersion(),
-            image.flags(),
-            code.functions(),
-            image.names(),
-            code.object().buildId(),
-            counts.uniform() == null ? 0 : image.waveSize(),
-            format.slots(),
-            counts.counters(),
-            counts.uniform(),
-            counts.bitmap());
-    AtomicFile.write(path, channel -> RawProfileWriter.write(raw, channel));
+    return new RawProfile(
+        format.rawVersion(),
+        image.flags(),
+        code.functions(),
+        image.names(),
+        code.object().buildId(),
+        counts.uniform() == null ? 0 : image.waveSize(),
+        format.slots(),
+        counts.counters(),
+        counts.uniform(),
+        counts.bitmap());
   }
 
   /** Brings the files beside the profile in line with what it now holds. */
@@ -113,7 +145,7 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
             uniform != null,
             code.instrumentation().waveSize(),
             waves,
-            ProfileInfo.checksum(tally.counts().counters()));
+            waves == null ? 0 : ProfileInfo.checksum(tally.counts().counters()));
     AtomicFile.write(ProfileInfo.pathFor(path), info::write);
     Path codeFile = path.resolveSibling(codeName);
     if (format.savesCode() && !Files.exists(codeFile)) {
