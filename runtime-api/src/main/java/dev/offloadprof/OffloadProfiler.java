@@ -73,8 +73,8 @@ public final class OffloadProfiler {
    *
    * @param module a live {@code hipModule_t} or {@code CUmodule}, whose device is current on this
    *     thread; a virtual thread has no current device of its own, and names the device instead
-   * @param image what the module was loaded from. It may have length zero, as pointers from native
-   *     code do, and may be freed when this returns.
+   * @param image what the module was loaded from. It may have length zero or no bound, as pointers
+   *     from native code do, and may be freed when this returns.
    * @return the registration, to be closed before the module is unloaded
    */
   public ProfiledModule registerModule(MemorySegment module, MemorySegment image) {

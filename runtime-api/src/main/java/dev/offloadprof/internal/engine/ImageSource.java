@@ -23,7 +23,8 @@ public interface ImageSource {
   }
 
   static ImageSource of(MemorySegment image) {
-    return image.isNative() && image.byteSize() == 0
+    // A pointer from native code has length zero or, from jextract's bindings, no bound.
+    return image.isNative() && (image.byteSize() == 0 || image.byteSize() > Integer.MAX_VALUE)
         ? new Address(image.address())
         : new Segment(image);
   }
