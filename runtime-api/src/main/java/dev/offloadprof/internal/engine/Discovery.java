@@ -26,8 +26,10 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,10 @@ import org.jspecify.annotations.Nullable;
 final class Discovery {
   private final Queue<CompletableFuture<Boolean>> catchingUp = new ConcurrentLinkedQueue<>();
   private final GpuThread gpu = new GpuThread("offloadprof-gpu-loads");
+
+  /** The loads that are being set up, by their ids. */
+  private final Map<Long, CompletableFuture<Boolean>> settingUp = new ConcurrentHashMap<>();
+
   private final CodeCatalog catalog;
   private final LoadRegistry registry;
   private final Settings settings;
@@ -128,6 +134,8 @@ final class Discovery {
             event = hooks.nextEvent()) {
           switch (event.get()) {
             case Event.Loaded loaded -> add(loaded.load(), loaded.image(), added);
+            case Event.Unloaded unloaded ->
+                afterSetUp(unloaded.id(), () -> otherEvents.accept(unloaded));
             case Event.Inspect inspect -> inspect.answer().accept(isInstrumented(inspect.image()));
             case Event.Warning warning -> log.warn(warning.text());
             case Event other -> otherEvents.accept(other);
@@ -142,18 +150,45 @@ final class Discovery {
     catchingUp.forEach(done -> done.complete(true));
   }
 
-  private void add(LoadHooks.Found found, byte[] bytes, Consumer<Load> added) {
+  /** A set-up that takes too long goes on by itself, so that other events get their turn. */
+  private void add(LoadHooks.Found found, byte[] image, Consumer<Load> added) {
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    settingUp.put(found.id(), done);
+    try {
+      gpu.call(
+          found,
+          new GpuThread.Patience(timeout),
+          () -> {
+            setUp(found, image, added);
+            settingUp.remove(found.id());
+            return done.complete(true);
+          });
+    } catch (GpuException e) {
+      log.warn(
+          "The set-up of a module is held up, and dumps lack its counts until that ends: "
+              + e.getMessage()
+              + ".");
+    }
+  }
+
+  /** An unload must not overtake its load, or what it saved would be freed unread. */
+  private void afterSetUp(long id, Runnable action) {
+    Future<?> _ =
+        settingUp.getOrDefault(id, CompletableFuture.completedFuture(true)).thenRun(action);
+  }
+
+  private void setUp(LoadHooks.Found found, byte[] bytes, Consumer<Load> added) {
     boolean kept = false;
     try {
       Image image = Image.parse(bytes);
       if (isInstrumented(image)) {
-        GpuThread.Patience patience = new GpuThread.Patience(timeout);
-        DeviceModule module = gpu.call(found, patience, found::open);
+        DeviceModule module = found.open();
         Optional<ProfiledCode> code = catalog.intern(chosen(image, found, module));
         if (code.isPresent()) {
           // A module that was registered by hand first stays that registration's business.
           Optional<Load> load =
-              gpu.call(found, patience, () -> registry.add(code.get(), module, found))
+              registry
+                  .add(code.get(), module, found)
                   .filter(holder -> holder.found().equals(Optional.of(found)));
           kept = load.isPresent();
           load.ifPresent(added);
@@ -161,6 +196,8 @@ final class Discovery {
       }
     } catch (IOException | GpuException e) {
       log.warn("A module that the application loaded is not profiled: " + e.getMessage() + ".");
+    } catch (RuntimeException | Error e) {
+      log.bug(e);
     } finally {
       if (!kept) {
         found.ignore();
