@@ -59,6 +59,15 @@ public class CudaHeaders extends CudaHeaders$shared {
     public static int CU_STREAM_CAPTURE_MODE_RELAXED() {
         return CU_STREAM_CAPTURE_MODE_RELAXED;
     }
+    private static final int CUDA_ERROR_INVALID_VALUE = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaError_enum.CUDA_ERROR_INVALID_VALUE = 1
+     * }
+     */
+    public static int CUDA_ERROR_INVALID_VALUE() {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
     private static final int CUDA_ERROR_INVALID_CONTEXT = (int)201L;
     /**
      * {@snippet lang=c :

@@ -65,9 +65,12 @@ final class Cuda {
       MemorySegment name = arena.allocate(CudaHeaders.C_POINTER);
       calls.attempt("cuGetErrorName", f -> cuGetErrorName_fn.invoke(f, code, name));
       MemorySegment text = name.get(CudaHeaders.C_POINTER, 0);
+      // The only value that can be wrong in a copy of ours is an address that has been freed.
       boolean gone =
           code == CudaHeaders.CUDA_ERROR_CONTEXT_IS_DESTROYED()
-              || code == CudaHeaders.CUDA_ERROR_INVALID_CONTEXT();
+              || code == CudaHeaders.CUDA_ERROR_INVALID_CONTEXT()
+              || (code == CudaHeaders.CUDA_ERROR_INVALID_VALUE()
+                  && function.startsWith("cuMemcpy"));
       return new GpuException(
           gone ? GpuException.Kind.GONE : GpuException.Kind.FAILED,
           "%s returned %s (%d)"
