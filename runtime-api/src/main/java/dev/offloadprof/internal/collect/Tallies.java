@@ -56,7 +56,8 @@ public final class Tallies {
       increase.becomeIncreaseTo(tally.counts());
       differences.add(new Tally(tally.code(), increase, tally.devices(), tally.inFlight()));
     }
-    requireInOrder(earlier.resets <= resets);
+    // A snapshot that failed is empty, and does not know the number of resets.
+    requireInOrder(tallies.isEmpty() || earlier.resets <= resets);
     List<String> allProblems = new ArrayList<>(earlier.problems);
     allProblems.addAll(problems);
     return new Tallies(differences, resets, allProblems.stream().distinct().toList());
