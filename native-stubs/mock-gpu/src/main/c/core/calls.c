@@ -9,6 +9,7 @@
 enum { MAX_FAULTS = 32, TALLY_SLOTS = 1024, THREAD_NAME_BYTES = 16 };
 
 struct fault {
+  int device; // the caller's current one; -1 for any
   char function[64], thread_prefix[THREAD_NAME_BYTES];
   uint64_t nth, seen; // nth is 0 for every call
   bool hangs;
@@ -44,8 +45,9 @@ static bool parse_positive(const char *text, uint64_t *number) {
 }
 
 static bool parse_fault(char *text, struct fault *fault) {
-  char *action = cut_at(text, '='), *thread = cut_at(text, '/'), *nth = cut_at(text, '@');
-  *fault = (struct fault){0};
+  char *action = cut_at(text, '='), *thread = cut_at(text, '/');
+  char *device = cut_at(text, '#'), *nth = cut_at(text, '@');
+  *fault = (struct fault){.device = device ? atoi(device) : -1};
   snprintf(fault->function, sizeof fault->function, "%s", text);
   snprintf(fault->thread_prefix, sizeof fault->thread_prefix, "%s", thread ? thread : "");
   if (!*text || !action || (nth && !parse_positive(nth, &fault->nth)))
@@ -63,8 +65,8 @@ static void replace_faults(const char *text) {
   fault_count = 0;
   for (char *one = strtok_r(copy, ",", &rest); one; one = strtok_r(NULL, ",", &rest))
     if (fault_count == MAX_FAULTS || !parse_fault(one, &faults[fault_count++]))
-      mock_abort("bad faults '%s'. Give up to %d of FUNCTION[@N][/THREAD]=fail|hang|CODE", text,
-                 MAX_FAULTS);
+      mock_abort("bad faults '%s'. Give up to %d of FUNCTION[@N][#DEVICE][/THREAD]=fail|hang|CODE",
+                 text, MAX_FAULTS);
   free(copy);
   fault_generation++;
   pthread_cond_broadcast(&faults_replaced);
@@ -112,6 +114,7 @@ int mock_enter(const char *function, int device, int default_error) {
   struct fault *due = NULL;
   for (struct fault *fault = faults; fault < faults + fault_count; fault++)
     if ((!strcmp(fault->function, function) || !strcmp(fault->function, "*")) &&
+        (fault->device < 0 || fault->device == device) &&
         !strncmp(thread, fault->thread_prefix, strlen(fault->thread_prefix)) &&
         (++fault->seen == fault->nth || !fault->nth))
       due = fault;

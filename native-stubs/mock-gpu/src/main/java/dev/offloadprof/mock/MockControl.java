@@ -31,7 +31,8 @@ public final class MockControl {
   /**
    * Replaces the injected faults, and lets calls that hang go on.
    *
-   * @param faults {@code FUNCTION[@N][/THREAD]=fail|hang|CODE}, with commas between; or empty
+   * @param faults {@code FUNCTION[@N][#DEVICE][/THREAD]=fail|hang|CODE}, with commas between; or
+   *     empty
    */
   public void inject(String faults) {
     try (Arena arena = Arena.ofConfined()) {

@@ -65,7 +65,7 @@ public final class Collector {
         forEach(
             active,
             load -> {
-              long total = gpu.call(load, patience, load::readTotal);
+              long total = call(load, patience, load::readTotal);
               if (total != Objects.requireNonNull(baselines.get(load)).total()) {
                 ledgerOf(load).setInFlight(true);
               }
@@ -85,7 +85,7 @@ public final class Collector {
             load -> {
               Reading reading =
                   load.hasFlags()
-                      ? gpu.call(load, patience, load::readAndClearFlags)
+                      ? call(load, patience, load::readAndClearFlags)
                       : read(load, patience);
               reading.counts().clearFlags();
               baselines.put(load, reading);
@@ -128,9 +128,9 @@ public final class Collector {
         forEach(
             List.of(load),
             closing -> {
-              gpu.call(closing, patience, closing::drain);
+              call(closing, patience, closing::drain);
               record(closing, read(closing, patience));
-              gpu.call(closing, patience, closing::dismantle);
+              call(closing, patience, closing::dismantle);
             });
     forget(load);
     return gone ? early : problems;
@@ -146,7 +146,11 @@ public final class Collector {
   private Reading read(Load load, Patience patience) throws GpuException {
     Ledger ledger = ledgers.get(load.code());
     Counts spare = ledger == null ? null : ledger.takeSpare();
-    return gpu.call(load, patience, () -> load.read(spare));
+    return call(load, patience, () -> load.read(spare));
+  }
+
+  private <T> T call(Load load, Patience patience, GpuThread.Task<T> task) throws GpuException {
+    return gpu.call(load, load.module().device(), patience, task);
   }
 
   /** Returns whether the load had counted anything new. */

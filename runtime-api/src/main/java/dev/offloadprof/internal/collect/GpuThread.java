@@ -3,8 +3,8 @@ package dev.offloadprof.internal.collect;
 import dev.offloadprof.internal.Threads;
 import dev.offloadprof.internal.gpu.GpuException;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -17,8 +17,13 @@ import java.util.concurrent.TimeoutException;
  * behind and replaced. For use by one thread.
  */
 public final class GpuThread {
+  /** One call may hang for a reason of its own. After this many, it is the device. */
+  private static final int MOST_HANGS_PER_DEVICE = 2;
+
+  private record Hang(Object subject, Object device, Future<?> call) {}
+
   private final String name;
-  private final Map<Object, Future<?>> hung = new HashMap<>();
+  private final List<Hang> hangs = new ArrayList<>();
   private ExecutorService executor;
 
   /** Work that may outlive its caller's wait, and so changes nothing that the caller owns. */
@@ -49,8 +54,15 @@ public final class GpuThread {
 
   /** Runs the task, unless an earlier one about the same {@code subject} still hangs. */
   public <T> T call(Object subject, Patience patience, Task<T> task) throws GpuException {
-    hung.values().removeIf(Future::isDone);
-    if (hung.containsKey(subject)) {
+    return call(subject, subject, patience, task);
+  }
+
+  /** The same, and a device that hangs cannot use up the patience that the others need. */
+  <T> T call(Object subject, Object device, Patience patience, Task<T> task) throws GpuException {
+    hangs.removeIf(hang -> hang.call().isDone());
+    if (hangs.stream().anyMatch(hang -> hang.subject().equals(subject))
+        || hangs.stream().filter(hang -> hang.device().equals(device)).count()
+            >= MOST_HANGS_PER_DEVICE) {
       throw timedOut();
     }
     Future<T> result = executor.submit(task::run);
@@ -58,7 +70,7 @@ public final class GpuThread {
       return Threads.await(result, patience.nanosLeft / 2);
     } catch (TimeoutException e) {
       patience.nanosLeft /= 2;
-      hung.put(subject, result);
+      hangs.add(new Hang(subject, device, result));
       executor.shutdown();
       executor = newExecutor(name);
       throw timedOut();
