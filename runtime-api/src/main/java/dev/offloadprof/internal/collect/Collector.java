@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves counts from the devices into the ledgers, each execution once. Zeroing device counters
@@ -136,17 +137,24 @@ public final class Collector {
     return gone ? early : problems;
   }
 
-  /** The last collection of a load that the hooks saved as it was unloaded. */
-  public void retire(Load load, Patience patience) {
-    collect(List.of(load), patience);
+  /**
+   * The last collection of a load that the hooks saved as it was unloaded. It reads host memory,
+   * which is freed next, so it neither waits behind a GPU that hangs nor may be given up.
+   */
+  public void retire(Load load) {
+    forEach(List.of(load), unloaded -> record(unloaded, unloaded.read(takeSpare(unloaded))));
     forget(load);
   }
 
   /** The call owns the spare arrays from here on, so it can do no harm if it is given up. */
   private Reading read(Load load, Patience patience) throws GpuException {
-    Ledger ledger = ledgers.get(load.code());
-    Counts spare = ledger == null ? null : ledger.takeSpare();
+    Counts spare = takeSpare(load);
     return call(load, patience, () -> load.read(spare));
+  }
+
+  private @Nullable Counts takeSpare(Load load) {
+    Ledger ledger = ledgers.get(load.code());
+    return ledger == null ? null : ledger.takeSpare();
   }
 
   private <T> T call(Load load, Patience patience, GpuThread.Task<T> task) throws GpuException {

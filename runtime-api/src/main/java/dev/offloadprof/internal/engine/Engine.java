@@ -191,7 +191,7 @@ final class Engine implements Profiler {
     switch (event) {
       case Event.Unloaded unloaded -> {
         for (Load load : registry.foundWhere(found -> found.id() == unloaded.id())) {
-          collector.retire(load, patience());
+          collector.retire(load);
         }
         unloaded.release().run();
       }
