@@ -98,4 +98,50 @@ class BadInputTest {
     assertThat(outcome.messages()).singleElement().asString().contains("ProfiledModule.close()");
     assertThat(outcome.counts("collatz")).isEqualTo(collatz(100));
   }
+
+  @Test
+  void anImagePointerOfUnboundedLengthIsReadAsFarAsItsHeadersSay() {
+    String image = Kernels.coverage();
+
+    Outcome outcome =
+        App.in(folder)
+            .option("discover", false)
+            .run(
+                s -> {
+                  Session.Loaded module = s.load(image);
+                  byte[] bytes = Files.readAllBytes(Path.of(image));
+                  // As jextract's bindings return every pointer.
+                  @SuppressWarnings("restricted")
+                  MemorySegment pointer =
+                      Arena.global()
+                          .allocate(bytes.length)
+                          .copyFrom(MemorySegment.ofArray(bytes))
+                          .reinterpret(Long.MAX_VALUE);
+                  s.profiler().registerModule(MemorySegment.ofAddress(module.handle()), pointer);
+                  module.run("collatz", 100);
+                });
+
+    assertThat(outcome.counts("collatz")).isEqualTo(collatz(100));
+  }
+
+  @Test
+  void aCudaModuleUnloadedWithoutCloseIsReportedOnceWithTheRemedy() {
+    String image = Kernels.coverage("sm_90");
+
+    Outcome outcome =
+        App.in(folder)
+            .onMockCuda()
+            .route(Route.BY_HAND)
+            .runLogging(
+                s -> {
+                  Session.Loaded module = s.load(image).run("collatz", 100);
+                  s.profiler().dump();
+                  s.gpu().unloadModule(module.handle());
+                  assertThat(s.profiler().dump().problems()).hasSize(1);
+                  assertThat(s.profiler().dump().problems()).isEmpty();
+                });
+
+    assertThat(outcome.messages()).singleElement().asString().contains("ProfiledModule.close()");
+    assertThat(outcome.counts("collatz")).isEqualTo(collatz(100));
+  }
 }
