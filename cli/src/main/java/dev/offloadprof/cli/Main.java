@@ -85,7 +85,8 @@ public final class Main {
   private static int parseAndRun(PrintWriter out, PrintWriter err, String[] arguments) {
     CommandLine command = new CommandLine(new Main());
     for (Class<?> type : commandsFor(arguments)) {
-      command.addSubcommand(type);
+      // Only this constructor applies a command's model transformer.
+      command.addSubcommand(new CommandLine(type));
     }
     command
         .setOut(out)
@@ -125,7 +126,9 @@ public final class Main {
 
   private static int badArguments(ParameterException error, String[] arguments) {
     CommandLine command = error.getCommandLine();
-    new Terminal(command).error(String.valueOf(error.getMessage()));
+    new Terminal(command)
+        .error(
+            String.valueOf(error.getMessage()).replace("is not an int", "is not a whole number"));
     UnmatchedArgumentException.printSuggestions(error, command.getErr());
     command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return BAD_INPUT;
