@@ -10,11 +10,13 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "check",
@@ -33,36 +35,53 @@ final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--min-line",
       paramLabel = "PERCENT",
+      converter = Percent.class,
       description = "The lines that must have run.")
   private @Nullable Double minLine;
 
   @Option(
       names = "--min-region",
       paramLabel = "PERCENT",
+      converter = Percent.class,
       description = "The regions that must have run.")
   private @Nullable Double minRegion;
 
   @Option(
       names = "--min-branch",
       paramLabel = "PERCENT",
+      converter = Percent.class,
       description = "The sides of branches that must have been taken.")
   private @Nullable Double minBranch;
 
   @Option(
       names = "--min-mcdc",
       paramLabel = "PERCENT",
+      converter = Percent.class,
       description = "The MC/DC conditions that must be covered.")
   private @Nullable Double minMcdc;
 
   @Option(
       names = "--min-function",
       paramLabel = "PERCENT",
+      converter = Percent.class,
       description = "The kernels and functions that must have run.")
   private @Nullable Double minFunction;
 
   @Mixin private ReportInputs inputs;
 
   private final Map<Metric, Double> minimums = new EnumMap<>(Metric.class);
+
+  /** Takes 80 and 80% alike. */
+  static final class Percent implements ITypeConverter<Double> {
+    @Override
+    public Double convert(String text) {
+      try {
+        return Double.valueOf(text.endsWith("%") ? text.substring(0, text.length() - 1) : text);
+      } catch (NumberFormatException _) {
+        throw new TypeConversionException("'" + text + "' is not a percentage, such as 80 or 99.5");
+      }
+    }
+  }
 
   private void require(Metric metric, String option, @Nullable Double percent) {
     if (percent == null) {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -108,6 +109,11 @@ final class ReportCommand implements Callable<Integer> {
   }
 
   void run(PrintWriter out, Terminal terminal) throws IOException {
+    for (String ending : List.of(".info", ".lcov", ".xml", ".txt")) {
+      if (format == ReportFormat.HTML && String.valueOf(output).endsWith(ending)) {
+        terminal.warn(output + " will be a folder of HTML pages; for a file, choose a --format");
+      }
+    }
     try (ProgressBar bar = terminal.progress("Reporting")) {
       write(inputs.load(terminal, bar, allowMissingSources), out);
     }

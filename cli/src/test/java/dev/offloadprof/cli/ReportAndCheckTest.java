@@ -109,6 +109,16 @@ class ReportAndCheckTest {
   }
 
   @Test
+  void likelyMistakesAreExplained() throws IOException {
+    Path sideFile = Files.writeString(folder.resolve("other.profraw.info"), "device mock\n");
+    assertBadInput(run("check", "--min-line", 1, sideFile), "Name only the profile, or its folder");
+    assertBadInput(run("check", "--min-line", 1, program), "code objects with --object");
+    assertBadInput(run("check", "--min-line", "most"), "'most' is not a percentage");
+    assertThat(run("check", "--min-line", "81%").exitCode()).isOne();
+    assertThat(run("report", "-o", folder.resolve("coverage.xml")).err()).contains("--format");
+  }
+
+  @Test
   void checkExitsWithZeroOneOrTwo() {
     assertThat(run("check", "--min-line", 80, "--min-branch", 50))
         .isEqualTo(new Command.Result(0, "Lines: 80.0% (4 of 5)\nBranches: 50.0% (1 of 2)\n", ""));

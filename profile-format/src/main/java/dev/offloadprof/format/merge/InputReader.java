@@ -1,6 +1,7 @@
 package dev.offloadprof.format.merge;
 
 import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.RawLayout;
 import dev.offloadprof.format.internal.Input;
@@ -18,6 +19,7 @@ import java.util.function.LongFunction;
 /** One thread's share of a merge: tells each file's format, and adds it to the sum of its kind. */
 final class InputReader {
   private static final long MEMPROF_MAGIC = 0xff6d70726f667281L;
+  private static final int ELF_MAGIC = 0x464c457f;
   private static final int PAGE_BYTES = 4096;
 
   private final ByteBuffer buffer;
@@ -48,6 +50,13 @@ final class InputReader {
       add(input, position, reader.read(), OptionalInt.of(reader.version()));
     } else if (magic == MEMPROF_MAGIC) {
       throw ProfilePart.cannotCarry("a memory profile (MemProf)");
+    } else if ((int) magic == ELF_MAGIC) {
+      throw new ProfileFormatException(
+          TextProfileReader.FOREIGN
+              + ", but an ELF file. A report takes code objects with --object.");
+    } else if (isSideFile(input.path().toString())) {
+      throw new ProfileFormatException(
+          "a side file, which is read with its profile. Name only the profile, or its folder.");
     } else {
       ProfilePart text = TextProfileReader.read(bytes);
       if (text.functions().isEmpty() && text.flags() == 0) {
@@ -57,6 +66,10 @@ final class InputReader {
         add(input, position, text, OptionalInt.empty());
       }
     }
+  }
+
+  private static boolean isSideFile(String name) {
+    return name.endsWith(".profraw.info") || name.endsWith(".unifcnts");
   }
 
   void finish() {

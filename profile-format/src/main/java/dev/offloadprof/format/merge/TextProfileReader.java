@@ -15,6 +15,7 @@ import java.util.stream.LongStream;
 
 /** Reads LLVM's text format. */
 final class TextProfileReader {
+  static final String FOREIGN = "not a raw, indexed or text instrumentation profile";
   static final String EXTERNAL_SYMBOL = "** External Symbol **";
 
   private final TextLines lines;
@@ -37,8 +38,7 @@ final class TextProfileReader {
       if (reader != null && reader.recognised) {
         throw e;
       }
-      throw new ProfileFormatException(
-          "not a raw, indexed or text instrumentation profile (" + e.getMessage() + ")", e);
+      throw new ProfileFormatException(FOREIGN + " (" + e.getMessage() + ")", e);
     }
   }
 
