@@ -48,6 +48,29 @@ class LauncherTest {
   }
 
   @Test
+  void theClassArchiveNeverChangesTheOutcome() throws IOException {
+    Path profile = Files.writeString(folder.resolve("a.proftext"), ":ir\nsaxpy\n1\n1\n7\n");
+    Path cache = folder.resolve("my cache/offloadprof");
+    Command show =
+        Command.of("env", "-i", "PATH=/usr/bin:/bin", "XDG_CACHE_HOME=" + cache.getParent())
+            .with("OFFLOADPROF_JAVA=" + Toolchain.java(), link, "show", profile);
+
+    Command.Result first = show.succeed();
+    assertThat(first.out()).contains("saxpy");
+    assertThat(first.err()).isEmpty();
+    assertThat(Files.getPosixFilePermissions(cache))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    assertThat(cache.toFile().list()).hasSize(1);
+    Path archive = cache.resolve(cache.toFile().list()[0]);
+    assertThat(archive).isNotEmptyFile();
+    assertThat(show.run()).isEqualTo(first);
+
+    Files.delete(archive);
+    Files.writeString(archive, "damaged");
+    assertThat(show.run()).isEqualTo(first);
+  }
+
+  @Test
   void saysWhichJavaItNeeds() {
     Command.Result run = Command.of(link, "--help").env("OFFLOADPROF_JAVA", oldJava).run();
 
