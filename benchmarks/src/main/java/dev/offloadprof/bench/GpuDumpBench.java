@@ -34,7 +34,11 @@ final class GpuDumpBench implements Row {
   private static final int DUMPS = 31;
   private static final int THREADS = 256;
 
-  /** Each dump follows launches of every function whose number is a multiple of this. */
+  /**
+   * Every function whose number is a multiple of this is a kernel, and runs before each dump. The
+   * rest are never called: the driver would take a quarter of an hour to compile them all as
+   * kernels.
+   */
   private static final int STRIDE = 97;
 
   private static final String MODULE = "module.ptx.gz";
@@ -54,8 +58,8 @@ final class GpuDumpBench implements Row {
     StringBuilder source = new StringBuilder();
     for (int i = 0; i < FUNCTIONS; i++) {
       source.append(
-          "extern \"C\" __global__ void k%d(int *out) { if (threadIdx.x < %d) *out = 1; }\n"
-              .formatted(i, taken(i)));
+          "extern \"C\" %s void k%d(int *out) { if (threadIdx.x < %d) *out = 1; }\n"
+              .formatted(i % STRIDE == 0 ? "__global__" : "__device__", i, taken(i)));
     }
     Path file = Files.writeString(folder.resolve("module.cu"), source);
     Path ptx = folder.resolve("module.ptx");
