@@ -1,7 +1,6 @@
 package dev.offloadprof.internal.collect;
 
 import dev.offloadprof.codeobject.CodeObject;
-import dev.offloadprof.codeobject.Instrumentation;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -19,15 +18,13 @@ public final class CodeCatalog {
 
   /** The one instance for these contents; empty if they are not instrumented. */
   public synchronized Optional<ProfiledCode> intern(CodeObject object) throws IOException {
-    ProfiledCode code = byContents.get(ByteBuffer.wrap(object.bytes()));
-    if (code == null) {
-      Optional<Instrumentation> instrumentation = object.instrumentation();
-      if (instrumentation.isEmpty() || instrumentation.get().functions().isEmpty()) {
-        return Optional.empty();
-      }
-      code = new ProfiledCode(object, instrumentation.get(), lastSlotCounts);
-      byContents.put(ByteBuffer.wrap(code.bytes()), code);
+    byte[] bytes = object.bytes();
+    ProfiledCode known = byContents.get(ByteBuffer.wrap(bytes));
+    if (known != null) {
+      return Optional.of(known);
     }
-    return Optional.of(code);
+    Optional<ProfiledCode> code = ProfiledCode.of(bytes, lastSlotCounts);
+    code.ifPresent(added -> byContents.put(ByteBuffer.wrap(bytes), added));
+    return code;
   }
 }

@@ -1,17 +1,20 @@
 package dev.offloadprof.internal.collect;
 
 import dev.offloadprof.codeobject.CodeObject;
+import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.InstrumentedFunction;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.RawFunction;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** An instrumented code object. There is one instance for each, however often it is loaded. */
 public final class ProfiledCode {
@@ -23,14 +26,28 @@ public final class ProfiledCode {
   private final long fingerprint;
   private final boolean lastSlotCounts;
 
-  /** {@code lastSlotCounts} is false if a slotted layout uses its last slot for overflow. */
-  public ProfiledCode(CodeObject object, Instrumentation instrumentation, boolean lastSlotCounts)
+  /**
+   * Reads a bare code object in place, so that no bundle around it is kept.
+   *
+   * @param lastSlotCounts false if a slotted layout uses its last slot for overflow
+   * @return empty if it is not instrumented
+   */
+  public static Optional<ProfiledCode> of(byte[] bytes, boolean lastSlotCounts) throws IOException {
+    CodeObject object = Image.parse(bytes).codeObjects().getFirst();
+    Optional<Instrumentation> found = object.instrumentation();
+    return found.isEmpty() || found.get().functions().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new ProfiledCode(bytes, object, found.get(), lastSlotCounts));
+  }
+
+  private ProfiledCode(
+      byte[] bytes, CodeObject object, Instrumentation instrumentation, boolean lastSlotCounts)
       throws ProfileFormatException {
+    this.bytes = bytes;
     this.object = object;
     this.instrumentation = instrumentation;
     this.functions = instrumentation.functions().stream().map(InstrumentedFunction::raw).toList();
     this.names = ProfileNames.decode(instrumentation.names());
-    this.bytes = object.bytes();
     this.fingerprint = fingerprint(bytes);
     this.lastSlotCounts = lastSlotCounts;
   }

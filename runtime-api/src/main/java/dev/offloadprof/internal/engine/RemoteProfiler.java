@@ -3,8 +3,6 @@ package dev.offloadprof.internal.engine;
 import dev.offloadprof.DumpResult;
 import dev.offloadprof.ProfiledModule;
 import dev.offloadprof.Status;
-import dev.offloadprof.codeobject.CodeObject;
-import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.internal.collect.Counts;
 import dev.offloadprof.internal.collect.ProfiledCode;
 import dev.offloadprof.internal.collect.Tallies;
@@ -103,12 +101,9 @@ final class RemoteProfiler implements Profiler {
   private synchronized ProfiledCode parse(byte[] bytes, boolean lastSlotCounts) throws IOException {
     ProfiledCode code = parsed.get(bytes);
     if (code == null) {
-      CodeObject object = Image.parse(bytes).codeObjects().getFirst();
       code =
-          new ProfiledCode(
-              object,
-              object.instrumentation().orElseThrow(() -> new IOException("it finds no counters")),
-              lastSlotCounts);
+          ProfiledCode.of(bytes, lastSlotCounts)
+              .orElseThrow(() -> new IOException("it finds no counters"));
       parsed.put(bytes, code);
     }
     return code;

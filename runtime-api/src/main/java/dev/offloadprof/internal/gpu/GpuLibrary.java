@@ -80,7 +80,9 @@ public enum GpuLibrary {
     }
     List<String> folders = new ArrayList<>(SYSTEM_FOLDERS);
     folders.addAll(usualFolders);
-    return newestIn(folders, read(loaderCache));
+    // The interpreter takes a millisecond to search the cache, so it is not searched for each name.
+    String cache = read(loaderCache);
+    return newestIn(folders, cache.contains(stem) ? cache : "");
   }
 
   private Optional<Path> newestIn(List<String> folders, String loaderCache) {
