@@ -14,6 +14,7 @@ import dev.offloadprof.testing.Toolchain;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,7 +29,8 @@ class ValueSitesTest {
     String image =
         Kernels.build(
             Toolchain.llvm22("clang"),
-            CompileRequest.of(Kernels.source("value_sites.hip"), Mode.PGO, TestGpu.architecture()));
+            CompileRequest.of(Kernels.source("value_sites.hip"), Mode.PGO, TestGpu.architecture())
+                .withClangFlags("-DWITH_VALUE_SITES", "-mllvm", "-disable-vp=false"));
 
     // The second write has to read the first one's value data.
     Outcome outcome =
@@ -54,6 +56,22 @@ class ValueSitesTest {
         .containsExactly(3L, 2 * 256L, 2 * 100L, 2 * thirds, 2L, 0L, 1L, 0L, 1L, 1L, 0L);
     assertThat(numbersAfterHash(text, "negated")).containsExactly(1L, 2 * thirds);
     assertThat(numbersAfterHash(text, "twice")).containsExactly(1L, 2 * (100 - thirds));
+  }
+
+  @Test
+  void compileLeavesThemOutSoThatTheKernelLinks() {
+    String image =
+        Kernels.build(
+            Toolchain.llvm22("clang"),
+            CompileRequest.of(Kernels.source("value_sites.hip"), Mode.PGO, TestGpu.architecture()));
+
+    Outcome outcome =
+        App.in(folder)
+            .option("raw-version", 11)
+            .run(session -> session.load(image).run("dispatch", 100));
+
+    assertThat(numbersAfterHash(Llvm23.text(outcome.profiles()), "dispatch"))
+        .containsExactly(3L, 256L, 100L, 34L);
   }
 
   private static List<Long> numbersAfterHash(String text, String function) {

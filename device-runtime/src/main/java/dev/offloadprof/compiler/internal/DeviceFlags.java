@@ -105,6 +105,12 @@ final class DeviceFlags {
         flags.add("-mllvm=-offload-pgo-sampling=" + request.samplingBits());
       }
     }
+    // clang 22 would call value-profiling functions that no device has, and then expect their data.
+    if (!clang.callsDeviceRuntime()
+        && (request.mode() instanceof Mode.Pgo || request.mode() instanceof Mode.Use)
+        && request.clangFlags().stream().noneMatch(flag -> flag.contains("-disable-vp"))) {
+      flags.add("-mllvm=-disable-vp");
+    }
     return flags;
   }
 
