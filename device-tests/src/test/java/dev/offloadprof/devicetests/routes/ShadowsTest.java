@@ -12,8 +12,11 @@ import dev.offloadprof.devicetests.harness.TestGpu;
 import dev.offloadprof.examples.Gpu;
 import dev.offloadprof.examples.routes.JniSteps;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -54,6 +57,30 @@ class ShadowsTest {
 
     assertThat(Steps.in(outcome)).isEqualTo(Steps.of(100));
     assertThat(outcome.counts("count_steps")).contains(100L);
+  }
+
+  @Test
+  void aShadowThatJavaRegistersBringsInItsLibrary() {
+    // With device code alone instrumented, the library registers nothing by itself.
+    String library =
+        libraries.link("silent", libraries.compile("silent", new Mode.Pgo(), List.of()));
+
+    Outcome outcome =
+        App.in(folder)
+            .route(Route.BY_HAND)
+            .run(
+                session -> {
+                  session.profiler();
+                  System.load(library);
+                  launch(0, 100);
+                  assertThat(session.profiler().snapshot().functions()).isEmpty();
+                  MemorySegment inside = SymbolLookup.loaderLookup().findOrThrow("total_steps");
+                  session.profiler().registerShadowVariable(inside);
+                  session.profiler().registerSectionShadowVariable(inside);
+                  launch(0, 50);
+                });
+
+    assertThat(Steps.in(outcome)).isEqualTo(Steps.of(100, 50));
   }
 
   @Test
