@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the example on a GPU machine that has neither Java nor clang, and brings its profile back.
+# Runs the demo and BusyService on a GPU machine that has neither Java nor clang.
 #   ./dev exec scripts/check-demo.sh pack FOLDER ARCHITECTURE   after ./dev demo, on any machine
 #   FOLDER/check-demo.sh run OUTPUT_FOLDER [THREADS]            on the GPU machine
 set -euo pipefail
@@ -23,6 +23,9 @@ case ${1:-} in
         -Doffloadprof.file="$2/demo.profraw" -cp "$here/offloadprof.jar:$here/examples.jar" \
         dev.offloadprof.examples.Demo "$here/kernels.image" "${3:-4000000}"
     done
+    "$work/jre/bin/java" --enable-native-access=ALL-UNNAMED -Doffloadprof.file="$work/busy.profraw" \
+      -cp "$here/offloadprof.jar:$here/examples.jar" \
+      dev.offloadprof.examples.BusyService "$here/kernels.image" "${3:-4000000}"
     ;;
   *) sed -n '2,4s/^# //p' "$0" >&2 && exit 2 ;;
 esac

@@ -93,7 +93,7 @@ public final class OffloadProfiler {
 
   /** As {@link #registerModule(MemorySegment, MemorySegment)}, with both as addresses. */
   public ProfiledModule registerModule(long module, long image) {
-    return registerModule(module, new ImageSource.Address(image), OptionalInt.empty());
+    return registerModule(module, ImageSource.at(image), OptionalInt.empty());
   }
 
   /** As {@link #registerModule(MemorySegment, byte[])}, with the handle as a number. */
@@ -128,7 +128,7 @@ public final class OffloadProfiler {
 
   /** As {@link #registerModule(MemorySegment, MemorySegment, int)}, with both as addresses. */
   public ProfiledModule registerModule(long module, long image, int device) {
-    return registerModule(module, new ImageSource.Address(image), OptionalInt.of(device));
+    return registerModule(module, ImageSource.at(image), OptionalInt.of(device));
   }
 
   /** As {@link #registerModule(MemorySegment, byte[], int)}, with the handle as a number. */

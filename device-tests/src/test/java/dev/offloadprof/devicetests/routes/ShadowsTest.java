@@ -60,7 +60,7 @@ class ShadowsTest {
   }
 
   @Test
-  void aShadowThatJavaRegistersBringsInItsLibrary() {
+  void aShadowThatJavaRegistersBringsInItsLibrary() throws IOException {
     // With device code alone instrumented, the library registers nothing by itself.
     String library =
         libraries.link("silent", libraries.compile("silent", new Mode.Pgo(), List.of()));

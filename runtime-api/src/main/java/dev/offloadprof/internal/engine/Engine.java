@@ -197,7 +197,7 @@ final class Engine implements Profiler {
       }
       case Event.Shadows shadows -> Discovery.checkShadowLibrary(shadows.library(), log);
       case Event.ModuleOpened opened -> {
-        ImageSource image = new ImageSource.Address(opened.image());
+        ImageSource image = ImageSource.at(opened.image());
         nativeRegistrations.put(
             opened.module(),
             registerModule(opened.module(), image, OptionalInt.of(opened.device())));

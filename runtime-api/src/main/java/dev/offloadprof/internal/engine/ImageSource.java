@@ -29,6 +29,10 @@ public interface ImageSource {
         : new Segment(image);
   }
 
+  static ImageSource at(long address) {
+    return new Address(address);
+  }
+
   static ImageSource of(Path image) {
     return new File(requireNonNull(image, "image"));
   }

@@ -17,7 +17,7 @@ final class Registration implements ProfiledModule {
     this.closer = new AtomicReference<>(closer);
   }
 
-  static Registration refused(String problem) {
+  static ProfiledModule refused(String problem) {
     return new Registration(Optional.of(problem), null);
   }
 
