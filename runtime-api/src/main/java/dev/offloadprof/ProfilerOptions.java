@@ -3,7 +3,6 @@ package dev.offloadprof;
 import static java.util.Objects.requireNonNull;
 
 import dev.offloadprof.internal.settings.Setting;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
@@ -90,16 +89,6 @@ public final class ProfilerOptions {
   /** Sets {@code shard-memory}: the most device memory to take for each module, or 0 for none. */
   public ProfilerOptions withShardMemory(long bytes) {
     return with(Setting.SHARD_MEMORY, String.valueOf(bytes));
-  }
-
-  /** Sets {@code hip-library}: the libamdhip64 to use unless the application has loaded one. */
-  public ProfilerOptions withHipLibrary(Path library) {
-    return with(Setting.HIP_LIBRARY, library.toString());
-  }
-
-  /** Sets {@code cuda-library}: the libcuda to use unless the application has loaded one. */
-  public ProfilerOptions withCudaLibrary(Path library) {
-    return with(Setting.CUDA_LIBRARY, library.toString());
   }
 
   private ProfilerOptions with(Setting setting, String value) {

@@ -58,10 +58,6 @@ public record CompileRequest(
     return new CompileRequest(sources, architectures, mode, bits, registerCounters, clangFlags);
   }
 
-  public CompileRequest withRegisterCounters(int count) {
-    return new CompileRequest(sources, architectures, mode, samplingBits, count, clangFlags);
-  }
-
   public CompileRequest withClangFlags(String... flags) {
     return new CompileRequest(
         sources, architectures, mode, samplingBits, registerCounters, List.of(flags));

@@ -32,15 +32,6 @@ public class HipHeaders extends HipHeaders$shared {
     public static int hipStreamNonBlocking() {
         return hipStreamNonBlocking;
     }
-    private static final int hipSuccess = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipSuccess = 0
-     * }
-     */
-    public static int hipSuccess() {
-        return hipSuccess;
-    }
     private static final int hipErrorNotFound = (int)500L;
     /**
      * {@snippet lang=c :
@@ -67,15 +58,6 @@ public class HipHeaders extends HipHeaders$shared {
      */
     public static int HSA_STATUS_SUCCESS() {
         return HSA_STATUS_SUCCESS;
-    }
-    private static final int HSA_STATUS_INFO_BREAK = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.HSA_STATUS_INFO_BREAK = 1
-     * }
-     */
-    public static int HSA_STATUS_INFO_BREAK() {
-        return HSA_STATUS_INFO_BREAK;
     }
     private static final int HSA_AGENT_INFO_NAME = (int)0L;
     /**

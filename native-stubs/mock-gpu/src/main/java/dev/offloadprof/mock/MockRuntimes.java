@@ -36,11 +36,6 @@ public final class MockRuntimes {
     return unpack(folder, List.of(CORE, CODE_KEYS, HSA, HIP));
   }
 
-  /** Unpacks only the CUDA driver, as on a machine without ROCm. */
-  public static MockRuntimes unpackCuda(Path folder) throws IOException {
-    return unpack(folder, List.of(CORE, CODE_KEYS, CUDA));
-  }
-
   private static MockRuntimes unpack(Path folder, List<String> names) throws IOException {
     MockRuntimes mock = new MockRuntimes(folder.toAbsolutePath());
     Files.createDirectories(mock.hostCopies());
