@@ -97,6 +97,10 @@ class RacesTest {
     App app =
         App.in(folder).route(route).option("timeout", NO_TIMEOUT).env("MOCK_GPU_DESTROY", destroy);
     boolean cuda = architecture.startsWith("sm_");
+    if (cuda) {
+      // The mock cannot fold on the device, and its globals lie far apart: 256 shards are slow.
+      app.option("shard-memory", "128k");
+    }
 
     Outcome outcome =
         (cuda ? app.onMockCuda() : app)
