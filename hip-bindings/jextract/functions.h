@@ -36,16 +36,17 @@ FUNCTION(hipError_t, hipThreadExchangeStreamCaptureMode, hipStreamCaptureMode *m
 
 FUNCTION(hsa_status_t, hsa_agent_get_info, hsa_agent_t agent, hsa_agent_info_t attribute,
          void *value)
-FUNCTION(hsa_status_t, hsa_agent_iterate_regions, hsa_agent_t agent,
-         hsa_status_t (*callback)(hsa_region_t region, void *data), void *data)
+FUNCTION(hsa_status_t, hsa_amd_agent_iterate_memory_pools, hsa_agent_t agent,
+         hsa_status_t (*callback)(hsa_amd_memory_pool_t pool, void *data), void *data)
 FUNCTION(hsa_status_t, hsa_amd_memory_fill, void *ptr, uint32_t value, size_t count)
-FUNCTION(hsa_status_t, hsa_memory_allocate, hsa_region_t region, size_t size, void **ptr)
+FUNCTION(hsa_status_t, hsa_amd_memory_pool_allocate, hsa_amd_memory_pool_t pool, size_t size,
+         uint32_t flags, void **ptr)
+FUNCTION(hsa_status_t, hsa_amd_memory_pool_get_info, hsa_amd_memory_pool_t pool,
+         hsa_amd_memory_pool_info_t attribute, void *value)
 FUNCTION(hsa_status_t, hsa_memory_copy, void *dst, const void *src, size_t size)
 FUNCTION(hsa_status_t, hsa_memory_free, void *ptr)
-FUNCTION(hsa_status_t, hsa_region_get_info, hsa_region_t region, hsa_region_info_t attribute,
-         void *value)
 
-typedef hsa_status_t (*hsa_region_visitor)(hsa_region_t region, void *data);
+typedef hsa_status_t (*hsa_pool_visitor)(hsa_amd_memory_pool_t pool, void *data);
 
 // HIP 5 has only the older device properties.
 #include <hip/hip_deprecated.h>

@@ -5,7 +5,9 @@
 typedef uint64_t handle;
 int hsa_iterate_agents(int (*)(handle, void *), void *), hsa_agent_get_info(handle, int, void *);
 int hsa_system_get_major_extension_table(uint16_t, uint16_t, size_t, void *);
-int hsa_memory_copy(void *, const void *, size_t);
+int hsa_memory_copy(void *, const void *, size_t), hsa_region_get_info(handle, int, void *);
+int hsa_agent_iterate_regions(handle, int (*)(handle, void *), void *);
+int hsa_amd_agent_iterate_memory_pools(handle, int (*)(handle, void *), void *);
 
 CHECK(runs_kernels) {
   void *module = load(images[0]);
@@ -232,6 +234,39 @@ CHECK(lists_resident_code) {
   EXPECT(objects_with_total, 1);
   OK(hipModuleUnload(module));
   free(image);
+}
+
+enum { OWN_MEMORY = 1, HOST_MEMORY = 2 };
+
+static int note_coarse_memory(handle region, void *kinds) {
+  enum { FLAGS = 1, COARSE_GRAINED = 4, HOST_ACCESSIBLE = 0xA000 };
+  uint32_t flags;
+  bool on_host;
+  OK(hsa_region_get_info(region, FLAGS, &flags));
+  OK(hsa_region_get_info(region, HOST_ACCESSIBLE, &on_host));
+  if (flags & COARSE_GRAINED)
+    *(int *)kinds |= on_host ? HOST_MEMORY : OWN_MEMORY;
+  return 0;
+}
+
+static int inspect_memory(handle agent, void *gpus) {
+  enum { DEVICE = 17, GPU = 1 };
+  int type, in_regions = 0, in_pools = 0;
+  OK(hsa_agent_get_info(agent, DEVICE, &type));
+  if (type == GPU) {
+    OK(hsa_agent_iterate_regions(agent, note_coarse_memory, &in_regions));
+    OK(hsa_amd_agent_iterate_memory_pools(agent, note_coarse_memory, &in_pools));
+    EXPECT(in_regions, ++*(int *)gpus == 1 ? OWN_MEMORY | HOST_MEMORY : HOST_MEMORY);
+    EXPECT(in_pools, OWN_MEMORY);
+  }
+  return 0;
+}
+
+CHECK(lists_a_second_gpus_memory_only_as_a_pool) {
+  int gpus = 0;
+  OK(hipSetDevice(0));
+  OK(hsa_iterate_agents(inspect_memory, &gpus));
+  EXPECT(gpus, 2);
 }
 
 CHECK(aborts_on_lookup_from_another_device) {

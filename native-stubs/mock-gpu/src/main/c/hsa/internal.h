@@ -37,6 +37,11 @@ int enter(const char *function);
 
 #define ANSWER(type, answer) (*(type *)value = (answer), HSA_OK)
 
+// A GPU's handle is its struct device, and the handles of its parts lie just above that.
+enum part { AGENT, ISA, DEVICE_REGION, GROUP_REGION, FINE_HOST_REGION, COARSE_HOST_REGION };
+extern const char cpu_agent;
+// NULL unless the handle is that part of a GPU.
+struct device *device_of(hsa_handle handle, enum part part);
 // NULL for the CPU's agent, and for a handle that is no agent.
 struct device *device_of_agent(hsa_handle agent);
 void copy_loader_extension(void *table, size_t size);

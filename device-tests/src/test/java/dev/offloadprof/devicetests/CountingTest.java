@@ -15,7 +15,6 @@ import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
 import dev.offloadprof.devicetests.harness.Route;
 import dev.offloadprof.devicetests.harness.Session;
-import dev.offloadprof.devicetests.harness.TestGpu;
 import dev.offloadprof.examples.CpuCounts;
 import dev.offloadprof.examples.Gpu;
 import java.nio.file.Path;
@@ -28,7 +27,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every execution counts once, whatever the mix of dumps, reloads and devices. */
 class CountingTest {
-  private static final String TWO_DEVICES = TestGpu.architecture() + "," + TestGpu.architecture();
 
   @TempDir Path folder;
 
@@ -40,7 +38,7 @@ class CountingTest {
     Outcome outcome =
         App.in(folder)
             .route(route)
-            .env("MOCK_GPU_HIP_DEVICES", TWO_DEVICES)
+            .onTwoMockDevices()
             .run(
                 s -> {
                   s.load(image).run("saxpy", 100);
@@ -54,21 +52,23 @@ class CountingTest {
 
   @ParameterizedTest
   @EnumSource
-  void aDeviceThatIsNotUsedIsLeftAlone(Route route) {
+  void aDeviceThatIsNotUsedIsLeftAloneAndTheOtherGetsTheShards(Route route) {
     String image = Kernels.coverage();
 
     Outcome outcome =
         App.in(folder)
             .route(route)
-            .env("MOCK_GPU_HIP_DEVICES", TWO_DEVICES)
+            .onTwoMockDevices()
             .run(
                 s -> {
                   s.gpu().useDevice(1);
-                  Session.Loaded module = s.load(image).run("saxpy", 100);
+                  Session.Loaded module = s.load(image);
+                  assertThat(s.mock().calls("allocate", 1)).isOne();
+                  module.run("saxpy", 100);
                   s.profiler().dump();
                   module.close();
                   for (String call :
-                      List.of("hipModuleGetGlobal", "hipMalloc", "hipMemcpyDtoHAsync")) {
+                      List.of("hipModuleGetGlobal", "allocate", "hipMemcpyDtoHAsync")) {
                     assertThat(s.mock().calls(call, 0)).as(call).isZero();
                   }
                 });

@@ -10,7 +10,6 @@ import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
 import dev.offloadprof.devicetests.harness.Route;
 import dev.offloadprof.devicetests.harness.Session;
-import dev.offloadprof.devicetests.harness.TestGpu;
 import dev.offloadprof.examples.NativeApi;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +22,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The profiler leaves the application's state as it is. */
 class HostApplicationTest {
-  private static final String TWO_DEVICES = TestGpu.architecture() + "," + TestGpu.architecture();
   private static final int INVALID_DEVICE = 101;
   private static final int CAPTURE_GLOBALLY = 0;
 
@@ -64,7 +62,7 @@ class HostApplicationTest {
     Outcome outcome =
         App.in(folder)
             .route(route)
-            .env("MOCK_GPU_HIP_DEVICES", TWO_DEVICES)
+            .onTwoMockDevices()
             .run(
                 s -> {
                   NativeApi hip = s.gpu().api();
@@ -92,7 +90,7 @@ class HostApplicationTest {
     Outcome outcome =
         App.in(folder)
             .route(Route.BY_HAND)
-            .env("MOCK_GPU_HIP_DEVICES", TWO_DEVICES)
+            .onTwoMockDevices()
             .jvmFlag("-Djdk.virtualThreadScheduler.parallelism=1")
             .jvmFlag("-Djdk.virtualThreadScheduler.maxPoolSize=1")
             .runLogging(

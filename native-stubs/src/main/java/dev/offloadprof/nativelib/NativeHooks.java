@@ -139,8 +139,8 @@ public final class NativeHooks {
    * <p>If the first {@link #pin} of an HSA object fails, it was unloaded before Java got to it and
    * has been saved whole. Name its ranges all the same, as load delta plus ELF address.
    *
-   * @param deviceBuffer from {@code hsa_memory_allocate} or {@code cuMemAlloc}, to be freed at the
-   *     unload; or 0
+   * @param deviceBuffer from an HSA memory pool or {@code cuMemAlloc}, to be freed at the unload;
+   *     or 0
    */
   public void watch(long id, List<DeviceRange> ranges, long deviceBuffer) {
     try (Arena arena = Arena.ofConfined()) {

@@ -43,6 +43,10 @@ public final class App {
     return this;
   }
 
+  public App onTwoMockDevices() {
+    return env("MOCK_GPU_HIP_DEVICES", TestGpu.architecture() + "," + TestGpu.architecture());
+  }
+
   public App onMockCuda() {
     cuda = true;
     return onMock();

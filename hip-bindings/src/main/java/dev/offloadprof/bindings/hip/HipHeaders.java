@@ -68,51 +68,6 @@ public class HipHeaders extends HipHeaders$shared {
     public static int HSA_AGENT_INFO_NAME() {
         return HSA_AGENT_INFO_NAME;
     }
-    private static final int HSA_REGION_SEGMENT_GLOBAL = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.HSA_REGION_SEGMENT_GLOBAL = 0
-     * }
-     */
-    public static int HSA_REGION_SEGMENT_GLOBAL() {
-        return HSA_REGION_SEGMENT_GLOBAL;
-    }
-    private static final int HSA_REGION_GLOBAL_FLAG_COARSE_GRAINED = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.HSA_REGION_GLOBAL_FLAG_COARSE_GRAINED = 4
-     * }
-     */
-    public static int HSA_REGION_GLOBAL_FLAG_COARSE_GRAINED() {
-        return HSA_REGION_GLOBAL_FLAG_COARSE_GRAINED;
-    }
-    private static final int HSA_REGION_INFO_SEGMENT = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.HSA_REGION_INFO_SEGMENT = 0
-     * }
-     */
-    public static int HSA_REGION_INFO_SEGMENT() {
-        return HSA_REGION_INFO_SEGMENT;
-    }
-    private static final int HSA_REGION_INFO_GLOBAL_FLAGS = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.HSA_REGION_INFO_GLOBAL_FLAGS = 1
-     * }
-     */
-    public static int HSA_REGION_INFO_GLOBAL_FLAGS() {
-        return HSA_REGION_INFO_GLOBAL_FLAGS;
-    }
-    private static final int HSA_REGION_INFO_RUNTIME_ALLOC_ALLOWED = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.HSA_REGION_INFO_RUNTIME_ALLOC_ALLOWED = 5
-     * }
-     */
-    public static int HSA_REGION_INFO_RUNTIME_ALLOC_ALLOWED() {
-        return HSA_REGION_INFO_RUNTIME_ALLOC_ALLOWED;
-    }
     private static final int HSA_AMD_AGENT_INFO_BDFID = (int)40966L;
     /**
      * {@snippet lang=c :
@@ -139,6 +94,51 @@ public class HipHeaders extends HipHeaders$shared {
      */
     public static int HSA_AMD_AGENT_INFO_DOMAIN() {
         return HSA_AMD_AGENT_INFO_DOMAIN;
+    }
+    private static final int HSA_AMD_SEGMENT_GLOBAL = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.HSA_AMD_SEGMENT_GLOBAL = 0
+     * }
+     */
+    public static int HSA_AMD_SEGMENT_GLOBAL() {
+        return HSA_AMD_SEGMENT_GLOBAL;
+    }
+    private static final int HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum hsa_amd_memory_pool_global_flag_s.HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED = 4
+     * }
+     */
+    public static int HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED() {
+        return HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED;
+    }
+    private static final int HSA_AMD_MEMORY_POOL_INFO_SEGMENT = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.HSA_AMD_MEMORY_POOL_INFO_SEGMENT = 0
+     * }
+     */
+    public static int HSA_AMD_MEMORY_POOL_INFO_SEGMENT() {
+        return HSA_AMD_MEMORY_POOL_INFO_SEGMENT;
+    }
+    private static final int HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS = 1
+     * }
+     */
+    public static int HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS() {
+        return HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS;
+    }
+    private static final int HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED = 5
+     * }
+     */
+    public static int HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED() {
+        return HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED;
     }
 }
 

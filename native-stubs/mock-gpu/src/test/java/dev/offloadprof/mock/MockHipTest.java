@@ -48,7 +48,8 @@ class MockHipTest {
         "keeps_state_per_thread",
         "guards_capture",
         "keeps_modules_over_reset",
-        "lists_resident_code"
+        "lists_resident_code",
+        "lists_a_second_gpus_memory_only_as_a_pool"
       })
   void behavesLikeTheRealRuntime(String check) {
     conformance(check).succeed();

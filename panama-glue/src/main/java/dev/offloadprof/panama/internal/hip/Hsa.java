@@ -5,13 +5,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.offloadprof.bindings.hip.HipHeaders;
 import dev.offloadprof.bindings.hip.hsa_agent_get_info_fn;
-import dev.offloadprof.bindings.hip.hsa_agent_iterate_regions_fn;
+import dev.offloadprof.bindings.hip.hsa_amd_agent_iterate_memory_pools_fn;
 import dev.offloadprof.bindings.hip.hsa_amd_memory_fill_fn;
-import dev.offloadprof.bindings.hip.hsa_memory_allocate_fn;
+import dev.offloadprof.bindings.hip.hsa_amd_memory_pool_allocate_fn;
+import dev.offloadprof.bindings.hip.hsa_amd_memory_pool_get_info_fn;
 import dev.offloadprof.bindings.hip.hsa_memory_copy_fn;
 import dev.offloadprof.bindings.hip.hsa_memory_free_fn;
-import dev.offloadprof.bindings.hip.hsa_region_get_info_fn;
-import dev.offloadprof.bindings.hip.hsa_region_visitor;
+import dev.offloadprof.bindings.hip.hsa_pool_visitor;
 import dev.offloadprof.internal.gpu.Device;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.panama.internal.Calls;
@@ -36,7 +36,7 @@ final class Hsa {
                 new GpuException(function + " returned 0x" + Integer.toHexString(code)));
   }
 
-  /** Agents and regions are structures of one word, passed by value. */
+  /** Agents and pools are structures of one word, passed by value. */
   private static MemorySegment handle(long value) {
     return MemorySegment.ofArray(new long[] {value});
   }
@@ -67,44 +67,46 @@ final class Hsa {
         (f, value) -> hsa_agent_get_info_fn.invoke(f, handle(agent), attribute, value));
   }
 
-  /** The agent's own memory, which it lists before the system's. */
-  long localRegion(long agent) throws GpuException {
-    List<Long> regions = new ArrayList<>();
+  /** The agent's own memory. Its regions will not do: past the first GPU they are the host's. */
+  long localPool(long agent) throws GpuException {
+    List<Long> pools = new ArrayList<>();
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment visitor =
-          hsa_region_visitor.allocate(
-              (region, _) -> {
-                regions.add(region.get(JAVA_LONG, 0));
+          hsa_pool_visitor.allocate(
+              (pool, _) -> {
+                pools.add(pool.get(JAVA_LONG, 0));
                 return HipHeaders.HSA_STATUS_SUCCESS();
               },
               arena);
       calls.call(
-          "hsa_agent_iterate_regions",
-          f -> hsa_agent_iterate_regions_fn.invoke(f, handle(agent), visitor, MemorySegment.NULL));
+          "hsa_amd_agent_iterate_memory_pools",
+          f ->
+              hsa_amd_agent_iterate_memory_pools_fn.invoke(
+                  f, handle(agent), visitor, MemorySegment.NULL));
     }
-    for (long region : regions) {
-      if (property(region, HipHeaders.HSA_REGION_INFO_SEGMENT())
-              == HipHeaders.HSA_REGION_SEGMENT_GLOBAL()
-          && property(region, HipHeaders.HSA_REGION_INFO_RUNTIME_ALLOC_ALLOWED()) != 0
-          && (property(region, HipHeaders.HSA_REGION_INFO_GLOBAL_FLAGS())
-                  & HipHeaders.HSA_REGION_GLOBAL_FLAG_COARSE_GRAINED())
+    for (long pool : pools) {
+      if (property(pool, HipHeaders.HSA_AMD_MEMORY_POOL_INFO_SEGMENT())
+              == HipHeaders.HSA_AMD_SEGMENT_GLOBAL()
+          && property(pool, HipHeaders.HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED()) != 0
+          && (property(pool, HipHeaders.HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS())
+                  & HipHeaders.HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED())
               != 0) {
-        return region;
+        return pool;
       }
     }
     throw new GpuException("the device lists no memory to allocate from");
   }
 
-  private int property(long region, int attribute) throws GpuException {
+  private int property(long pool, int attribute) throws GpuException {
     return calls.forInt(
-        "hsa_region_get_info",
-        (f, value) -> hsa_region_get_info_fn.invoke(f, handle(region), attribute, value));
+        "hsa_amd_memory_pool_get_info",
+        (f, value) -> hsa_amd_memory_pool_get_info_fn.invoke(f, handle(pool), attribute, value));
   }
 
-  long allocate(long region, long size) throws GpuException {
+  long allocate(long pool, long size) throws GpuException {
     return calls.forLong(
-        "hsa_memory_allocate",
-        (f, result) -> hsa_memory_allocate_fn.invoke(f, handle(region), size, result));
+        "hsa_amd_memory_pool_allocate",
+        (f, result) -> hsa_amd_memory_pool_allocate_fn.invoke(f, handle(pool), size, 0, result));
   }
 
   void free(long address) throws GpuException {

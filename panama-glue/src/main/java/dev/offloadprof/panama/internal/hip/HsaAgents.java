@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class HsaAgents {
   private final Map<Long, Device> devices = new ConcurrentHashMap<>();
-  private final Map<Long, Long> regions = new ConcurrentHashMap<>();
+  private final Map<Long, Long> pools = new ConcurrentHashMap<>();
   private final Hsa hsa;
 
   /** To be made once the application has started HSA. */
@@ -106,12 +106,12 @@ public final class HsaAgents {
 
     @Override
     public long allocate(long size) throws GpuException {
-      Long region = regions.get(agent);
-      if (region == null) {
-        region = hsa.localRegion(agent);
-        regions.put(agent, region);
+      Long pool = pools.get(agent);
+      if (pool == null) {
+        pool = hsa.localPool(agent);
+        pools.put(agent, pool);
       }
-      return hsa.allocate(region, size);
+      return hsa.allocate(pool, size);
     }
 
     @Override

@@ -14,12 +14,12 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
 
 /**
  * {@snippet lang=c :
- * typedef hsa_status_t (*hsa_region_visitor)(hsa_region_t, void *)
+ * typedef hsa_status_t (*hsa_amd_agent_iterate_memory_pools_fn)(hsa_agent_t, hsa_status_t (*)(hsa_amd_memory_pool_t, void *), void *)
  * }
  */
-public final class hsa_region_visitor {
+public final class hsa_amd_agent_iterate_memory_pools_fn {
 
-    private hsa_region_visitor() {
+    private hsa_amd_agent_iterate_memory_pools_fn() {
         // Should not be called directly
     }
 
@@ -27,12 +27,13 @@ public final class hsa_region_visitor {
      * The function pointer signature, expressed as a functional interface
      */
     public interface Function {
-        int apply(MemorySegment region, MemorySegment data);
+        int apply(MemorySegment agent, MemorySegment callback, MemorySegment data);
     }
 
     private static final FunctionDescriptor $DESC = FunctionDescriptor.of(
         HipHeaders.C_INT,
-        hsa_region_s.layout(),
+        hsa_agent_s.layout(),
+        HipHeaders.C_POINTER,
         HipHeaders.C_POINTER
     );
 
@@ -43,13 +44,13 @@ public final class hsa_region_visitor {
         return $DESC;
     }
 
-    private static final MethodHandle UP$MH = HipHeaders.upcallHandle(hsa_region_visitor.Function.class, "apply", $DESC);
+    private static final MethodHandle UP$MH = HipHeaders.upcallHandle(hsa_amd_agent_iterate_memory_pools_fn.Function.class, "apply", $DESC);
 
     /**
      * Allocates a new upcall stub, whose implementation is defined by {@code fi}.
      * The lifetime of the returned segment is managed by {@code arena}
      */
-    public static MemorySegment allocate(hsa_region_visitor.Function fi, Arena arena) {
+    public static MemorySegment allocate(hsa_amd_agent_iterate_memory_pools_fn.Function fi, Arena arena) {
         return Linker.nativeLinker().upcallStub(UP$MH.bindTo(fi), $DESC, arena);
     }
 
@@ -58,9 +59,9 @@ public final class hsa_region_visitor {
     /**
      * Invoke the upcall stub {@code funcPtr}, with given parameters
      */
-    public static int invoke(MemorySegment funcPtr, MemorySegment region, MemorySegment data) {
+    public static int invoke(MemorySegment funcPtr, MemorySegment agent, MemorySegment callback, MemorySegment data) {
         try {
-            return (int) DOWN$MH.invokeExact(funcPtr, region, data);
+            return (int) DOWN$MH.invokeExact(funcPtr, agent, callback, data);
         } catch (Error | RuntimeException ex) {
             throw ex;
         } catch (Throwable ex$) {

@@ -14,20 +14,20 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
 
 /**
  * {@snippet lang=c :
- * struct hsa_region_s {
+ * struct hsa_amd_memory_pool_s {
  *     uint64_t handle;
  * }
  * }
  */
-public class hsa_region_s {
+public class hsa_amd_memory_pool_s {
 
-    hsa_region_s() {
+    hsa_amd_memory_pool_s() {
         // Should not be called directly
     }
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
         HipHeaders.C_LONG.withName("handle")
-    ).withName("hsa_region_s");
+    ).withName("hsa_amd_memory_pool_s");
 
     /**
      * The layout of this struct

@@ -14,12 +14,12 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
 
 /**
  * {@snippet lang=c :
- * typedef hsa_status_t (*hsa_agent_iterate_regions_fn)(hsa_agent_t, hsa_status_t (*)(hsa_region_t, void *), void *)
+ * typedef hsa_status_t (*hsa_amd_memory_pool_allocate_fn)(hsa_amd_memory_pool_t, size_t, uint32_t, void **)
  * }
  */
-public final class hsa_agent_iterate_regions_fn {
+public final class hsa_amd_memory_pool_allocate_fn {
 
-    private hsa_agent_iterate_regions_fn() {
+    private hsa_amd_memory_pool_allocate_fn() {
         // Should not be called directly
     }
 
@@ -27,13 +27,14 @@ public final class hsa_agent_iterate_regions_fn {
      * The function pointer signature, expressed as a functional interface
      */
     public interface Function {
-        int apply(MemorySegment agent, MemorySegment callback, MemorySegment data);
+        int apply(MemorySegment pool, long size, int flags, MemorySegment ptr);
     }
 
     private static final FunctionDescriptor $DESC = FunctionDescriptor.of(
         HipHeaders.C_INT,
-        hsa_agent_s.layout(),
-        HipHeaders.C_POINTER,
+        hsa_amd_memory_pool_s.layout(),
+        HipHeaders.C_LONG,
+        HipHeaders.C_INT,
         HipHeaders.C_POINTER
     );
 
@@ -44,13 +45,13 @@ public final class hsa_agent_iterate_regions_fn {
         return $DESC;
     }
 
-    private static final MethodHandle UP$MH = HipHeaders.upcallHandle(hsa_agent_iterate_regions_fn.Function.class, "apply", $DESC);
+    private static final MethodHandle UP$MH = HipHeaders.upcallHandle(hsa_amd_memory_pool_allocate_fn.Function.class, "apply", $DESC);
 
     /**
      * Allocates a new upcall stub, whose implementation is defined by {@code fi}.
      * The lifetime of the returned segment is managed by {@code arena}
      */
-    public static MemorySegment allocate(hsa_agent_iterate_regions_fn.Function fi, Arena arena) {
+    public static MemorySegment allocate(hsa_amd_memory_pool_allocate_fn.Function fi, Arena arena) {
         return Linker.nativeLinker().upcallStub(UP$MH.bindTo(fi), $DESC, arena);
     }
 
@@ -59,9 +60,9 @@ public final class hsa_agent_iterate_regions_fn {
     /**
      * Invoke the upcall stub {@code funcPtr}, with given parameters
      */
-    public static int invoke(MemorySegment funcPtr, MemorySegment agent, MemorySegment callback, MemorySegment data) {
+    public static int invoke(MemorySegment funcPtr, MemorySegment pool, long size, int flags, MemorySegment ptr) {
         try {
-            return (int) DOWN$MH.invokeExact(funcPtr, agent, callback, data);
+            return (int) DOWN$MH.invokeExact(funcPtr, pool, size, flags, ptr);
         } catch (Error | RuntimeException ex) {
             throw ex;
         } catch (Throwable ex$) {

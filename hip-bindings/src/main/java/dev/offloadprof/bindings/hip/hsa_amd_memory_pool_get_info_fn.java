@@ -14,12 +14,12 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
 
 /**
  * {@snippet lang=c :
- * typedef hsa_status_t (*hsa_memory_allocate_fn)(hsa_region_t, size_t, void **)
+ * typedef hsa_status_t (*hsa_amd_memory_pool_get_info_fn)(hsa_amd_memory_pool_t, hsa_amd_memory_pool_info_t, void *)
  * }
  */
-public final class hsa_memory_allocate_fn {
+public final class hsa_amd_memory_pool_get_info_fn {
 
-    private hsa_memory_allocate_fn() {
+    private hsa_amd_memory_pool_get_info_fn() {
         // Should not be called directly
     }
 
@@ -27,13 +27,13 @@ public final class hsa_memory_allocate_fn {
      * The function pointer signature, expressed as a functional interface
      */
     public interface Function {
-        int apply(MemorySegment region, long size, MemorySegment ptr);
+        int apply(MemorySegment pool, int attribute, MemorySegment value);
     }
 
     private static final FunctionDescriptor $DESC = FunctionDescriptor.of(
         HipHeaders.C_INT,
-        hsa_region_s.layout(),
-        HipHeaders.C_LONG,
+        hsa_amd_memory_pool_s.layout(),
+        HipHeaders.C_INT,
         HipHeaders.C_POINTER
     );
 
@@ -44,13 +44,13 @@ public final class hsa_memory_allocate_fn {
         return $DESC;
     }
 
-    private static final MethodHandle UP$MH = HipHeaders.upcallHandle(hsa_memory_allocate_fn.Function.class, "apply", $DESC);
+    private static final MethodHandle UP$MH = HipHeaders.upcallHandle(hsa_amd_memory_pool_get_info_fn.Function.class, "apply", $DESC);
 
     /**
      * Allocates a new upcall stub, whose implementation is defined by {@code fi}.
      * The lifetime of the returned segment is managed by {@code arena}
      */
-    public static MemorySegment allocate(hsa_memory_allocate_fn.Function fi, Arena arena) {
+    public static MemorySegment allocate(hsa_amd_memory_pool_get_info_fn.Function fi, Arena arena) {
         return Linker.nativeLinker().upcallStub(UP$MH.bindTo(fi), $DESC, arena);
     }
 
@@ -59,9 +59,9 @@ public final class hsa_memory_allocate_fn {
     /**
      * Invoke the upcall stub {@code funcPtr}, with given parameters
      */
-    public static int invoke(MemorySegment funcPtr, MemorySegment region, long size, MemorySegment ptr) {
+    public static int invoke(MemorySegment funcPtr, MemorySegment pool, int attribute, MemorySegment value) {
         try {
-            return (int) DOWN$MH.invokeExact(funcPtr, region, size, ptr);
+            return (int) DOWN$MH.invokeExact(funcPtr, pool, attribute, value);
         } catch (Error | RuntimeException ex) {
             throw ex;
         } catch (Throwable ex$) {

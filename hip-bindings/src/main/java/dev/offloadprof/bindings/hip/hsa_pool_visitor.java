@@ -14,12 +14,12 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
 
 /**
  * {@snippet lang=c :
- * typedef hsa_status_t (*hsa_region_get_info_fn)(hsa_region_t, hsa_region_info_t, void *)
+ * typedef hsa_status_t (*hsa_pool_visitor)(hsa_amd_memory_pool_t, void *)
  * }
  */
-public final class hsa_region_get_info_fn {
+public final class hsa_pool_visitor {
 
-    private hsa_region_get_info_fn() {
+    private hsa_pool_visitor() {
         // Should not be called directly
     }
 
@@ -27,13 +27,12 @@ public final class hsa_region_get_info_fn {
      * The function pointer signature, expressed as a functional interface
      */
     public interface Function {
-        int apply(MemorySegment region, int attribute, MemorySegment value);
+        int apply(MemorySegment pool, MemorySegment data);
     }
 
     private static final FunctionDescriptor $DESC = FunctionDescriptor.of(
         HipHeaders.C_INT,
-        hsa_region_s.layout(),
-        HipHeaders.C_INT,
+        hsa_amd_memory_pool_s.layout(),
         HipHeaders.C_POINTER
     );
 
@@ -44,13 +43,13 @@ public final class hsa_region_get_info_fn {
         return $DESC;
     }
 
-    private static final MethodHandle UP$MH = HipHeaders.upcallHandle(hsa_region_get_info_fn.Function.class, "apply", $DESC);
+    private static final MethodHandle UP$MH = HipHeaders.upcallHandle(hsa_pool_visitor.Function.class, "apply", $DESC);
 
     /**
      * Allocates a new upcall stub, whose implementation is defined by {@code fi}.
      * The lifetime of the returned segment is managed by {@code arena}
      */
-    public static MemorySegment allocate(hsa_region_get_info_fn.Function fi, Arena arena) {
+    public static MemorySegment allocate(hsa_pool_visitor.Function fi, Arena arena) {
         return Linker.nativeLinker().upcallStub(UP$MH.bindTo(fi), $DESC, arena);
     }
 
@@ -59,9 +58,9 @@ public final class hsa_region_get_info_fn {
     /**
      * Invoke the upcall stub {@code funcPtr}, with given parameters
      */
-    public static int invoke(MemorySegment funcPtr, MemorySegment region, int attribute, MemorySegment value) {
+    public static int invoke(MemorySegment funcPtr, MemorySegment pool, MemorySegment data) {
         try {
-            return (int) DOWN$MH.invokeExact(funcPtr, region, attribute, value);
+            return (int) DOWN$MH.invokeExact(funcPtr, pool, data);
         } catch (Error | RuntimeException ex) {
             throw ex;
         } catch (Throwable ex$) {
