@@ -171,7 +171,10 @@ public final class OffloadProfiler {
     return profiler.dump();
   }
 
-  /** Drops the counts that have not been written. What is in a file stays. */
+  /**
+   * Drops the counts that have not been written. What is in a file stays, and so do the counts of a
+   * module that cannot be read just now.
+   */
   public void reset() {
     profiler.reset();
   }

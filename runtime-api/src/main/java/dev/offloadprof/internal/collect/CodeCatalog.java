@@ -1,9 +1,11 @@
 package dev.offloadprof.internal.collect;
 
 import dev.offloadprof.codeobject.CodeObject;
+import dev.offloadprof.codeobject.Image;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,6 +16,25 @@ public final class CodeCatalog {
 
   public CodeCatalog(boolean lastSlotCounts) {
     this.lastSlotCounts = lastSlotCounts;
+  }
+
+  /** Whether any code object in the image has counters. One that is known is not parsed again. */
+  public boolean isInstrumented(Image image) throws IOException {
+    List<CodeObject> objects = image.codeObjects();
+    if (objects.size() == 1) {
+      return intern(objects.getFirst()).isPresent();
+    }
+    // Those for other devices are not worth keeping.
+    for (CodeObject object : objects) {
+      if (isKnown(object.bytes()) || object.instrumentation().isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private synchronized boolean isKnown(byte[] bytes) {
+    return byContents.containsKey(ByteBuffer.wrap(bytes));
   }
 
   /** The one instance for these contents; empty if they are not instrumented. */

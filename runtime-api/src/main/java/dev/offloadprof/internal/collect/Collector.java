@@ -25,13 +25,16 @@ public final class Collector {
   private final Map<ProfiledCode, Ledger> ledgers = new LinkedHashMap<>();
   private final Map<Load, Reading> baselines = new HashMap<>();
   private final LoadRegistry registry;
+  private final Losses losses;
   private final GpuThread gpu;
   private final Runnable progress;
   private final Log log;
   private long resets;
 
   /** {@code progress} is called after each load, to show that a long pass is not stuck. */
-  public Collector(LoadRegistry registry, GpuThread gpu, Runnable progress, Log log) {
+  public Collector(
+      LoadRegistry registry, Losses losses, GpuThread gpu, Runnable progress, Log log) {
+    this.losses = losses;
     this.registry = registry;
     this.gpu = gpu;
     this.progress = progress;
@@ -40,10 +43,6 @@ public final class Collector {
 
   public Collection<Ledger> ledgers() {
     return ledgers.values();
-  }
-
-  public List<String> collectAll(Patience patience) {
-    return collect(registry.all(), patience);
   }
 
   public List<String> collect(List<Load> loads, Patience patience) {
@@ -71,11 +70,12 @@ public final class Collector {
                 ledgerOf(load).setInFlight(true);
               }
             }));
-    return problems;
+    problems.addAll(losses.take());
+    return problems.stream().distinct().toList();
   }
 
   public Tallies snapshot(Patience patience) {
-    List<String> problems = collectAll(patience);
+    List<String> problems = collect(registry.all(), patience);
     return new Tallies(ledgers.values().stream().map(Ledger::snapshot).toList(), resets, problems);
   }
 
@@ -142,7 +142,8 @@ public final class Collector {
    * which is freed next, so it neither waits behind a GPU that hangs nor may be given up.
    */
   public void retire(Load load) {
-    forEach(List.of(load), unloaded -> record(unloaded, unloaded.read(takeSpare(unloaded))));
+    forEach(List.of(load), unloaded -> record(unloaded, unloaded.read(takeSpare(unloaded))))
+        .forEach(losses::add);
     forget(load);
   }
 

@@ -41,6 +41,17 @@ public final class GpuThread {
     public Patience(Duration limit) {
       nanosLeft = limit.toNanos();
     }
+
+    /** Waits for one of so many parts of what is left, and loses that part if it is in vain. */
+    public <T> T await(Future<T> result, int parts) throws ExecutionException, TimeoutException {
+      long wait = nanosLeft / parts;
+      try {
+        return Threads.await(result, wait);
+      } catch (TimeoutException e) {
+        nanosLeft -= wait;
+        throw e;
+      }
+    }
   }
 
   public GpuThread(String name) {
@@ -67,9 +78,9 @@ public final class GpuThread {
     }
     Future<T> result = executor.submit(task::run);
     try {
-      return Threads.await(result, patience.nanosLeft / 2);
+      return patience.await(result, 2);
     } catch (TimeoutException e) {
-      patience.nanosLeft /= 2;
+
       hangs.add(new Hang(subject, device, result));
       executor.shutdown();
       executor = newExecutor(name);

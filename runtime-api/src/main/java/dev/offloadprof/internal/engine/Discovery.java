@@ -8,6 +8,7 @@ import dev.offloadprof.internal.collect.CodeCatalog;
 import dev.offloadprof.internal.collect.GpuThread;
 import dev.offloadprof.internal.collect.Load;
 import dev.offloadprof.internal.collect.LoadRegistry;
+import dev.offloadprof.internal.collect.Losses;
 import dev.offloadprof.internal.collect.ProfiledCode;
 import dev.offloadprof.internal.gpu.DeviceModule;
 import dev.offloadprof.internal.gpu.GpuException;
@@ -47,6 +48,7 @@ final class Discovery {
 
   private final CodeCatalog catalog;
   private final LoadRegistry registry;
+  private final Losses losses;
   private final Settings settings;
   private final Duration timeout;
   private final Log log;
@@ -54,7 +56,8 @@ final class Discovery {
   /** Null unless the thread is running. */
   private volatile LoadHooks.@Nullable Session running;
 
-  Discovery(CodeCatalog catalog, LoadRegistry registry, Settings settings, Log log) {
+  Discovery(CodeCatalog catalog, LoadRegistry registry, Losses losses, Settings settings, Log log) {
+    this.losses = losses;
     this.catalog = catalog;
     this.registry = registry;
     this.settings = settings;
@@ -80,18 +83,18 @@ final class Discovery {
     if (settings.isOn(Setting.DISCOVER)) {
       hooks.watch(libraries);
     }
-    catchUp();
+    catchUp(new GpuThread.Patience(timeout));
   }
 
   /** Returns once all code that is resident now is in the registry. */
-  void catchUp() {
+  void catchUp(GpuThread.Patience patience) {
     LoadHooks.Session hooks = running;
     if (hooks != null) {
       CompletableFuture<Boolean> done = new CompletableFuture<>();
       catchingUp.add(done);
       hooks.wake();
       try {
-        Threads.await(done, timeout.toNanos() / 4);
+        patience.await(done, 4);
       } catch (ExecutionException | TimeoutException e) {
         log.detail("A load is still being set up; its counts come with the next dump");
       }
@@ -181,7 +184,7 @@ final class Discovery {
     boolean kept = false;
     try {
       Image image = Image.parse(bytes);
-      if (isInstrumented(image)) {
+      if (catalog.isInstrumented(image)) {
         DeviceModule module = found.open();
         Optional<ProfiledCode> code = catalog.intern(chosen(image, found, module));
         if (code.isPresent()) {
@@ -195,9 +198,11 @@ final class Discovery {
         }
       }
     } catch (IOException | GpuException e) {
-      log.warn("A module that the application loaded is not profiled: " + e.getMessage() + ".");
+      losses.add(
+          log.warn(
+              "A module that the application loaded is not profiled: " + e.getMessage() + "."));
     } catch (RuntimeException | Error e) {
-      log.bug(e);
+      losses.add(log.bug(e));
     } finally {
       if (!kept) {
         found.ignore();
@@ -215,37 +220,10 @@ final class Discovery {
 
   private boolean isInstrumented(byte[] image) {
     try {
-      return isInstrumented(Image.parse(image));
+      return catalog.isInstrumented(Image.parse(image));
     } catch (IOException e) {
       log.detail("Passed over an image that could not be read: " + e.getMessage());
       return false;
-    }
-  }
-
-  static boolean isInstrumented(Image image) throws IOException {
-    for (CodeObject object : image.codeObjects()) {
-      if (object.instrumentation().isPresent()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Host code registers shadows even if its device code has no counters. Nothing else says so. */
-  static void checkShadowLibrary(Path library, Log log) {
-    try {
-      for (Image image : Image.embeddedIn(library)) {
-        if (isInstrumented(image)) {
-          log.detail("Watching for the device code of " + library);
-          return;
-        }
-      }
-      log.warn(
-          library
-              + " registers shadow variables but holds no instrumented device code. Build it with"
-              + " the flags from 'offloadprof compile --print-flags'.");
-    } catch (IOException e) {
-      log.detail("Could not look into " + library + ": " + e.getMessage());
     }
   }
 }

@@ -14,6 +14,7 @@ import dev.offloadprof.internal.collect.GpuThread;
 import dev.offloadprof.internal.collect.GpuThread.Patience;
 import dev.offloadprof.internal.collect.Load;
 import dev.offloadprof.internal.collect.LoadRegistry;
+import dev.offloadprof.internal.collect.Losses;
 import dev.offloadprof.internal.collect.ProfiledCode;
 import dev.offloadprof.internal.collect.Tallies;
 import dev.offloadprof.internal.gpu.GpuException;
@@ -68,9 +69,10 @@ final class Engine implements Profiler {
         new Worker(work -> Bridge.ownerThread(work, this), timeout.plus(SLOWEST_DISK), log);
     this.registry = new LoadRegistry(settings.bytes(Setting.SHARD_MEMORY), log);
     CodeCatalog catalog = new CodeCatalog(!settings.is(Setting.SLOTS, "fold-without-last"));
-    this.discovery = new Discovery(catalog, registry, settings, log);
+    Losses losses = new Losses();
+    this.discovery = new Discovery(catalog, registry, losses, settings, log);
     GpuThread gpu = new GpuThread("offloadprof-gpu");
-    this.collector = new Collector(registry, gpu, worker::noteProgress, log);
+    this.collector = new Collector(registry, losses, gpu, worker::noteProgress, log);
     this.output = new ProfileOutput(settings, worker::noteProgress, log);
     this.manual = new ManualModules(worker, gpu, catalog, registry, collector, settings);
     this.exitPatience = new Patience(timeout);
@@ -177,7 +179,7 @@ final class Engine implements Profiler {
           e.kind() == GpuException.Kind.UNUSABLE
               ? becomeUnusable(e)
               : log.warn(subject + e.getMessage() + "."));
-    } catch (RuntimeException | LinkageError e) {
+    } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
       return Registration.refused(log.bug(e));
     }
   }
@@ -195,7 +197,7 @@ final class Engine implements Profiler {
         }
         unloaded.release().run();
       }
-      case Event.Shadows shadows -> Discovery.checkShadowLibrary(shadows.library(), log);
+      case Event.Shadows shadows -> ShadowLibraries.check(shadows.library(), log);
       case Event.ModuleOpened opened -> {
         ImageSource image = ImageSource.at(opened.image());
         nativeRegistrations.put(
@@ -225,7 +227,7 @@ final class Engine implements Profiler {
         () ->
             Monitoring.timeDump(
                 () -> {
-                  discovery.catchUp();
+                  discovery.catchUp(patience);
                   List<String> problems = collector.collectForDump(patience);
                   return output.write(collector.ledgers(), problems);
                 }),
@@ -244,8 +246,9 @@ final class Engine implements Profiler {
     ask(
         "reset",
         () -> {
-          discovery.catchUp();
-          return collector.reset(patience());
+          Patience patience = patience();
+          discovery.catchUp(patience);
+          return collector.reset(patience);
         },
         List::of);
   }
@@ -255,8 +258,9 @@ final class Engine implements Profiler {
     return ask(
         "take a snapshot",
         () -> {
-          discovery.catchUp();
-          return collector.snapshot(patience());
+          Patience patience = patience();
+          discovery.catchUp(patience);
+          return collector.snapshot(patience);
         },
         problem -> new Tallies(List.of(), 0, List.of(problem)));
   }

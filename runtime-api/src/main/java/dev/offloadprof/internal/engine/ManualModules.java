@@ -81,7 +81,7 @@ final class ManualModules {
       throw new GpuException("its handle is NULL. Register a module after its load has succeeded");
     }
     try {
-      if (!Discovery.isInstrumented(image)) {
+      if (!catalog.isInstrumented(image)) {
         throw uninstrumented();
       }
       List<Load> found = alreadyFound(module, image, library);
