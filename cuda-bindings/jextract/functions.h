@@ -9,6 +9,7 @@
 FUNCTION(CUresult, cuCtxGetCurrent, CUcontext *pctx)
 FUNCTION(CUresult, cuCtxGetDevice, CUdevice *device)
 FUNCTION(CUresult, cuCtxGetId, CUcontext ctx, unsigned long long *ctxId)
+FUNCTION(CUresult, cuCtxPushCurrent_v2, CUcontext ctx)
 FUNCTION(CUresult, cuCtxSetCurrent, CUcontext ctx)
 FUNCTION(CUresult, cuDeviceGet, CUdevice *device, int ordinal)
 FUNCTION(CUresult, cuDeviceGetAttribute, int *pi, CUdevice_attribute attrib, CUdevice dev)

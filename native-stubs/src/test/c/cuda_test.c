@@ -193,6 +193,17 @@ TEST(only_the_last_release_of_a_primary_context_unloads) {
   CHECK(take_saved() == 8);
 }
 
+TEST(only_the_last_detach_from_a_context_unloads) {
+  start_cuda();
+  word context = create_context(), module = load_and_count(4);
+  CALL(cuda, cuCtxAttach, (word)&context, 0);
+  CALL(cuda, cuCtxDetach, context);
+  CHECK(queue_is_empty());
+  count_on(module, 4, 0);
+  CALL(cuda, cuCtxDetach, context);
+  CHECK(take_saved() == 8);
+}
+
 TEST(a_reset_saves_the_context_and_a_library_comes_back_with_it) {
   start_cuda();
   retain_primary();
@@ -206,7 +217,7 @@ TEST(a_reset_saves_the_context_and_a_library_comes_back_with_it) {
   CHECK(take_saved() == 6);
 }
 
-TEST(whichever_call_fails_while_saving_the_unload_succeeds) {
+TEST(a_save_that_fails_leaves_the_current_context_and_the_unload_succeeds) {
   start_cuda();
   word context = create_context();
   const char *faults[] = {"cuCtxPushCurrent_v2=fail", "cuThreadExchangeStreamCaptureMode=fail",

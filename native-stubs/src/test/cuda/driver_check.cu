@@ -261,6 +261,20 @@ void check_primary_release(const char *image) {
   expect_saved(8, "the last release saves the context's modules");
 }
 
+// Gatherer.java keeps device memory by this id.
+void check_context_ids() {
+  CUcontext primary;
+  unsigned long long before, after;
+  CHECK(cuDevicePrimaryCtxRetain(&primary, 0));
+  CHECK(cuCtxGetId(primary, &before));
+  CHECK(cuDevicePrimaryCtxReset(0));
+  CHECK(cuDevicePrimaryCtxRetain(&primary, 0));
+  CHECK(cuCtxGetId(primary, &after));
+  expect(before != after, "a reset gives the primary context a new id");
+  CHECK(cuDevicePrimaryCtxRelease(0));
+  CHECK(cuDevicePrimaryCtxRelease(0));
+}
+
 } // namespace
 
 // With no argument, checks cudart. Else checks the driver with that image of this file.
@@ -274,6 +288,7 @@ int main(int argc, char **argv) {
     CHECK(cuInit(0));
     check_lookups();
     check_primary_release(argv[1]);
+    check_context_ids();
     check_libraries(argv[1]);
     check_captures(argv[1]);
   }

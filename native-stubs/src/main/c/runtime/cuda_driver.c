@@ -1,5 +1,7 @@
 #include "cuda_driver.h"
 
+#include "queue.h"
+
 #include <dlfcn.h>
 
 enum { CU_STREAM_NON_BLOCKING = 1, CU_STREAM_CAPTURE_MODE_RELAXED = 2 };
@@ -14,6 +16,7 @@ const char *cuda_driver_bind(void *library) {
   if (!(cuda.name = dlsym(library, #name)))                                                        \
   return #name
   REQUIRE(cuCtxGetCurrent);
+  REQUIRE(cuCtxGetDevice);
   REQUIRE(cuCtxPushCurrent_v2);
   REQUIRE(cuCtxPopCurrent_v2);
   REQUIRE(cuDeviceGetCount);
@@ -51,10 +54,9 @@ static void leave(int capture_mode) {
 }
 
 // cuCtxSynchronize would invalidate a capture in any mode. Freeing memory waits just the same.
-static void await_kernels(void) {
+static bool await_kernels(void) {
   uint64_t address;
-  if (cuda.cuMemAlloc_v2(&address, 1) == CU_SUCCESS)
-    cuda.cuMemFree_v2(address);
+  return cuda.cuMemAlloc_v2(&address, 1) == CU_SUCCESS && cuda.cuMemFree_v2(address) == CU_SUCCESS;
 }
 
 // The driver refuses a copy that spans two globals. The padding between them stays zero.
@@ -103,9 +105,13 @@ void cuda_driver_save(struct departure *departures) {
   for (struct departure *departure = departures; departure; departure = departure->next) {
     int capture_mode;
     if (departure->bytes && enter(departure->owner, &capture_mode)) {
-      await_kernels();
+      bool idle = await_kernels();
       departure->copied = copy_ranges(departure);
       leave(capture_mode);
+      if (departure->copied && !idle)
+        queue_note("A CUDA module was unloaded without a wait for its kernels, so their last "
+                   "counts may be missing. Leave a few MiB of device memory free, or synchronise "
+                   "before the unload.");
     }
   }
 }

@@ -45,19 +45,34 @@ static void drop(struct node **list, cu_handle handle) {
   }
 }
 
-static bool primary_is_active(int device) {
+enum state { ENDED, ALIVE, UNKNOWN };
+
+static enum state primary_state(int device) {
   unsigned flags;
   int active;
-  return cuda.cuDevicePrimaryCtxGetState(device, &flags, &active) == CU_SUCCESS && active;
+  if (cuda.cuDevicePrimaryCtxGetState(device, &flags, &active) != CU_SUCCESS)
+    return UNKNOWN;
+  return active ? ALIVE : ENDED;
 }
 
-// 0 unless somebody else has made it.
-static cu_handle active_primary(int device) {
-  cu_handle context;
-  if (!primary_is_active(device) || cuda.cuDevicePrimaryCtxRetain(&context, device) != CU_SUCCESS)
-    return 0;
+// Never makes the context: the handle is 0 unless somebody else has.
+static enum state find_primary(int device, cu_handle *context) {
+  *context = 0;
+  enum state state = primary_state(device);
+  if (state != ALIVE)
+    return state;
+  if (cuda.cuDevicePrimaryCtxRetain(context, device) != CU_SUCCESS)
+    return UNKNOWN;
   cuda.cuDevicePrimaryCtxRelease_v2(device);
-  return context;
+  return ALIVE;
+}
+
+// Objects whose context may be gone are given up, since other data may come to lie in their place.
+static bool is_given_up(enum state state) {
+  if (state == UNKNOWN)
+    queue_note("The CUDA driver did not tell whether a context has ended, so later counts of the "
+               "modules that are loaded now may be missing. Load them again.");
+  return state != ALIVE;
 }
 
 // The driver would wait for the first launch, which no hook sees.
@@ -78,7 +93,7 @@ static void load_everywhere(const struct node *library) {
     return;
   cu_handle context;
   for (int device = 0; device < device_count; device++) {
-    if ((context = active_primary(device)))
+    if (find_primary(device, &context) == ALIVE)
       load_into(context, library);
   }
   for (const struct node *known = contexts; known; known = known->next) {
@@ -93,6 +108,9 @@ void cuda_tracker_module_loaded(cu_handle module, struct image image) {
   if (image.copy && cuda.cuCtxGetCurrent(&load.place.owner) == CU_SUCCESS) {
     objects_add(&load, image.copy);
     objects_await_answers(load.place);
+  } else if (image.copy) {
+    queue_note("A CUDA module is not profiled: the driver did not name its context. Pass it to "
+               "registerModule.");
   }
   blob_release(image.copy);
 }
@@ -156,18 +174,41 @@ cu_result cuda_tracker_unload(cu_result (*unload)(cu_handle), cu_handle handle) 
   return result;
 }
 
-cu_result cuda_tracker_destroy_context(cu_result (*destroy)(cu_handle), cu_handle context) {
+// A detach ends the context only if it is the last. The context is current, and is popped if so.
+static enum state state_after_detach(cu_handle context) {
+  cu_handle current;
+  if (cuda.cuCtxGetCurrent(&current) != CU_SUCCESS)
+    return UNKNOWN;
+  if (current != context)
+    return ENDED;
+  cu_result result = cuda.cuCtxGetDevice(&(int){0}); // it may have been on the stack twice
+  return result == CU_SUCCESS ? ALIVE : result == CU_CONTEXT_IS_DESTROYED ? ENDED : UNKNOWN;
+}
+
+static cu_result end_context(cu_result (*end)(cu_handle), cu_handle context, bool is_detach) {
   if (!context)
-    return destroy(context);
+    return end(context);
   pthread_mutex_lock(&lock);
+  load_all_into(context);
+  bool was_known = *link_to(&contexts, context);
   drop(&contexts, context);
   pthread_mutex_unlock(&lock);
-
   struct departure *departures;
   begin_unload(place_of(context, 0), true, &departures);
-  cu_result result = destroy(context); // frees the buffers too
-  objects_end_unload(departures, result == CU_SUCCESS);
+  cu_result result = end(context); // frees the buffers too
+  bool gone = result == CU_SUCCESS && (!is_detach || is_given_up(state_after_detach(context)));
+  objects_end_unload(departures, gone);
+  if (was_known && !gone)
+    cuda_tracker_context_created(context);
   return result;
+}
+
+cu_result cuda_tracker_destroy_context(cu_result (*destroy)(cu_handle), cu_handle context) {
+  return end_context(destroy, context, false);
+}
+
+cu_result cuda_tracker_detach_context(cu_result (*detach)(cu_handle), cu_handle context) {
+  return end_context(detach, context, true);
 }
 
 cu_result cuda_tracker_retain_primary(cu_result (*retain)(cu_handle *, int), cu_handle *context,
@@ -185,27 +226,43 @@ cu_result cuda_tracker_retain_primary(cu_result (*retain)(cu_handle *, int), cu_
   return result;
 }
 
+static void forget_primaries(void) {
+  for (struct node **link = &contexts; *link;) {
+    if ((*link)->retains)
+      drop(link, (*link)->handle);
+    else
+      link = &(*link)->next;
+  }
+}
+
 // The driver does not tell whether a release is the last. Unless we have seen another reference,
 // the objects are saved first, and put back if the context outlives the call.
 static cu_result end_primary(cu_result (*end)(int), int device, bool is_reset) {
   pthread_mutex_lock(&lock);
-  cu_handle context = active_primary(device);
+  cu_handle context; // if unknown, 0 stands for every context
+  enum state before = find_primary(device, &context);
   struct node *node = *link_to(&contexts, context);
-  bool may_die = context && (is_reset || !node || node->retains <= 1);
+  bool may_die = before != ENDED && (is_reset || !node || node->retains <= 1);
   struct departure *departures = NULL;
   if (may_die) {
-    load_all_into(context);
+    if (context)
+      load_all_into(context);
     begin_unload(place_of(context, 0), true, &departures);
   }
 
   cu_result result = end(device);
-  bool gone = context && result == CU_SUCCESS && (is_reset || !primary_is_active(device));
+  bool gone = before != ENDED && result == CU_SUCCESS &&
+              is_given_up(before == UNKNOWN ? UNKNOWN
+                          : is_reset        ? ENDED
+                                            : primary_state(device));
   objects_end_unload(departures, gone);
   if (gone)
     objects_lose(place_of(context, 0));
-  if (gone || may_die)
+  if (before == UNKNOWN)
+    forget_primaries();
+  else if (gone || may_die)
     drop(&contexts, context);
-  else if (node)
+  else if (node && result == CU_SUCCESS)
     node->retains--;
   pthread_mutex_unlock(&lock);
   return result;

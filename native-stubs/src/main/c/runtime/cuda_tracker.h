@@ -14,6 +14,7 @@ void cuda_tracker_context_created(cu_handle context);
 // These wrap the driver's function, which they are given.
 cu_result cuda_tracker_unload(cu_result (*unload)(cu_handle), cu_handle module_or_library);
 cu_result cuda_tracker_destroy_context(cu_result (*destroy)(cu_handle), cu_handle context);
+cu_result cuda_tracker_detach_context(cu_result (*detach)(cu_handle), cu_handle context);
 cu_result cuda_tracker_retain_primary(cu_result (*retain)(cu_handle *, int), cu_handle *context,
                                       int device);
 cu_result cuda_tracker_release_primary(cu_result (*release)(int), int device);

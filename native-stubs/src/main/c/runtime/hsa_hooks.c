@@ -127,10 +127,11 @@ static hsa_status freeze(hsa_freeze_function *next, uint64_t executable, const c
 }
 
 static hsa_status destroy(hsa_destroy_function *next, uint64_t executable) {
-  struct discovery discovery;
-  if (!executable || !active() || !begin_discovery(&discovery, false))
+  if (!executable || !active())
     return next(executable);
-  discover_if_unknown(executable, &discovery);
+  struct discovery discovery;
+  if (begin_discovery(&discovery, false))
+    discover_if_unknown(executable, &discovery);
 
   struct departure *departures;
   if (!objects_begin_unload(place_of(executable), false, &departures))

@@ -14,7 +14,8 @@ struct context *current_context(void) { return depth ? stack[depth - 1] : NULL; 
 
 static struct context *new_context(struct device *device, bool is_primary) {
   FOR_EACH(struct context, context, contexts)
-    if (!is_primary && !context->is_primary && !context->active && context->device == device)
+    if (!is_primary && !context->is_primary && !context->active && !context->holders &&
+        context->device == device)
       return context;
   struct context *context = mock_zeroed(sizeof *context);
   context->device = device;
@@ -23,9 +24,19 @@ static struct context *new_context(struct device *device, bool is_primary) {
   return context;
 }
 
-static bool is_usable(const struct context *context) {
+static bool exists(const struct context *context) {
   LOCKED(&lock);
-  return mock_list_has(&contexts, context) && (context->is_primary || context->active);
+  if (!mock_list_has(&contexts, context))
+    return false;
+  if (!context->is_primary && !context->active && !context->holders)
+    mock_abort("context %p is used after its destruction. The driver reads freed memory here",
+               (void *)context);
+  return true;
+}
+
+static void pop(void) {
+  LOCKED(&lock);
+  stack[--depth]->holders--;
 }
 
 static void deactivate(struct context *context) {
@@ -39,10 +50,12 @@ static void deactivate(struct context *context) {
 }
 
 static int push(struct context *context) {
-  if (!is_usable(context))
+  LOCKED(&lock);
+  if (!exists(context))
     return context ? INVALID_CONTEXT : INVALID_VALUE;
   if (depth == STACK_DEPTH)
     mock_abort("%d contexts are pushed on one thread, and none is popped", STACK_DEPTH);
+  context->holders++;
   stack[depth++] = context;
   return OK;
 }
@@ -96,17 +109,33 @@ CUDA_CALL(INIT, cuCtxCreate_v2, (struct context * *created, unsigned flags, int 
   LOCKED(&lock);
   *created = new_context(device, false);
   (*created)->active = true;
+  (*created)->references = 1;
   return push(*created);
 }
 
-CUDA_CALL(INIT, cuCtxDestroy_v2, (struct context * context), (context)) {
+static int destroy(struct context *context) {
   LOCKED(&lock);
-  if (!is_usable(context) || context->is_primary)
+  if (!exists(context) || context->is_primary || !context->active)
     return context ? INVALID_CONTEXT : INVALID_VALUE;
   deactivate(context);
   if (current_context() == context)
-    depth--;
+    pop();
   return OK;
+}
+
+CUDA_CALL(INIT, cuCtxDestroy_v2, (struct context * context), (context)) { return destroy(context); }
+
+CUDA_CALL(CONTEXT, cuCtxAttach, (struct context * *context, unsigned flags), (context, flags)) {
+  LOCKED(&lock);
+  current_context()->references += !current_context()->is_primary;
+  return ANSWER(context, current_context());
+}
+
+CUDA_CALL(CONTEXT, cuCtxDetach, (struct context * context), (context)) {
+  LOCKED(&lock);
+  if (context != current_context())
+    return INVALID_CONTEXT;
+  return context->is_primary || --context->references ? OK : destroy(context);
 }
 
 CUDA_CALL(INIT, cuCtxGetCurrent, (struct context * *context), (context)) {
@@ -114,10 +143,12 @@ CUDA_CALL(INIT, cuCtxGetCurrent, (struct context * *context), (context)) {
 }
 
 CUDA_CALL(INIT, cuCtxSetCurrent, (struct context * context), (context)) {
-  if (context && !is_usable(context))
+  if (context == current_context())
+    return OK;
+  if (context && !exists(context))
     return INVALID_CONTEXT;
   if (depth)
-    depth--;
+    pop();
   return context ? push(context) : OK;
 }
 
@@ -130,7 +161,7 @@ CUDA_CALL(INIT, cuCtxPopCurrent_v2, (struct context * *context), (context)) {
     return INVALID_CONTEXT;
   if (context)
     *context = current_context();
-  depth--;
+  pop();
   return OK;
 }
 

@@ -8,7 +8,8 @@ struct context {
   struct device *device;
   bool is_primary;
   _Atomic bool active;
-  int references;
+  int references; // retains of a primary context, attachments to another
+  int holders;    // its places on the stacks of threads
 };
 
 // What must be so before a call can work.

@@ -126,6 +126,8 @@ static int check_unload(const struct module *module) {
 }
 
 CUDA_CALL(INIT, cuModuleUnload, (struct module * module), (module)) {
+  if (mock_capture_break_unless_relaxed(PLATFORM_CUDA))
+    return CAPTURE_UNSUPPORTED;
   int error = check_unload(module);
   if (!error)
     unload(module);

@@ -25,6 +25,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -78,9 +79,7 @@ class GpuFaultsTest {
                       assertThat(counted)
                           .as("call %d", nth)
                           .isIn(times(0, collatz(40)), collatz(40));
-                      // A module that the hooks found has no result to show it; the log is checked
-                      // below.
-                      assertThat(reported || route == Route.FOUND).as("call %d", nth).isTrue();
+                      assertThat(reported).as("call %d", nth).isTrue();
                     }
                   }
                   assertThat(exact).as("most failures cost nothing").isGreaterThan((int) calls / 2);
@@ -93,19 +92,63 @@ class GpuFaultsTest {
     assertThat(outcome.counts("collatz")).hasToString(outcome.result().out());
   }
 
-  /** Returns whether the registration showed a problem. */
+  /** Returns whether a result showed a problem. */
   private static boolean oneLife(Session s, String image) throws IOException {
     Session.Loaded module = s.load(image).run("collatz", 40);
-    s.profiler().dump();
+    List<String> problems = new ArrayList<>(s.profiler().dump().problems());
     module.run("collatz", 40).close();
-    s.profiler().dump();
-    return module.registration() != null && module.registration().problem().isPresent();
+    problems.addAll(s.profiler().dump().problems());
+    return !problems.isEmpty()
+        || (module.registration() != null && module.registration().problem().isPresent());
   }
 
   private static long profilerCalls(String log) throws IOException {
     return MockCall.readLog(Path.of(log)).stream()
         .filter(call -> call.threadName().startsWith("offloadprof"))
         .count();
+  }
+
+  @Test
+  void whatAnUnloadCouldNotSaveShowsInADump() {
+    String image = Kernels.coverage();
+    Outcome outcome =
+        App.in(folder)
+            .onMock()
+            .runLogging(
+                s -> {
+                  Session.Loaded module = s.load(image).run("collatz", 100);
+                  s.profiler().dump();
+                  module.run("collatz", 200);
+                  s.mock().inject("hsa_memory_copy=fail");
+                  module.close();
+                  s.mock().inject("");
+                  assertThat(s.profiler().dump().problems())
+                      .singleElement()
+                      .asString()
+                      .contains("collatz", "could not be copied");
+                  s.load(image).run("collatz", 300);
+                });
+
+    assertThat(outcome.counts("collatz")).isEqualTo(sum(collatz(100), collatz(300)));
+  }
+
+  @Test
+  void aContextThatIsDestroyedUnderARegistrationCrashesNothing() {
+    String image = Kernels.coverage("sm_90");
+    Outcome outcome =
+        App.in(folder)
+            .onMockCuda()
+            .route(Route.BY_HAND)
+            .runLogging(
+                s -> {
+                  long context = s.gpu().api().get("cuCtxCreate_v2", RESULT, 0, 0);
+                  s.load(image).run("collatz", 100);
+                  s.profiler().dump();
+                  s.gpu().api().call("cuCtxDestroy_v2", context);
+                });
+
+    assertThat(outcome.result().err()).contains("It seems to have been unloaded");
+    assertThat(outcome.counts("collatz")).isEqualTo(collatz(100));
   }
 
   @ParameterizedTest

@@ -31,19 +31,45 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MockCudaTest {
   private static final Path CHECKS = Fixtures.sanitizedProgram("cuda_behaviour");
+  private static final Path CONFORMANCE = Fixtures.sanitizedProgram("cuda_conformance");
 
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "needs_a_start_and_a_context",
         "lays_out_globals",
-        "loads_fat_binaries",
-        "ends_contexts",
+        "freeing_waits_for_every_stream",
+        "ends_the_primary_context",
+        "ends_created_contexts",
+        "keeps_a_destroyed_handle_that_is_on_a_stack",
+        "ends_a_context_at_its_last_detach",
+        "never_ends_the_primary_context_by_a_detach",
         "loads_libraries_per_context",
-        "guards_capture",
+        "unloads_from_any_context",
+        "guards_capture"
+      })
+  void behavesLikeTheRealDriver(String check) {
+    Command.of(CONFORMANCE, check, Fixtures.PTX).env("MOCK_GPU_ASYNC", 1).succeed();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "loads_fat_binaries",
+        "refuses_stale_modules",
+        "frees_what_a_context_holds",
+        "loads_libraries_at_their_first_use",
         "hands_out_internal_addresses"
       })
   void passesWithSanitizers(String check) {
     Command.of(CHECKS, check, Fixtures.PTX).env("MOCK_GPU_CUDA_DEVICES", "sm_90,sm_90").succeed();
+  }
+
+  @Test
+  void abortsOnAFreedContext() {
+    Command.Result result = Command.of(CHECKS, "aborts_on_a_freed_context").run();
+    assertThat(result.exitCode()).isNotZero();
+    assertThat(result.err()).contains("used after its destruction");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.offloadprof.bindings.cuda.CudaHeaders;
 import dev.offloadprof.bindings.cuda.cuCtxGetCurrent_fn;
 import dev.offloadprof.bindings.cuda.cuCtxGetDevice_fn;
 import dev.offloadprof.bindings.cuda.cuCtxGetId_fn;
+import dev.offloadprof.bindings.cuda.cuCtxPushCurrent_v2_fn;
 import dev.offloadprof.bindings.cuda.cuCtxSetCurrent_fn;
 import dev.offloadprof.bindings.cuda.cuDeviceGetAttribute_fn;
 import dev.offloadprof.bindings.cuda.cuDeviceGetCount_fn;
@@ -141,6 +142,10 @@ final class Cuda {
   long contextId(long context) throws GpuException {
     return calls.forLong(
         "cuCtxGetId", (f, out) -> cuCtxGetId_fn.invoke(f, ofAddress(context), out));
+  }
+
+  void push(long context) throws GpuException {
+    calls.call("cuCtxPushCurrent_v2", f -> cuCtxPushCurrent_v2_fn.invoke(f, ofAddress(context)));
   }
 
   void leave() {

@@ -25,6 +25,7 @@ public final class CudaRuntime implements GpuRuntime {
   public Binding bind(Path library) throws GpuException {
     Cuda cuda = new Cuda(library);
     int devices = DeviceChoice.requireDevices(library, cuda::deviceCount);
+    HeldContexts contexts = new HeldContexts(cuda);
     return (module, device) -> {
       OptionalInt ordinal = DeviceChoice.withoutAsking(device, devices);
       if (ordinal.isPresent()) {
@@ -35,7 +36,10 @@ public final class CudaRuntime implements GpuRuntime {
         throw new GpuException(
             "this thread has no current context. Make the module's current, or pass its device");
       }
-      return () -> CudaModule.open(cuda, context, module);
+      return () -> {
+        contexts.hold(context);
+        return CudaModule.open(cuda, context, module);
+      };
     };
   }
 
