@@ -1,5 +1,6 @@
 package dev.offloadprof.report;
 
+import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.testing.Toolchain;
@@ -207,7 +208,41 @@ class HtmlReportTest {
   }
 
   @Test
-  void isReadableInLightAndDarkAndWithoutColour() throws IOException {
+  void nothingScrollsSidewaysFromAPhoneUp() throws IOException {
+    // Every column there is, with counts of twelve digits.
+    CollatzRun run = new CollatzRun(4096, 4090);
+    for (long[] counts : List.of(run.counts, run.uniform, run.waves)) {
+      Arrays.setAll(counts, i -> counts[i] * 1_000_003);
+    }
+    ReportRequest request =
+        ReportRequest.of(run.write(kernel, "run.profraw"), work.path("host.profraw"))
+            .withObjects(work.path("control"));
+    Path index = Workspace.load(request).write(ReportFormat.HTML, work.path("wide"));
+    String overflowing =
+        "[...document.querySelectorAll('html, .frame, td')]"
+            + ".filter(e => e.scrollWidth > e.clientWidth).map(e => e.outerHTML.slice(0, 80))";
+    try {
+      for (String page : List.of("index", "source-collatz.cu", "source-control.c")) {
+        browser.open(index.resolveSibling(page + ".html"));
+        browser.evaluate("document.querySelectorAll('details').forEach(e => e.open = true); 0");
+        for (int width : new int[] {1280, 1200, 960, 360}) {
+          browser.resize(width, 900);
+          assertThat(browser.evaluate(overflowing)).as("%s at %d px", page, width).isEmpty();
+        }
+      }
+      browser.open(index);
+      assertThat(
+              browser.evaluate(
+                  "[...document.querySelectorAll('#functions tr:last-child td:not(.name)')]"
+                      + ".map(e => getComputedStyle(e, '::before').content.slice(1, -1))"))
+          .isEqualTo("Count,Lines,Regions,Branches,MC/DC,Full waves,Active lanes");
+      screenshots("phone", "light");
+    } finally {
+      browser.resize(1280, 900);
+    }
+  }
+
+  @Test void isReadableInLightAndDarkAndWithoutColour() throws IOException {
     open(new CollatzRun(65536, 65530));
     screenshots("index", "light", "dark", "grey");
     browser.follow("#files tbody a");

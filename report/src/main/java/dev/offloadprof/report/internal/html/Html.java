@@ -1,5 +1,6 @@
 package dev.offloadprof.report.internal.html;
 
+import java.util.Set;
 import dev.offloadprof.report.Metric;
 import dev.offloadprof.report.Ratio;
 import dev.offloadprof.report.internal.model.Coverage;
@@ -62,15 +63,15 @@ final class Html {
     fact("Device", run.devices);
     fact("Architecture", run.architectures);
     fact("Wave size", run.waveSizes);
-    tag("<dt>Profiles<dd>").count(run.profiles).tag("</dl></header>\n<main>").endLine();
+    tag("<div><dt>Profiles<dd>").count(run.profiles).tag("</div></dl></header>\n<main>").endLine();
   }
 
-  private void fact(String name, Iterable<?> values) {
-    String before = "<dt>" + name + "<dd>";
+  private void fact(String name, Set<?> values) {
+String before = "<div><dt>" + name + "<dd>";
     for (Object value : values) {
       tag(before).text(value.toString());
-      before = ", ";
-    }
+      before = ", "; }
+tag(values.isEmpty() ? "" : "</div>");
   }
 
   void end() throws IOException {

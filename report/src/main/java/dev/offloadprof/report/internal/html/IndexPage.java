@@ -59,11 +59,7 @@ final class IndexPage {
             ? "<p>Blocks by the lanes that sat idle when a wave entered them."
             : "<p>Blocks by their executions in partial waves.");
     html.tag(" This counts entries, not time.</p>");
-    beginTable("Block");
-    html.tag("<th class=\"name\">Function<th aria-sort=\"descending\">")
-        .tag(ranking.byIdleLanes() ? "Idle lanes" : "In partial waves")
-        .tag("<th>Count");
-    endHeadings(List.of());
+    beginTable(List.of("Block", "Function"), List.of(ranking.costTitle(), "Count"), true);
     long worst = Math.max(1, ranking.cost(ranking.hotspots().getFirst()));
     for (Hotspot hotspot : ranking.hotspots()) {
       link(hotspot.file(), hotspot.line(), root.shortName(hotspot.file()) + ":" + hotspot.line());
@@ -81,8 +77,7 @@ final class IndexPage {
   private void files() throws IOException {
     List<Metric> metrics = coverage.metrics();
     html.tag("<section id=\"files\"><h2>Files</h2>");
-    beginTable("File");
-    endHeadings(metrics);
+    beginTable(List.of("File"), titlesOf(metrics), false);
     for (FileCoverage file : coverage.files()) {
       link(file, 0, root.shortName(file));
       ratios(metrics, file.summary());
@@ -96,9 +91,9 @@ final class IndexPage {
     List<Metric> metrics = new ArrayList<>(coverage.metrics());
     metrics.remove(Metric.FUNCTION);
     html.tag("<section id=\"functions\"><h2>Kernels and functions</h2>");
-    beginTable("Name");
-    html.tag("<th>Count");
-    endHeadings(metrics);
+    List<String> figures = titlesOf(metrics);
+figures.addFirst("Count");
+beginTable(List.of("Name"), figures, false);
     for (FileCoverage file : coverage.files()) {
       for (FunctionCoverage function : file.functions()) {
         function(file, function, metrics);
@@ -118,16 +113,34 @@ final class IndexPage {
     html.endLine();
   }
 
-  private void beginTable(String firstHeading) {
-    html.tag("<div class=\"frame\"><table class=\"list\"><thead><tr><th class=\"name\">");
-    html.text(firstHeading);
+  private static List<String> titlesOf(List<Metric> metrics) {
+    List<String> titles = new ArrayList<>();
+    for (Metric metric : metrics) {
+      titles.add(metric.title());
+    }
+    return titles;
   }
 
-  private void endHeadings(List<Metric> metrics) throws IOException {
-    for (Metric metric : metrics) {
-      html.tag("<th>").text(metric.title());
+  /** The columns are the names, the figures, and those of the waves. */
+  private void beginTable(List<String> names, List<String> figures, boolean isRankedByFirstFigure)
+      throws IOException {
+    List<String> headings = new ArrayList<>(names);
+    headings.addAll(figures);
+    if (showWaves) {
+      headings.addAll(List.of("Full waves", "Active lanes"));
     }
-    html.tag(showWaves ? "<th>Full waves<th>Active lanes<tbody>" : "<tbody>").endLine();
+    // On a narrow screen, the style sheet puts its heading above each figure.
+    html.tag("<div class=\"frame\"><table class=\"list\" style=\"");
+    for (int i = names.size(); i < headings.size(); i++) {
+      html.tag("--c").number(i + 1).tag(":'").tag(headings.get(i)).tag("';");
+    }
+    html.tag("\"><thead><tr>");
+    for (int i = 0; i < headings.size(); i++) {
+      html.tag(i < names.size() ? "<th class=\"name\"" : "<th");
+      html.tag(i == names.size() && isRankedByFirstFigure ? " aria-sort=\"descending\">" : ">");
+      html.tag(headings.get(i));
+    }
+    html.tag("<tbody>").endLine();
   }
 
   /** Starts a row. */

@@ -77,7 +77,11 @@ public record Coverage(List<FileCoverage> files, Summary summary, @Nullable Wave
       return hotspots.subList(0, Math.min(count, hotspots.size()));
     }
 
-    public long cost(Hotspot hotspot) {
+    public String costTitle() {
+return byIdleLanes ? "Idle lanes" : "In partial waves";
+}
+
+public long cost(Hotspot hotspot) {
       return byIdleLanes ? hotspot.waves().idleLanes() : hotspot.waves().inPartialWaves();
     }
   }

@@ -107,7 +107,7 @@ public final class TextWriter {
     rows.add(
         List.of(
             "Where divergence costs most",
-            ranking.byIdleLanes() ? "Idle lanes" : "In partial waves",
+            ranking.costTitle(),
             "Count",
             "Full waves",
             "Active lanes",
