@@ -4,7 +4,7 @@ import dev.offloadprof.format.merge.Counts;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.Uniformity;
 import dev.offloadprof.format.merge.WaveCounts;
-import dev.offloadprof.report.Demangler;
+import dev.offloadprof.report.internal.names.Demangler;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToLongFunction;

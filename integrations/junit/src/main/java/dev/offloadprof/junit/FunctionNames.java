@@ -1,6 +1,6 @@
 package dev.offloadprof.junit;
 
-import dev.offloadprof.report.Demangler;
+import dev.offloadprof.report.internal.names.Demangler;
 
 /** Matches the names that people write with those in a profile. */
 final class FunctionNames {

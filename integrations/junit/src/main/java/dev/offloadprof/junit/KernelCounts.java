@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.offloadprof.FunctionCounts;
 import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.Snapshot;
-import dev.offloadprof.report.Demangler;
+import dev.offloadprof.report.internal.names.Demangler;
 import java.util.List;
 
 /**

@@ -2,7 +2,7 @@ package dev.offloadprof.report.internal.html;
 
 import dev.offloadprof.format.coverage.Position;
 import dev.offloadprof.format.coverage.TestVectors;
-import dev.offloadprof.report.Demangler;
+import dev.offloadprof.report.internal.names.Demangler;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.Decision;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import dev.offloadprof.format.coverage.FunctionMapping;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.WaveCounts;
-import dev.offloadprof.report.Demangler;
+import dev.offloadprof.report.internal.names.Demangler;
 import dev.offloadprof.report.Progress;
 import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.internal.Parallel;

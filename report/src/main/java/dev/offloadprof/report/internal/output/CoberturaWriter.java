@@ -1,6 +1,6 @@
 package dev.offloadprof.report.internal.output;
 
-import dev.offloadprof.report.Demangler;
+import dev.offloadprof.report.internal.names.Demangler;
 import dev.offloadprof.report.Metric;
 import dev.offloadprof.report.Ratio;
 import dev.offloadprof.report.internal.model.Branch;

@@ -1,5 +1,9 @@
-package dev.offloadprof.report;
+package dev.offloadprof.report.internal.names;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.ArrayList;
+import java.util.Arrays;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
@@ -17,11 +21,18 @@ public final class Demangler {
   /** The C++ runtime recurses on the caller's stack. */
   private static final int MAX_SYMBOL_LENGTH = 1024;
 
+  private static final int MAX_NAME_LENGTH = 1 << 16;
+
+  /** Repeats an earlier part of the symbol, and so can double the length of the name. */
+  private static final Pattern BACK_REFERENCE = Pattern.compile("S([0-9A-R]?[0-9A-Z])_");
+
+  private static final int REFERENCES_PER_STEP = 8;
+
   private Demangler() {}
 
   /**
    * The readable form of a function's name in a profile. The "file;" or "file:" in front of a local
-   * function stays. A C name comes back as it is, and so does any name without a C++ runtime.
+   * function stays. A C name comes back as it is, and so does any name without a C++ runtime or beyond the limits.
    */
   public static String demangle(String name) {
     int start = Math.max(name.lastIndexOf(';'), name.lastIndexOf(':')) + 1;
@@ -32,7 +43,30 @@ public final class Demangler {
     CxxRuntime runtime = CxxRuntime.INSTANCE.orElse(null);
     return runtime == null
         ? name
-        : name.substring(0, start) + runtime.demangle(symbol).orElse(symbol);
+        : name.substring(0, start) + demangleInSteps(runtime, symbol).orElse(symbol); }
+
+  /**
+   * A type that is nested 40 deep has a short symbol and a name of terabytes, and the C++ runtime
+   * cannot be stopped. So it gets a few more of the back references each time, while the rest point
+   * at the symbol's second part, which is short.
+   */
+  private static Optional<String> demangleInSteps(CxxRuntime runtime, String symbol) {
+    Matcher references = BACK_REFERENCE.matcher(symbol);
+    char[] partial = symbol.toCharArray();
+    List<Integer> stepEnds = new ArrayList<>();
+    for (int seen = 0; references.find(); seen++) {
+      Arrays.fill(partial, references.start(1), references.end(1), '0');
+      if (seen > 0 && seen % REFERENCES_PER_STEP == 0) {
+        stepEnds.add(references.start());
+      }
+    }
+    for (int end : stepEnds) {
+      symbol.getChars(0, end, partial, 0);
+      if (runtime.demangle(new String(partial)).isEmpty()) {
+        return Optional.empty();
+      }
+    }
+    return runtime.demangle(symbol);
   }
 
   /** Loaded for the first mangled name. */
@@ -80,7 +114,7 @@ public final class Demangler {
         }
         String name = result.reinterpret(Integer.MAX_VALUE).getString(0);
         free.invokeExact(result);
-        return Optional.of(name);
+        return name.length() <= MAX_NAME_LENGTH ? Optional.of(name) : Optional.empty();
       } catch (RuntimeException | Error e) {
         throw e;
       } catch (Throwable e) {
