@@ -6,5 +6,6 @@ module dev.offloadprof.report {
   requires dev.offloadprof.codeobject;
 
   exports dev.offloadprof.report;
-exports dev.offloadprof.report.internal.names to dev.offloadprof.junit;
+  exports dev.offloadprof.report.internal.names to
+      dev.offloadprof.junit;
 }

@@ -1,19 +1,18 @@
 package dev.offloadprof.report;
 
-import dev.offloadprof.format.AtomicFile;
 import dev.offloadprof.format.FileErrors;
 import dev.offloadprof.report.internal.html.HtmlReport;
 import dev.offloadprof.report.internal.input.CoverageLoader;
 import dev.offloadprof.report.internal.model.Coverage;
 import dev.offloadprof.report.internal.output.CoberturaWriter;
 import dev.offloadprof.report.internal.output.LcovWriter;
+import dev.offloadprof.report.internal.output.OutputFile;
 import dev.offloadprof.report.internal.output.TextSink;
 import dev.offloadprof.report.internal.output.TextWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.channels.Channels;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,12 +31,15 @@ import java.util.function.Consumer;
 public final class CoverageReport {
   private final ReportRequest request;
   private final Coverage coverage;
+  private final Consumer<String> warnings;
   private final Progress progress;
 
-  private CoverageReport(ReportRequest request, Coverage coverage, Progress progress) {
-    this.progress = progress;
+  private CoverageReport(
+      ReportRequest request, Coverage coverage, Consumer<String> warnings, Progress progress) {
     this.request = request;
     this.coverage = coverage;
+    this.warnings = warnings;
+    this.progress = progress;
   }
 
   /** Reads the profiles and their code objects. Sampled or in-flight counts cause a warning. */
@@ -52,7 +54,7 @@ public final class CoverageReport {
     try {
       Coverage coverage = CoverageLoader.load(request, warnings, progress);
       coverage.run().caveats().forEach(warnings);
-      return new CoverageReport(request, coverage, progress);
+      return new CoverageReport(request, coverage, warnings, progress);
     } catch (IOException e) {
       throw explained(e);
     }
@@ -84,6 +86,15 @@ public final class CoverageReport {
         throw new IllegalArgumentException(
             "The minimum for " + metric.title() + " must be from 0 to 100, not " + minimum + ".");
       }
+      if (minimum > 0 && minimum <= 1) {
+        // JaCoCo's minimums are ratios, and one of those would pass nearly any coverage.
+        warnings.accept(
+            "The minimum for "
+                + metric.title()
+                + " is only "
+                + plain(minimum)
+                + "%. Minimums are percentages: write 80, not 0.8.");
+      }
       Ratio total = total(metric);
       if (metric == Metric.MCDC && minimum > 0 && total.total() == 0) {
         throw new ReportException(
@@ -92,15 +103,14 @@ public final class CoverageReport {
       }
       if (!total.reaches(minimum)) {
         failures.add(
-            metric.title()
-                + ": "
-                + total
-                + " is below the minimum of "
-                + BigDecimal.valueOf(minimum).stripTrailingZeros().toPlainString()
-                + "%");
+            metric.title() + ": " + total + " is below the minimum of " + plain(minimum) + "%");
       }
     }
     return failures;
+  }
+
+  private static String plain(double number) {
+    return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
   }
 
   /**
@@ -112,7 +122,8 @@ public final class CoverageReport {
       if (format == ReportFormat.HTML) {
         return HtmlReport.write(coverage, output, request.allowMissingSources(), progress);
       }
-      writeFile(format, output);
+      OutputFile.write(
+          output, coverage, channel -> write(format, Channels.newOutputStream(channel)));
       return output;
     } catch (ReportException e) {
       throw e;
@@ -131,33 +142,6 @@ public final class CoverageReport {
       case HTML -> throw new IllegalArgumentException("An HTML report needs a folder.");
     }
     sink.flush();
-  }
-
-  private void writeFile(ReportFormat format, Path output) throws IOException {
-    Path target = output.toAbsolutePath();
-    if (Files.isRegularFile(target)) {
-      target = target.toRealPath();
-      refuseInput(output);
-    } else if (Files.isDirectory(target)) {
-      throw new ReportException(output + ": is a folder, but this format is written to a file");
-    } else if (Files.exists(target)) {
-      // A pipe or a device must not be replaced.
-      try (OutputStream stream = Files.newOutputStream(target)) {
-        write(format, stream);
-      }
-      return;
-    } else if (!Files.isDirectory(target.resolveSibling("."))) {
-      Files.createDirectories(target.resolveSibling(".").normalize());
-    }
-    AtomicFile.write(target, channel -> write(format, Channels.newOutputStream(channel)));
-  }
-
-  private void refuseInput(Path output) throws IOException {
-    for (Path input : coverage.run().inputs) {
-      if (Files.exists(input) && Files.isSameFile(input, output)) {
-        throw new ReportException(output + ": is an input of this report. Choose another output.");
-      }
-    }
   }
 
   private static ReportException explained(IOException e) {

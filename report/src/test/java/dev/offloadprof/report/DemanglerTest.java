@@ -1,11 +1,11 @@
 package dev.offloadprof.report;
 
-import dev.offloadprof.report.internal.names.Demangler;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import java.util.Locale;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.report.internal.names.Demangler;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,7 +23,8 @@ class DemanglerTest {
           _Z9broken           | _Z9broken
           """)
   void demangles(String symbol, String name) {
-    assertThat(Demangler.demangle(symbol)).isEqualTo(name); }
+    assertThat(Demangler.demangle(symbol)).isEqualTo(name);
+  }
 
   @Test
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)

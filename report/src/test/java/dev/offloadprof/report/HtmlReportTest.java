@@ -1,12 +1,12 @@
 package dev.offloadprof.report;
 
-import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -242,7 +242,8 @@ class HtmlReportTest {
     }
   }
 
-  @Test void isReadableInLightAndDarkAndWithoutColour() throws IOException {
+  @Test
+  void isReadableInLightAndDarkAndWithoutColour() throws IOException {
     open(new CollatzRun(65536, 65530));
     screenshots("index", "light", "dark", "grey");
     browser.follow("#files tbody a");

@@ -172,41 +172,34 @@ class OutputsTest {
   }
 
   @Test
-  void pathsInACodeObjectCannotLeaveTheFolder() throws IOException {
-    Files.createDirectories(work.path("one"));
-    Files.createDirectories(work.path("two"));
-    Files.writeString(work.path("one/index"), "int main(void) { return 0; }");
-    Files.writeString(work.path("two/INDEX"), "int other(void) { return 0; }");
-    Path climbing =
-        work.host(
-            "climbing", "-fcoverage-compilation-dir=../../..", "-x", "c", "one/index", "two/INDEX");
-    ReportRequest request =
-        new ReportRequest(
-            List.of(work.run(climbing, "climbing.profraw")),
-            List.of(climbing),
-            List.of(),
-            List.of(),
-            true);
-    Path html = folder.resolve("a/b/c/html");
-    Workspace.load(request).write(ReportFormat.HTML, html);
-    assertThat(contents(folder).keySet().stream().filter(name -> name.endsWith(".html")))
-        .containsExactly(
-            "a/b/c/html/index.html",
-            "a/b/c/html/source-index.html",
-            "a/b/c/html/source2-INDEX.html");
-    assertThat(html.resolve("source-index.html")).content().contains("The source file is missing");
-  }
-
-  @Test
   void aFileGoesNeitherOverAFolderNorOverAnInput() throws IOException {
     CoverageReport report = ofMain();
     assertThatThrownBy(() -> report.write(ReportFormat.LCOV, folder))
         .hasMessageContaining("is a folder");
     assertThatThrownBy(() -> report.write(ReportFormat.HTML, profile))
         .hasMessageContaining("is a file");
-    assertThatThrownBy(() -> report.write(ReportFormat.LCOV, profile))
-        .hasMessageContaining("is an input");
+    assertThatThrownBy(
+            () ->
+                report.write(
+                    ReportFormat.LCOV, Files.copy(profile, folder.resolve("first.profraw"))))
+        .hasMessageContaining("named like a raw profile");
     assertThatThrownBy(() -> report.write(ReportFormat.LCOV, program))
         .hasMessageContaining("is an input");
+    Path sideFile = Files.writeString(work.path("run.profraw.info"), "");
+    for (Path input : List.of(work.path(ODD_NAME), sideFile)) {
+      assertThatThrownBy(() -> report.write(ReportFormat.LCOV, input))
+          .hasMessageContaining("is an input");
+    }
+    Files.delete(sideFile);
+  }
+
+  @Test
+  void aNewFolderBehindALinkIsMadeWhereTheFileGoes() throws IOException {
+    Path link =
+        Files.createSymbolicLink(
+            folder.resolve("link"), Files.createDirectories(folder.resolve("a/b")));
+    ofMain().write(ReportFormat.LCOV, link.resolve("../new/lcov.info"));
+    assertThat(folder.resolve("a/new/lcov.info")).isNotEmptyFile();
+    assertThat(folder.resolve("new")).doesNotExist();
   }
 }

@@ -2,9 +2,9 @@ package dev.offloadprof.report.internal.html;
 
 import dev.offloadprof.format.coverage.Position;
 import dev.offloadprof.format.coverage.TestVectors;
-import dev.offloadprof.report.internal.names.Demangler;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.Decision;
+import dev.offloadprof.report.internal.names.Demangler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.offloadprof.report.internal.html;
 
-import java.util.Set;
 import dev.offloadprof.report.Metric;
 import dev.offloadprof.report.Ratio;
 import dev.offloadprof.report.internal.model.Coverage;
@@ -10,6 +9,7 @@ import dev.offloadprof.report.internal.model.Waves;
 import dev.offloadprof.report.internal.output.TextSink;
 import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes markup, and the parts that all pages share. Only {@link #tag} does not escape. */
@@ -67,11 +67,12 @@ final class Html {
   }
 
   private void fact(String name, Set<?> values) {
-String before = "<div><dt>" + name + "<dd>";
+    String before = "<div><dt>" + name + "<dd>";
     for (Object value : values) {
       tag(before).text(value.toString());
-      before = ", "; }
-tag(values.isEmpty() ? "" : "</div>");
+      before = ", ";
+    }
+    tag(values.isEmpty() ? "" : "</div>");
   }
 
   void end() throws IOException {

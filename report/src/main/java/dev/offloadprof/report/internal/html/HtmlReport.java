@@ -1,20 +1,18 @@
 package dev.offloadprof.report.internal.html;
 
 import dev.offloadprof.report.Progress;
-import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.internal.Parallel;
 import dev.offloadprof.report.internal.model.Coverage;
 import dev.offloadprof.report.internal.model.FileCoverage;
 import dev.offloadprof.report.internal.model.Hotspot;
 import dev.offloadprof.report.internal.output.CommonFolder;
 import dev.offloadprof.report.internal.output.OutputFolder;
+import dev.offloadprof.report.internal.output.SourceFiles;
 import dev.offloadprof.report.internal.output.TextSink;
-import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -41,30 +39,13 @@ public final class HtmlReport {
       Coverage coverage, Path folder, boolean allowMissingSources, Progress progress)
       throws IOException {
     if (!allowMissingSources) {
-      requireSources(coverage.files());
+      SourceFiles.require(coverage.files());
     }
     try (OutputFolder output = new OutputFolder(folder)) {
       new HtmlReport(coverage).writeTo(output, progress);
       output.commit(Html.INDEX);
     }
     return folder.resolve(Html.INDEX);
-  }
-
-  private static void requireSources(List<FileCoverage> files) throws ReportException {
-    List<String> missing = new ArrayList<>();
-    for (FileCoverage file : files) {
-      if (!SourceText.exists(file.path())) {
-        missing.add(file.path());
-      }
-    }
-    if (!missing.isEmpty()) {
-      throw new ReportException(
-          Words.printable(missing.getFirst())
-              + ": the source file is missing"
-              + (missing.size() > 1 ? ", and so are " + (missing.size() - 1) + " more" : "")
-              + ". Say where the sources are with --source-root, leave files out with --exclude,"
-              + " or pass --allow-missing-sources.");
-    }
   }
 
   private void writeTo(OutputFolder output, Progress progress) throws IOException {
@@ -90,20 +71,16 @@ public final class HtmlReport {
   }
 
   private void writeSource(FileCoverage file, OutputFolder output) throws IOException {
-    SourceText source = sourceOf(file);
+    SourceText source = SourceText.of(file.path());
     try (OutputStream out = output.create(pages.of(file))) {
       new SourcePage(coverage, file, source, new Html(new TextSink(out))).write(root);
     }
   }
 
-  private static SourceText sourceOf(FileCoverage file) throws IOException {
-    return SourceText.exists(file.path()) ? SourceText.read(file.path()) : SourceText.MISSING;
-  }
-
   private void writeIndex(OutputFolder output) throws IOException {
     IdentityHashMap<Hotspot, String> excerpts = new IdentityHashMap<>();
     for (Hotspot hotspot : ranking.hotspots()) {
-      excerpts.put(hotspot, sourceOf(hotspot.file()).excerptOfLine(hotspot.line()));
+      excerpts.put(hotspot, SourceText.of(hotspot.file().path()).excerptOfLine(hotspot.line()));
     }
     try (OutputStream out = output.create(Html.INDEX)) {
       new IndexPage(coverage, root, pages, new Html(new TextSink(out))).write(ranking, excerpts);

@@ -1,6 +1,5 @@
 package dev.offloadprof.report.internal.html;
 
-import dev.offloadprof.report.internal.names.Demangler;
 import dev.offloadprof.report.Metric;
 import dev.offloadprof.report.Ratio;
 import dev.offloadprof.report.internal.model.Coverage;
@@ -9,6 +8,7 @@ import dev.offloadprof.report.internal.model.FunctionCoverage;
 import dev.offloadprof.report.internal.model.Hotspot;
 import dev.offloadprof.report.internal.model.Summary;
 import dev.offloadprof.report.internal.model.Waves;
+import dev.offloadprof.report.internal.names.Demangler;
 import dev.offloadprof.report.internal.output.CommonFolder;
 import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
@@ -92,8 +92,8 @@ final class IndexPage {
     metrics.remove(Metric.FUNCTION);
     html.tag("<section id=\"functions\"><h2>Kernels and functions</h2>");
     List<String> figures = titlesOf(metrics);
-figures.addFirst("Count");
-beginTable(List.of("Name"), figures, false);
+    figures.addFirst("Count");
+    beginTable(List.of("Name"), figures, false);
     for (FileCoverage file : coverage.files()) {
       for (FunctionCoverage function : file.functions()) {
         function(file, function, metrics);

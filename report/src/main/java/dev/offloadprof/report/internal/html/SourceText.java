@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.coverage.Position;
 import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.output.SourceFiles;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
 
 /** A source file, addressed by the lines and byte columns that clang counts. */
 final class SourceText {
-  static final int MAX_BYTES = 64 << 20;
+  private static final int MAX_BYTES = 64 << 20;
 
   private static final int EXCERPT_LENGTH = 48;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
@@ -42,16 +42,10 @@ final class SourceText {
     }
   }
 
-  /** Only a regular file counts: a path from a code object may name a device or a pipe. */
-  static boolean exists(String path) {
-    try {
-      return Files.isRegularFile(Path.of(path));
-    } catch (InvalidPathException e) {
-      return false;
+  static SourceText of(String path) throws IOException {
+    if (!SourceFiles.exists(path)) {
+      return MISSING;
     }
-  }
-
-  static SourceText read(String path) throws IOException {
     if (Files.size(Path.of(path)) > MAX_BYTES) {
       throw new ReportException(
           path + ": the source file is beyond the limit of 64 MiB. Leave it out with --exclude.");

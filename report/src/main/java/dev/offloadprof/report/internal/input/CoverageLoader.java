@@ -190,6 +190,7 @@ public final class CoverageLoader {
   private void describe(Provenance.Source source) {
     run.profiles++;
     run.inputs.add(source.file());
+    run.inputs.add(ProfileInfo.pathFor(source.file()));
     ProfileInfo info = source.info().orElse(null);
     if (info != null) {
       run.devices.addAll(info.devices());

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds on this machine the source files that a code object names. */
 final class SourcePaths implements Coverage.Paths {
+  /** Linux opens no longer path, so a longer tail is not worth a try. */
+  private static final int MAX_PATH = 4096;
+
   private final List<String> roots;
   private final List<Pattern> excludes;
 
@@ -51,7 +54,7 @@ final class SourcePaths implements Coverage.Paths {
   }
 
   private static @Nullable String searchTail(String folder, String path) {
-    int start = 0;
+    int start = path.length() <= MAX_PATH ? 0 : path.indexOf('/', path.length() - MAX_PATH) + 1;
     do {
       // Unlike a Path, a File takes any text.
       File candidate = new File(folder, path.substring(start));

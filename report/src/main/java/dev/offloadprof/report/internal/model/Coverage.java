@@ -78,10 +78,10 @@ public record Coverage(List<FileCoverage> files, Summary summary, @Nullable Wave
     }
 
     public String costTitle() {
-return byIdleLanes ? "Idle lanes" : "In partial waves";
-}
+      return byIdleLanes ? "Idle lanes" : "In partial waves";
+    }
 
-public long cost(Hotspot hotspot) {
+    public long cost(Hotspot hotspot) {
       return byIdleLanes ? hotspot.waves().idleLanes() : hotspot.waves().inPartialWaves();
     }
   }

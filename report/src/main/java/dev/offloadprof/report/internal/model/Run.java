@@ -15,7 +15,7 @@ public final class Run {
   /** 1 workgroup in 2^n counted; holds no 0. */
   public final SortedSet<Integer> samplingBits = new TreeSet<>();
 
-  /** The profiles and code objects that were read. */
+  /** The profiles, side files and code objects that were read. */
   public final List<Path> inputs = new ArrayList<>();
 
   public int profiles;

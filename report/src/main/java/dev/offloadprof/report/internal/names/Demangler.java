@@ -1,9 +1,5 @@
 package dev.offloadprof.report.internal.names;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.ArrayList;
-import java.util.Arrays;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
@@ -13,8 +9,12 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Turns C++ symbols into the names in the source, through the system's C++ runtime. */
 public final class Demangler {
@@ -32,7 +32,8 @@ public final class Demangler {
 
   /**
    * The readable form of a function's name in a profile. The "file;" or "file:" in front of a local
-   * function stays. A C name comes back as it is, and so does any name without a C++ runtime or beyond the limits.
+   * function stays. A C name comes back as it is, and so does any name without a C++ runtime or
+   * beyond the limits.
    */
   public static String demangle(String name) {
     int start = Math.max(name.lastIndexOf(';'), name.lastIndexOf(':')) + 1;
@@ -43,7 +44,8 @@ public final class Demangler {
     CxxRuntime runtime = CxxRuntime.INSTANCE.orElse(null);
     return runtime == null
         ? name
-        : name.substring(0, start) + demangleInSteps(runtime, symbol).orElse(symbol); }
+        : name.substring(0, start) + demangleInSteps(runtime, symbol).orElse(symbol);
+  }
 
   /**
    * A type that is nested 40 deep has a short symbol and a name of terabytes, and the C++ runtime

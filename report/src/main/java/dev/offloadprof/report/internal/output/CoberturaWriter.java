@@ -1,6 +1,5 @@
 package dev.offloadprof.report.internal.output;
 
-import dev.offloadprof.report.internal.names.Demangler;
 import dev.offloadprof.report.Metric;
 import dev.offloadprof.report.Ratio;
 import dev.offloadprof.report.internal.model.Branch;
@@ -9,6 +8,7 @@ import dev.offloadprof.report.internal.model.FileCoverage;
 import dev.offloadprof.report.internal.model.FunctionCoverage;
 import dev.offloadprof.report.internal.model.Lines;
 import dev.offloadprof.report.internal.model.Summary;
+import dev.offloadprof.report.internal.names.Demangler;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -14,11 +14,11 @@ public record CommonFolder(String prefix) {
   public static CommonFolder of(List<FileCoverage> files) {
     String first = files.getFirst().path();
     String last = files.getLast().path();
-    int end = first.lastIndexOf('/') + 1;
-    while (!last.regionMatches(0, first, 0, end)) {
-      end = first.lastIndexOf('/', end - 2) + 1;
+    int same = 0;
+    while (same < first.length() && first.charAt(same) == last.charAt(same)) {
+      same++;
     }
-    return new CommonFolder(first.substring(0, end));
+    return new CommonFolder(first.substring(0, first.lastIndexOf('/', same - 1) + 1));
   }
 
   public String shortName(FileCoverage file) {

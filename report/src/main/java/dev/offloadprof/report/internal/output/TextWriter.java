@@ -1,6 +1,5 @@
 package dev.offloadprof.report.internal.output;
 
-import dev.offloadprof.report.internal.names.Demangler;
 import dev.offloadprof.report.Metric;
 import dev.offloadprof.report.Ratio;
 import dev.offloadprof.report.internal.model.Coverage;
@@ -9,6 +8,7 @@ import dev.offloadprof.report.internal.model.Hotspot;
 import dev.offloadprof.report.internal.model.Lines;
 import dev.offloadprof.report.internal.model.Summary;
 import dev.offloadprof.report.internal.model.Waves;
+import dev.offloadprof.report.internal.names.Demangler;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

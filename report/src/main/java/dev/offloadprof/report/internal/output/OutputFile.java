@@ -1,0 +1,57 @@
+package dev.offloadprof.report.internal.output;
+
+import dev.offloadprof.format.AtomicFile;
+import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.model.Coverage;
+import dev.offloadprof.report.internal.model.FileCoverage;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes a report of one file, whole or not at all, and never over what it was made from. */
+public final class OutputFile {
+  private OutputFile() {}
+
+  public static void write(Path output, Coverage coverage, AtomicFile.Body body)
+      throws IOException {
+    if (Files.isDirectory(output)) {
+      throw new ReportException(output + ": is a folder, but this format is written to a file");
+    } else if (Files.isRegularFile(output)) {
+      refuseInput(output, coverage);
+      AtomicFile.write(output.toRealPath(), body);
+    } else if (Files.exists(output)) {
+      // A pipe or a device must not be replaced.
+      try (FileChannel channel = FileChannel.open(output, StandardOpenOption.WRITE)) {
+        body.writeTo(channel);
+      }
+    } else {
+      Path folder = output.getParent();
+      if (folder != null && !Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      AtomicFile.write(output, body);
+    }
+  }
+
+  private static void refuseInput(Path output, Coverage coverage) throws IOException {
+    // As in "-o *.profraw", where the first of the profiles is taken for the output.
+    if (output.toString().endsWith(".profraw")) {
+      throw new ReportException(output + ": is named like a raw profile. Choose another output.");
+    }
+    List<Path> inputs = new ArrayList<>(coverage.run().inputs);
+    for (FileCoverage file : coverage.files()) {
+      if (SourceFiles.exists(file.path())) {
+        inputs.add(Path.of(file.path()));
+      }
+    }
+    for (Path input : inputs) {
+      if (Files.exists(input) && Files.isSameFile(input, output)) {
+        throw new ReportException(output + ": is an input of this report. Choose another output.");
+      }
+    }
+  }
+}
