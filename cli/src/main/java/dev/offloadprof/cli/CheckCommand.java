@@ -106,14 +106,12 @@ final class CheckCommand implements Callable<Integer> {
     }
     Terminal terminal = new Terminal(command.commandLine());
     CoverageReport report;
-    try (ProgressBar bar = terminal.progress("Checking")) {
+    try (ProgressBar bar = terminal.progress()) {
       report = inputs.load(terminal, bar, true);
     }
     List<String> failures = report.check(minimums);
     PrintWriter out = command.commandLine().getOut();
-    if (!report.devices().isEmpty()) {
-      out.println(Terminal.printable("Device: " + String.join(", ", report.devices())));
-    }
+    ReportInputs.printDevices(report, out);
     for (Metric metric : minimums.keySet()) {
       out.println(metric.title() + ": " + report.total(metric));
     }

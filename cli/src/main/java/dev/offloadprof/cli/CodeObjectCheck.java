@@ -15,6 +15,9 @@ import java.util.Optional;
 
 /** The part of {@code doctor} that says whether a file's kernels can be profiled. */
 final class CodeObjectCheck {
+  /** That of clang 23, the first to sample workgroups and to call a device runtime. */
+  private static final int DEVICE_RUNTIME_RAW_VERSION = 11;
+
   private final Findings findings;
   private final List<Device> devices;
 
@@ -53,32 +56,34 @@ final class CodeObjectCheck {
     }
     Instrumentation code = found.get();
     findings.good(
-        "%sinstrumented; %s profile of %d functions; layout: %s; raw version %d"
+        "%sinstrumented; %s profile of %s; layout: %s; raw version %d"
             .formatted(
                 name,
                 ProfileFlags.describe(code.flags()),
-                code.functions().size(),
+                ProfileWords.plural(code.functions().size(), "function"),
                 code.layoutName(),
                 code.rawVersion()));
     if (code.nonAtomic()) {
       findings.fault(name + "lanes race on its counters. Build it with -fprofile-update=atomic.");
     }
-    if (code.samplingBits().isEmpty()) {
+    boolean callsRuntime = code.rawVersion() >= DEVICE_RUNTIME_RAW_VERSION;
+    if (code.samplingBits().isEmpty() && callsRuntime) {
       findings.note(
           name
               + "it does not say whether it is sampled; clang 23 by itself counts 1 workgroup in 8."
               + " 'offloadprof compile' counts them all.");
-    } else if (code.samplingBits().getAsInt() > 0) {
+    } else if (code.samplingBits().orElse(0) > 0) {
       findings.note(
           "%ssampled: 1 workgroup in %d counts. Build it without sampling for exact counts."
               .formatted(name, 1L << code.samplingBits().getAsInt()));
-    } else {
+    } else if (code.samplingBits().isPresent()) {
       findings.good(name + "not sampled");
     }
     if (code.shardControl().isEmpty()) {
       findings.note(
           name
-              + "it lacks our device runtime, so counting is slow. 'offloadprof compile' links it.");
+              + "it lacks our device runtime, so counting is slow. 'offloadprof compile' links it"
+              + (callsRuntime ? "." : " with clang 23."));
     }
     if (object.coverage().isEmpty()) {
       findings.note(

@@ -6,6 +6,8 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import picocli.AutoComplete;
@@ -59,11 +61,17 @@ public final class Main {
   static int run(PrintWriter out, PrintWriter err, String... arguments) {
     try {
       ReportCommand report = ReportCommand.fromPlain(arguments);
+      int exitCode = 0;
       if (report == null) {
-        return parseAndRun(out, err, arguments);
+        exitCode = parseAndRun(out, err, arguments);
+      } else {
+        report.run(out, new Terminal(err));
       }
-      report.run(out, new Terminal(err));
-      return 0;
+      // A PrintWriter throws nothing.
+      if (out.checkError() && !Terminal.isOutputPiped()) {
+        throw new IOException("cannot write to standard output; is its disk full?");
+      }
+      return exitCode;
     } catch (IOException | RuntimeException e) {
       return failed(e, err);
     } catch (OutOfMemoryError _) {
@@ -89,6 +97,7 @@ public final class Main {
       command.addSubcommand(new CommandLine(type));
     }
     command
+        .registerConverter(Path.class, Path::of) // picocli's own drops the cause.
         .setOut(out)
         .setErr(err)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -126,6 +135,9 @@ public final class Main {
 
   private static int badArguments(ParameterException error, String[] arguments) {
     CommandLine command = error.getCommandLine();
+    if (error.getCause() instanceof InvalidPathException badPath) {
+      return failed(badPath, command.getErr());
+    }
     new Terminal(command)
         .error(
             String.valueOf(error.getMessage()).replace("is not an int", "is not a whole number"));
@@ -139,6 +151,11 @@ public final class Main {
     Throwable cause = error instanceof UncheckedIOException ? error.getCause() : error;
     if (cause instanceof IOException badInput) {
       terminal.error(FileErrors.describe(badInput));
+      return BAD_INPUT;
+    }
+    if (cause instanceof InvalidPathException badPath && !badPath.getInput().contains("\0")) {
+      terminal.error(
+          badPath.getInput() + ": this locale cannot spell its name; set LC_ALL=C.UTF-8");
       return BAD_INPUT;
     }
     terminal.error("a fault in offloadprof itself; please report it with this trace");

@@ -121,7 +121,7 @@ final class MergeCommand implements Callable<Integer> {
   }
 
   private boolean isStandardOutput() {
-    return output.toString().equals("-") || output.toString().equals("/dev/stdout");
+    return Terminal.isStandardOutput(output);
   }
 
   private void write(AtomicFile.Body body) throws IOException {

@@ -96,7 +96,7 @@ final class ProfileInputs {
   }
 
   private ProgressBar progress() {
-    return new Terminal(command.commandLine()).progress("Reading profiles");
+    return new Terminal(command.commandLine()).progress();
   }
 
   private ProfileMerger merger(ProgressBar bar) {
@@ -104,15 +104,11 @@ final class ProfileInputs {
       throw bad(waveSize < 1 ? "--wave-size must be 1 or more" : "--num-threads must be 0 or more");
     }
     Terminal terminal = new Terminal(command.commandLine());
-    return new ProfileMerger(
-            warning -> {
-              bar.close();
-              terminal.warn(warning);
-            })
+    return new ProfileMerger(terminal.warningsBeside(bar))
         .failureMode(failureMode)
         .slotFolding(new SlotFolding(waveSize, overflowSlot))
         .threads(threads)
-        .progress(bar::update);
+        .progress((done, total) -> bar.update("Reading profiles", done, total));
   }
 
   private List<ProfileInput> inputs() throws IOException {

@@ -13,23 +13,18 @@ final class ProgressBar implements Progress, AutoCloseable {
   private static final String ERASE_LINE = "\r\033[K";
 
   private final PrintWriter terminal;
-  private final String activity;
+
   private final LongSupplier nanoTime;
   private long nextDraw;
   private boolean visible;
 
-  ProgressBar(PrintWriter terminal, String activity, LongSupplier nanoTime) {
+  ProgressBar(PrintWriter terminal, LongSupplier nanoTime) {
     this.terminal = terminal;
-    this.activity = activity;
+
     this.nanoTime = nanoTime;
     nextDraw = nanoTime.getAsLong() + FIRST_DRAW_NANOS;
   }
 
-  void update(long done, long total) {
-    update(activity, done, total);
-  }
-
-  /** For work that has several stages. */
   @Override
   public synchronized void update(String stage, long done, long total) {
     long now = nanoTime.getAsLong();

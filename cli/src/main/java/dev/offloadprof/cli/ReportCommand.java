@@ -105,7 +105,7 @@ final class ReportCommand implements Callable<Integer> {
 
   /** Null for standard output. */
   private @Nullable Path file() {
-    return output == null || isStandardOutput(output) ? null : output;
+    return output == null || Terminal.isStandardOutput(output) ? null : output;
   }
 
   void run(PrintWriter out, Terminal terminal) throws IOException {
@@ -114,7 +114,7 @@ final class ReportCommand implements Callable<Integer> {
         terminal.warn(output + " will be a folder of HTML pages; for a file, choose a --format");
       }
     }
-    try (ProgressBar bar = terminal.progress("Reporting")) {
+    try (ProgressBar bar = terminal.progress()) {
       write(inputs.load(terminal, bar, allowMissingSources), out);
     }
   }
@@ -123,9 +123,7 @@ final class ReportCommand implements Callable<Integer> {
     Path file = file();
     if (file != null) {
       Path written = report.write(format, file);
-      if (!report.devices().isEmpty()) {
-        out.println(Terminal.printable("Device: " + String.join(", ", report.devices())));
-      }
+      ReportInputs.printDevices(report, out);
       out.println(
           Terminal.printable(
               "Lines "
@@ -142,9 +140,5 @@ final class ReportCommand implements Callable<Integer> {
       // These are UTF-8 whatever the terminal's encoding is.
       report.write(format, new FileOutputStream(FileDescriptor.out));
     }
-  }
-
-  private static boolean isStandardOutput(Path path) {
-    return path.toString().equals("-") || path.toString().equals("/dev/stdout");
   }
 }

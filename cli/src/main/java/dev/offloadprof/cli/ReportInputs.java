@@ -3,6 +3,7 @@ package dev.offloadprof.cli;
 import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.ReportRequest;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,14 +69,18 @@ final class ReportInputs {
     return profiles;
   }
 
+  /** Says where the counts come from, so that a mock's cannot pass for a GPU's. */
+  static void printDevices(CoverageReport report, PrintWriter out) {
+    if (!report.devices().isEmpty()) {
+      out.println(Terminal.printable("Device: " + String.join(", ", report.devices())));
+    }
+  }
+
   CoverageReport load(Terminal terminal, ProgressBar bar, boolean allowMissingSources)
       throws ReportException {
     return CoverageReport.load(
         new ReportRequest(profiles, objects, sourceRoots, excludes, allowMissingSources),
-        warning -> {
-          bar.close();
-          terminal.warn(warning);
-        },
+        terminal.warningsBeside(bar),
         bar);
   }
 }

@@ -13,6 +13,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -21,8 +22,9 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "run",
+    modelTransformer = RunCommand.StopAtApplication.class,
     description = "Run a JVM application under the profiler.",
-    customSynopsis = "offloadprof run [OPTIONS] -- COMMAND...",
+    customSynopsis = "offloadprof run [OPTIONS] [--] COMMAND...",
     footer = {
       "  offloadprof run -- java -jar app.jar",
       "  offloadprof run --file profiles/app-%%m.profraw --interval 30s -- java -jar service.jar",
@@ -140,5 +142,14 @@ final class RunCommand implements Callable<Integer> {
                 .map(profile -> String.valueOf(profile.getParent()))
                 .distinct()
                 .collect(Collectors.joining(", ")));
+  }
+
+  /** What follows the application's name is its own, also where we have an option of that name. */
+  static final class StopAtApplication implements IModelTransformer {
+    @Override
+    public CommandSpec transform(CommandSpec spec) {
+      spec.parser().stopAtPositional(true);
+      return spec;
+    }
   }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import picocli.CommandLine;
 
 /** What a command tells its user, on standard error. Results go to standard output. */
@@ -32,9 +33,28 @@ final class Terminal {
   }
 
   /** A bar for work that may be long. It shows only on a terminal, and only once the work lasts. */
-  ProgressBar progress(String activity) {
+  ProgressBar progress() {
     return new ProgressBar(
-        isTerminal() ? err : new PrintWriter(PrintWriter.nullWriter()), activity, System::nanoTime);
+        isTerminal() ? err : new PrintWriter(PrintWriter.nullWriter()), System::nanoTime);
+  }
+
+  /** Takes the bar off the screen before each warning. */
+  Consumer<String> warningsBeside(ProgressBar bar) {
+    return warning -> {
+      bar.close();
+      warn(warning);
+    };
+  }
+
+  /** Whether a name of an output means standard output. */
+  static boolean isStandardOutput(Path path) {
+    return path.toString().equals("-") || path.toString().equals("/dev/stdout");
+  }
+
+  /** Whether another program reads standard output, which may stop early as {@code head} does. */
+  static boolean isOutputPiped() {
+    String target = targetOf(1);
+    return target.startsWith("pipe:") || target.startsWith("socket:");
   }
 
   /** Text from an input file must not be able to drive the terminal. */
@@ -50,14 +70,16 @@ final class Terminal {
 
   /** {@link System#console} speaks only of standard input and output. */
   private static boolean isTerminal() {
-    if ("dumb".equals(System.getenv("TERM"))) {
-      return false;
-    }
+    String device = targetOf(2);
+    return !"dumb".equals(System.getenv("TERM"))
+        && (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"));
+  }
+
+  private static String targetOf(int descriptor) {
     try {
-      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
-      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+      return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
     } catch (IOException _) {
-      return false;
+      return "";
     }
   }
 }

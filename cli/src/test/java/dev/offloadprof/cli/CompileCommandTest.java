@@ -3,9 +3,13 @@ package dev.offloadprof.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.testing.Command;
+import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +38,29 @@ class CompileCommandTest {
 
     assertThat(result.err()).isEmpty();
     assertThat(ptx).content().contains(".entry renamed", "__llvm_coverage_mapping");
+  }
+
+  @Test
+  void doctorDoesNotSendClang22sUsersBackToCompile(@TempDir Path folder) throws IOException {
+    Path source =
+        Files.writeString(folder.resolve("k.hip"), "__global__ void k(int *p) { *p = 1; }");
+    Path image = folder.resolve("k.hsaco");
+    Offloadprof.run(
+        "compile",
+        "--clang",
+        Toolchain.llvm22("clang"),
+        "--offload-arch=gfx90a",
+        "-nogpuinc",
+        source,
+        "-o",
+        image);
+    StringWriter out = new StringWriter();
+
+    new CodeObjectCheck(new Findings(new PrintWriter(out)), List.of()).run(image);
+
+    assertThat(out.toString())
+        .contains("of 1 function;", "links it with clang 23")
+        .doesNotContain("sampled");
   }
 
   @ParameterizedTest

@@ -28,6 +28,34 @@ class MainTest {
   }
 
   @Test
+  void outputThatIsLostIsAnErrorUnlessItsReaderLeft(@TempDir Path folder) throws IOException {
+    // More than a pipe holds.
+    Path profile =
+        SampleProfiles.text(folder.resolve("long"), "f 1 50000" + " 12345".repeat(50_000));
+
+    Command.Result full = Offloadprof.inShell("\"$@\" > /dev/full", "show", profile).run();
+    assertThat(full.exitCode()).isEqualTo(2);
+    assertThat(full.err()).contains("cannot write to standard output");
+    assertThat(Offloadprof.inShell("\"$@\" | head -1", "show", profile).succeed().err()).isEmpty();
+  }
+
+  @Test
+  void aNameThatTheLocaleLacksGetsTheRemedy() {
+    // picocli converts the one, and the command itself the other.
+    String script = "name=$(printf '\\303\\251'); \"$@\" -o $name; \"$@\" $name.cu";
+
+    assertThat(Offloadprof.inShell(script, "compile").env("LC_ALL", "C").run().err().lines())
+        .hasSize(2)
+        .allMatch(line -> line.endsWith("set LC_ALL=C.UTF-8"));
+  }
+
+  @Test
+  void runLeavesTheApplicationItsOptions() {
+    assertThat(Offloadprof.forked("run", "echo", "--file", "x", "-h").succeed().out())
+        .isEqualTo("--file x -h\n");
+  }
+
+  @Test
   void bashCompletesAnOption(@TempDir Path folder) throws IOException {
     Path script = Files.writeString(folder.resolve("script"), Offloadprof.run("completion").out());
     String complete =
@@ -47,11 +75,11 @@ class MainTest {
     StringWriter terminal = new StringWriter();
     AtomicLong nanos = new AtomicLong();
 
-    try (ProgressBar bar = new ProgressBar(new PrintWriter(terminal), "Reading", nanos::get)) {
-      bar.update(1, 10);
+    try (ProgressBar bar = new ProgressBar(new PrintWriter(terminal), nanos::get)) {
+      bar.update("Reading", 1, 10);
       assertThat(terminal.toString()).isEmpty();
       nanos.set(1_000_000_000);
-      bar.update(5, 10);
+      bar.update("Reading", 5, 10);
     }
     assertThat(terminal.toString())
         .endsWith("Reading [" + "#".repeat(15) + "-".repeat(15) + "] 5/10\r\033[K");

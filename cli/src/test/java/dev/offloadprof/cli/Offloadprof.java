@@ -5,9 +5,17 @@ import dev.offloadprof.testing.Toolchain;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
+import java.util.List;
 
 /** Runs the command line for a test. */
 final class Offloadprof {
+  private static final List<String> JAVA_ARGUMENTS =
+      List.of(
+          "--enable-native-access=ALL-UNNAMED",
+          "-cp",
+          System.getProperty("java.class.path"),
+          Main.class.getName());
+
   private Offloadprof() {}
 
   /** In this JVM. */
@@ -25,8 +33,11 @@ final class Offloadprof {
   }
 
   static Command forkedWithHeap(String size, Object... arguments) {
-    return Command.of(Toolchain.java(), "-Xmx" + size, "--enable-native-access=ALL-UNNAMED")
-        .with("-cp", System.getProperty("java.class.path"), Main.class.getName())
-        .with(arguments);
+    return Command.of(Toolchain.java(), "-Xmx" + size, JAVA_ARGUMENTS).with(arguments);
+  }
+
+  /** In a shell script, as its "$@". */
+  static Command inShell(String script, Object... arguments) {
+    return Command.of("sh", "-c", script, "sh", Toolchain.java(), JAVA_ARGUMENTS).with(arguments);
   }
 }

@@ -44,14 +44,8 @@ class ReportAndCheckTest {
   }
 
   private static Command.Result run(Object... words) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    String[] arguments =
-        Stream.concat(Stream.of(words), Stream.of("--object", program, profile))
-            .map(Object::toString)
-            .toArray(String[]::new);
-    int exitCode = Main.run(new PrintWriter(out), new PrintWriter(err), arguments);
-    return new Command.Result(exitCode, out.toString(), err.toString());
+    return Offloadprof.run(
+        Stream.concat(Stream.of(words), Stream.of("--object", program, profile)).toArray());
   }
 
   private static void assertBadInput(Command.Result result, Object cause) {
@@ -78,7 +72,7 @@ class ReportAndCheckTest {
     inputs.profiles().addAll(List.of(profile, profile));
     inputs.set("--object", program.toString());
 
-    try (ProgressBar bar = new ProgressBar(err, "", () -> nanos.addAndGet(1_000_000_000))) {
+    try (ProgressBar bar = new ProgressBar(err, () -> nanos.addAndGet(1_000_000_000))) {
       inputs.load(new Terminal(err), bar, false).write(ReportFormat.HTML, folder.resolve("slow"));
     }
 
@@ -91,10 +85,7 @@ class ReportAndCheckTest {
   void otherFormatsGoToStandardOutput() {
     assertThat(run("report", "--format", "text").out()).containsPattern("main.c +4/5 +80.0%");
     String lcov =
-        Command.of(Toolchain.java(), "-cp", System.getProperty("java.class.path"))
-            .with(Main.class.getName(), "report", "--format=lcov", "--object", program, profile)
-            .succeed()
-            .out();
+        Offloadprof.forked("report", "--format=lcov", "--object", program, profile).succeed().out();
     assertThat(lcov).startsWith("SF:").contains("DA:3,0\n").endsWith("end_of_record\n");
   }
 
@@ -115,7 +106,26 @@ class ReportAndCheckTest {
     assertBadInput(run("check", "--min-line", 1, program), "code objects with --object");
     assertBadInput(run("check", "--min-line", "most"), "'most' is not a percentage");
     assertThat(run("check", "--min-line", "81%").exitCode()).isOne();
+    assertThat(run("check", "--min-line", 0.9).err()).contains("only 0.9%", "write 80, not 0.8");
     assertThat(run("report", "-o", folder.resolve("coverage.xml")).err()).contains("--format");
+  }
+
+  @Test
+  void aSourceThatTheLocaleCannotSpellIsNotCalledMissing() {
+    Path renamed = folder.resolve("renamed");
+    Command.of(Toolchain.llvm22("clang"), "-fprofile-instr-generate", "-fcoverage-mapping")
+        .with(
+            "-fcoverage-prefix-map=" + folder + "=" + folder + "/é",
+            folder.resolve("main.c"),
+            "-o",
+            renamed)
+        .succeed();
+
+    assertBadInput(
+        Offloadprof.forked("report", "-o", folder.resolve("c"), "--object", renamed, profile)
+            .env("LC_ALL", "C")
+            .run(),
+        "set LC_ALL=C.UTF-8");
   }
 
   @Test
