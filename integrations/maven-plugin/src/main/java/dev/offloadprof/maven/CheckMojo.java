@@ -57,7 +57,7 @@ public final class CheckMojo extends CoverageMojo {
       return;
     }
     Map<Metric, Double> minimums = minimums();
-    Optional<CoverageReport> loaded = load();
+    Optional<CoverageReport> loaded = load(/* allowMissingSources= */ true);
     if (loaded.isEmpty()) {
       complain(
           requireProfile,

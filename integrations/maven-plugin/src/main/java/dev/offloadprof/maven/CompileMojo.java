@@ -5,9 +5,13 @@ import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.maven.model.Build;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -62,7 +66,7 @@ public final class CompileMojo extends OffloadprofMojo {
   @Override
   void run() throws IOException {
     CompileRequest request =
-        CompileRequest.of(sourceFiles(), mode(), architectures.toArray(String[]::new))
+        CompileRequest.of(sourceFiles(sources), mode(), architectures.toArray(String[]::new))
             .withSamplingBits(samplingBits)
             .withClangFlags(clangFlags.toArray(String[]::new));
     boolean forCoverage = request.mode().equals(Mode.COVERAGE);
@@ -99,12 +103,14 @@ public final class CompileMojo extends OffloadprofMojo {
     };
   }
 
-  private List<Path> sourceFiles() throws IOException {
+  static List<Path> sourceFiles(List<File> sources) throws IOException {
     Stream.Builder<Path> files = Stream.builder();
     for (File source : sources) {
       if (source.isDirectory()) {
-        try (Stream<Path> tree = Files.walk(source.toPath())) {
+        try (Stream<Path> tree = Files.walk(source.toPath(), FileVisitOption.FOLLOW_LINKS)) {
           tree.filter(CompileMojo::isKernelSource).sorted().forEach(files);
+        } catch (UncheckedIOException e) {
+          throw new IOException(source + ": cannot be searched: " + e.getMessage(), e);
         }
       } else if (source.exists()) {
         files.add(source.toPath());
@@ -112,12 +118,15 @@ public final class CompileMojo extends OffloadprofMojo {
         throw new IllegalArgumentException(source + " does not exist. Check <sources>.");
       }
     }
-    List<Path> found = files.build().distinct().toList();
+    Map<Path, Path> found = new LinkedHashMap<>();
+    for (Path file : files.build().toList()) {
+      found.putIfAbsent(file.toRealPath(), file);
+    }
     if (found.isEmpty()) {
       throw new IllegalArgumentException(
           "There is no .cu or .hip file in " + sources + ". Check <sources>.");
     }
-    return found;
+    return List.copyOf(found.values());
   }
 
   private static boolean isKernelSource(Path file) {

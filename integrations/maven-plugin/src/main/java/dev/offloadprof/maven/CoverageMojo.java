@@ -33,7 +33,7 @@ abstract class CoverageMojo extends OffloadprofMojo {
   boolean skip;
 
   /** Empty if the tests left no profile. */
-  final Optional<CoverageReport> load() throws IOException {
+  final Optional<CoverageReport> load(boolean allowMissingSources) throws IOException {
     List<Path> allObjects =
         Stream.concat(coverageImages().stream(), objects.stream().map(File::toPath)).toList();
     ReportRequest request =
@@ -42,7 +42,7 @@ abstract class CoverageMojo extends OffloadprofMojo {
             allObjects,
             sourceRoots,
             excludes.stream().map(CoverageMojo::exclude).toList(),
-            false);
+            allowMissingSources);
     return ProfileDirectory.hasProfiles(profileDirectory.toPath())
         ? Optional.of(CoverageReport.load(request, getLog()::warn))
         : Optional.empty();

@@ -1,6 +1,7 @@
 package dev.offloadprof.maven;
 
 import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.report.ReportException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,6 +35,8 @@ abstract class OffloadprofMojo extends AbstractMojo {
     try {
       refuseUnknownSettings();
       run();
+    } catch (ReportException e) {
+      throw new MojoExecutionException(Remedies.forMaven(FileErrors.describe(e)), e);
     } catch (IOException e) {
       throw new MojoExecutionException(FileErrors.describe(e), e);
     } catch (IllegalArgumentException e) {

@@ -8,10 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The folder in which the tests leave their profiles. */
 final class ProfileDirectory {
+  /** What becomes of "tests-%m.profraw", under either naming. */
+  private static final Pattern OF_THE_AGENT = Pattern.compile("(.+\\.\\d+\\.)?tests-\\d.*");
+
   private ProfileDirectory() {}
 
   static boolean hasProfiles(Path folder) throws IOException {
@@ -24,7 +28,7 @@ final class ProfileDirectory {
    */
   static void deleteOlderThan(Path folder, Instant start) throws IOException {
     for (Path profile : profiles(folder, 1)) {
-      if (String.valueOf(profile.getFileName()).contains("tests-")
+      if (OF_THE_AGENT.matcher(String.valueOf(profile.getFileName())).matches()
           && Files.getLastModifiedTime(profile).toInstant().isBefore(start)) {
         Files.deleteIfExists(profile);
         Files.deleteIfExists(ProfileInfo.pathFor(profile));

@@ -24,13 +24,17 @@ public final class ReportMojo extends CoverageMojo {
   @Parameter(property = PROPERTY + "formats", defaultValue = "html,lcov,cobertura")
   private List<String> formats;
 
+  /** Whether HTML shows the counts of a missing source file without its text, or fails. */
+  @Parameter(property = PROPERTY + "allowMissingSources", defaultValue = "false")
+  private boolean allowMissingSources;
+
   @Override
   void run() throws IOException {
     if (skip) {
       return;
     }
     List<ReportFormat> wanted = formats.stream().map(ReportMojo::format).toList();
-    Optional<CoverageReport> report = load();
+    Optional<CoverageReport> report = load(allowMissingSources);
     if (report.isEmpty()) {
       getLog().warn(noProfile());
       return;

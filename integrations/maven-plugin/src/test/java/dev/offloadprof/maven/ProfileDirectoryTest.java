@@ -16,7 +16,12 @@ class ProfileDirectoryTest {
   void deletesOnlyWhatTheAgentWroteInEarlierBuilds(@TempDir Path folder) throws IOException {
     Instant start = Instant.now().minusSeconds(60);
     for (String old :
-        List.of("tests-1.profraw", "tests-1.profraw.info", "mine.profraw", "notes.txt")) {
+        List.of(
+            "tests-1.profraw",
+            "tests-1.profraw.info",
+            "gfx942.0.tests-3.profraw",
+            "my-tests-1.profraw",
+            "notes.txt")) {
       Files.setLastModifiedTime(
           Files.createFile(folder.resolve(old)), FileTime.from(start.minusSeconds(60)));
     }
@@ -25,6 +30,6 @@ class ProfileDirectoryTest {
     ProfileDirectory.deleteOlderThan(folder, start);
 
     assertThat(folder.toFile().list())
-        .containsExactlyInAnyOrder("mine.profraw", "notes.txt", "tests-2.profraw");
+        .containsExactlyInAnyOrder("my-tests-1.profraw", "notes.txt", "tests-2.profraw");
   }
 }
