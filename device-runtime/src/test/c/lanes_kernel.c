@@ -15,6 +15,41 @@ static __attribute__((noinline)) void maybe_end(int lane) {
     __assert_fail();
 }
 
+// Each level has tallies of its own.
+static __attribute__((noinline)) void recurse(int depth, int n) {
+  for (int i = 0; i < n; i++) {
+    COUNT(10, 1);
+    if (depth && i == 1)
+      recurse(depth - 1, n);
+  }
+}
+
+static __attribute__((noinline)) void odd_loops(int lane, int n) {
+  int i = 0;
+  if (lane & 1)
+    goto second_entry;
+  do {
+    COUNT(11, 1);
+  second_entry:
+    COUNT(12, 1);
+  } while (++i < n / 30);
+  // The bounds are small constants, but the variable wraps.
+#pragma nounroll
+  for (unsigned char wraps = 9; wraps != 8; wraps++) {
+    switch ((wraps + lane) % 64) {
+    case 0:
+      continue;
+    case 1:
+      if (lane == 2)
+        return;
+      break;
+    case 2:
+      COUNT(13, 1);
+    }
+    COUNT(14, 1);
+  }
+}
+
 void kernel(int lane, int n) {
   COUNT(0, 1);
   COUNT(1, lane % 3 == 0);
@@ -28,6 +63,8 @@ void kernel(int lane, int n) {
     if (i % 64 == 0)
       COUNT(7, 1);
   }
+  recurse(lane % 2, n / 30);
+  odd_loops(lane, n);
   if (lane == 31)
     return;
   maybe_end(lane);

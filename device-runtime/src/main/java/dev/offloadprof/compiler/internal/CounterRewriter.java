@@ -96,7 +96,7 @@ final class CounterRewriter {
       } else {
         // Nothing may stand between a musttail call and its return.
         boolean leaves = line.startsWith("  ret ") || line.contains("musttail call ");
-        if (!flushed && (leaves || calls.mayEndThread(line))) {
+        if (!flushed && (leaves || calls.mayNotReturn(line))) {
           tallies.forEach(this::flush);
           flushed = true;
         }
@@ -126,6 +126,8 @@ final class CounterRewriter {
   }
 
   private void flush(Tally tally) {
+    // A flush sums over its lanes, and an instruction such as a division may have branched since.
+    lanes = "";
     String counter = tally.counter().arguments();
     emit("flush", tally.select(), "ptr " + name(tally) + ", " + counter + ", " + SHARD);
   }

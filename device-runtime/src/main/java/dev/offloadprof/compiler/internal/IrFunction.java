@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A function definition in textual IR. The first block is the entry. */
 record IrFunction(String header, List<Block> blocks) {
@@ -57,10 +58,13 @@ record IrFunction(String header, List<Block> blocks) {
     return GLOBAL.matcher(header).results().findFirst().orElseThrow().group(1);
   }
 
+  Stream<String> lines() {
+    return blocks.stream().flatMap(block -> block.lines().stream());
+  }
+
   /** The names of the integers that are 0 or 1. */
   Set<String> booleans() {
-    return blocks.stream()
-        .flatMap(block -> block.lines().stream())
+    return lines()
         .map(BOOLEAN::matcher)
         .filter(Matcher::lookingAt)
         .map(extension -> extension.group(1))

@@ -33,11 +33,12 @@ final class TallyPlan {
 
   /** Prefers the counters of the deepest loops, and those that unrolling has multiplied. */
   static List<Tally> choose(IrFunction function, Set<String> booleans, Calls calls, int limit) {
-    Loops loops = new Loops(function);
-    // A kernel that waits for work may never end, and its counts must show while it runs.
-    if (loops.hasEndlessLoop() || loops.anyLineInALoop(calls::mayPoll)) {
+    // A kernel that waits for work may never end, and its counts must show while it runs. When a
+    // wave ends, the lanes that are not active get no chance to flush.
+    if (calls.mayWait(function) || calls.mayEndWave(function)) {
       return List.of();
     }
+    Loops loops = new Loops(function);
     Map<Counter, List<Site>> sites = new LinkedHashMap<>();
     for (int block = 0; block < function.blocks().size(); block++) {
       for (String line : function.blocks().get(block).lines()) {

@@ -76,6 +76,18 @@ class SimulatedWaveTest {
       counts[5] += n % 4 == 0 ? 1 : 0;
       counts[6] += n + lane % 5;
       counts[7] += Math.ceilDiv(n + lane % 5, 64);
+      int trips = n / 30;
+      counts[10] += trips * (lane % 2 == 1 && trips > 1 ? 2L : 1L);
+      counts[11] += Math.max(trips, 1) - lane % 2;
+      counts[12] += Math.max(trips, 1);
+      for (int wraps = 9; wraps != 8; wraps = (wraps + 1) % 256) {
+        int selector = (wraps + lane) % 64;
+        if (selector == 1 && lane == 2) {
+          break;
+        }
+        counts[13] += selector == 2 ? 1 : 0;
+        counts[14] += selector == 0 ? 0 : 1;
+      }
       if (lane != 31 && lane != 9) {
         counts[8] += n / 30 * (lane < 30 ? 29L : 30L);
         counts[9]++;

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TallyPlanTest {
   @ParameterizedTest
@@ -19,9 +20,25 @@ class TallyPlanTest {
         .isEqualTo(tested ? Set.of(1) : Set.of());
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "%flag = load volatile i32, ptr @flag",
+        "%flag = atomicrmw or ptr @flag, i32 0 monotonic, align 4",
+        "%flag = call i32 asm sideeffect \"{\\0A\\09ld.global.acquire.gpu.b32 $0, [flag];}\", \"=r\"()"
+      })
+  void aLoopThatWaitsForTheHostCountsInMemory(String poll) {
+    assertThat(plan("loop", poll, "%n")).isEmpty();
+  }
+
   @Test
-  void aLoopThatWaitsForTheHostCountsInMemory() {
-    assertThat(plan("loop", "%flag = load volatile i32, ptr @flag", "%n")).isEmpty();
+  void aLoopThatOnlyAddsAtomicallyDoesNotWait() {
+    assertThat(plan("loop", "%old = atomicrmw add ptr @sum, i32 10 monotonic", "%n")).hasSize(1);
+  }
+
+  @Test
+  void aLoopThatMayEndItsWaveCountsInMemory() {
+    assertThat(plan("loop", "call void @llvm.amdgcn.endpgm()", "%n")).isEmpty();
   }
 
   @Test

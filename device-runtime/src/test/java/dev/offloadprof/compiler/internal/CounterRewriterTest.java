@@ -1,0 +1,86 @@
+package dev.offloadprof.compiler.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CounterRewriterTest {
+  private static final String FLUSH = "call void @__offloadprof_flush_block(";
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "call void @llvm.trap()",
+        "call void asm sideeffect \"exit;\", \"\"()",
+        "call void asm sideeffect \"{\\0A\\09exit;\\0A}\", \"\"()",
+        "call void @serve()",
+        "call void @spin()",
+        "call void %pointer()"
+      })
+  void flushesBeforeWhatMayNotReturn(String instruction) {
+    assertThat(rewrittenExit(instruction))
+        .satisfiesExactly(
+            line -> assertThat(line).contains("@__offloadprof_lanes"),
+            line -> assertThat(line).contains(FLUSH),
+            line -> assertThat(line).contains(instruction),
+            line -> assertThat(line).contains("ret void"));
+  }
+
+  @Test
+  void doesNotFlushBeforeAnOrdinaryCall() {
+    assertThat(rewrittenExit("%stop = call i1 @peek()").getFirst()).contains("@peek");
+  }
+
+  @Test
+  void aFlushAsksAnewWhichLanesAreActive() {
+    List<String> exit =
+        rewrittenExit(
+            "call void @__llvm_profile_instrument_gpu(ptr @counter, ptr @uniform, i64 1)\n"
+                + "  %quotient = udiv i64 7, %n");
+
+    assertThat(String.join("\n", exit)).containsSubsequence("udiv", "@__offloadprof_lanes", FLUSH);
+  }
+
+  /** The block after a loop that counts in a register. */
+  private static List<String> rewrittenExit(String code) {
+    IrModule module =
+        IrModule.parse(
+            """
+            define void @kernel(i64 %n, ptr %pointer) {
+              br label %loop
+            loop:
+              %i = phi i64 [ 0, %0 ], [ %next, %loop ]
+              call void @__llvm_profile_instrument_gpu(ptr @counter, ptr @uniform, i64 1)
+              %next = add i64 %i, 1
+              %done = icmp eq i64 %next, %n
+              br i1 %done, label %exit, label %loop
+            exit:
+              CODE
+              ret void
+            }
+            define i1 @peek() {
+              %stop = load volatile i1, ptr @flag
+              ret i1 %stop
+            }
+            define void @serve() {
+              br label %loop
+            loop:
+              %stop = call i1 @peek()
+              br i1 %stop, label %exit, label %loop
+            exit:
+              ret void
+            }
+            define void @spin() {
+              br label %loop
+            loop:
+              br label %loop
+            }
+            """
+                .replace("CODE", code));
+    CounterRewriter.rewrite(module, 16);
+    return module.functions().getFirst().blocks().getLast().lines();
+  }
+}
