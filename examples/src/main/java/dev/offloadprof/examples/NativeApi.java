@@ -9,15 +9,20 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A C library whose functions take integers and pointers and return an error code. */
 public final class NativeApi {
   /** Stands for the result parameter in {@link #get}. */
   public static final Object RESULT = new Object();
+
+  private static final Map<Integer, MethodHandle> BY_ARITY = new ConcurrentHashMap<>();
 
   private final SymbolLookup library;
 
@@ -43,25 +48,29 @@ public final class NativeApi {
 
   /** Returns the error code. An argument is a number, a segment or a string. */
   public int tryCall(String function, Object... arguments) {
-    MemoryLayout[] words =
-        Collections.nCopies(arguments.length, JAVA_LONG).toArray(MemoryLayout[]::new);
+    MethodHandle call = BY_ARITY.computeIfAbsent(arguments.length, NativeApi::downcall);
     try (Arena arena = Arena.ofConfined()) {
-      List<Object> values = new ArrayList<>();
-      for (Object argument : arguments) {
-        values.add(
-            switch (argument) {
+      long[] words = new long[arguments.length];
+      for (int i = 0; i < words.length; i++) {
+        words[i] =
+            switch (arguments[i]) {
               case MemorySegment segment -> segment.address();
               case String text -> arena.allocateFrom(text).address();
-              default -> ((Number) argument).longValue();
-            });
+              default -> ((Number) arguments[i]).longValue();
+            };
       }
-      return (int)
-          Linker.nativeLinker()
-              .downcallHandle(library.findOrThrow(function), FunctionDescriptor.of(JAVA_INT, words))
-              .invokeWithArguments(values);
+      return (int) call.invokeExact(library.findOrThrow(function), words);
     } catch (Throwable e) {
       throw new IllegalStateException("Cannot call " + function, e);
     }
+  }
+
+  /** Each integer or pointer argument takes one 64-bit slot in Linux's calling conventions. */
+  private static MethodHandle downcall(int arity) {
+    MemoryLayout[] words = Collections.nCopies(arity, JAVA_LONG).toArray(MemoryLayout[]::new);
+    return Linker.nativeLinker()
+        .downcallHandle(FunctionDescriptor.of(JAVA_INT, words))
+        .asSpreader(long[].class, arity);
   }
 
   /** Throws unless the function succeeds. */
