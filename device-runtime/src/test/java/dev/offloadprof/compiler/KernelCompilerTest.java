@@ -82,24 +82,30 @@ class KernelCompilerTest {
   @ParameterizedTest
   @ValueSource(strings = {"gfx1100", "sm_90"})
   void usesAProfileOfItsOwnInstrumentation(String architecture) throws IOException {
-    Matcher record =
-        Pattern.compile("@__profd_kernel = .*?\\{ i64 -?\\d+, i64 (\\d+),.*, i32 (\\d+), \\[3")
-            .matcher(compiler.instrumentedIr(request(Mode.PGO, architecture)));
-    assertThat(record.find()).isTrue();
-    String counts = "77\n".repeat(Integer.parseInt(record.group(2)));
-    Path text =
-        Files.writeString(
-            folder.resolve("text"),
-            ":ir\nkernel\n" + record.group(1) + "\n" + record.group(2) + "\n" + counts);
-    Path profile = folder.resolve("profdata");
-    Command.of(Toolchain.llvm22("llvm-profdata"), "merge", "-o", profile, text).succeed();
+    Path profile = profileOfKernel(architecture);
 
     assertThat(compiler.instrumentedIr(request(Mode.use(profile), architecture)))
         .contains("function_entry_count", "branch_weights")
         .doesNotContain("__profc_");
     assertThat(warnings).isEmpty();
-    assertThatThrownBy(() -> compile(request(Mode.use(text), architecture)))
+    assertThatThrownBy(() -> compile(request(Mode.use(source), architecture)))
         .hasMessageContaining("offloadprof merge");
+  }
+
+  @Test
+  void aProfileKeepsACostlyOperationInItsBranch() throws IOException {
+    Files.writeString(
+        source,
+        """
+        extern "C" __global__ void kernel(float *out, float x, float y) {
+          if (x > 0)
+            y = ((__builtin_sqrtf(x) - y) * x + y) * y;
+          *out = y;
+        }
+        """);
+
+    assertThat(compile(request(Mode.use(profileOfKernel("sm_90", 1000, 1)), "sm_90")))
+        .containsSubsequence("bra ", "sqrt.rn");
   }
 
   @Test
@@ -151,6 +157,23 @@ class KernelCompilerTest {
         .hasMessageContaining("is a source");
     assertThatThrownBy(() -> KernelCompiler.using(folder.resolve("none")))
         .hasMessageContaining("Install clang 23");
+  }
+
+  /** An indexed profile with these first counts, and 77 for the rest. */
+  private Path profileOfKernel(String architecture, long... first) throws IOException {
+    Matcher record =
+        Pattern.compile("@__profd_kernel = .*?\\{ i64 -?\\d+, i64 (\\d+),.*, i32 (\\d+), \\[3")
+            .matcher(compiler.instrumentedIr(request(Mode.PGO, architecture)));
+    assertThat(record.find()).isTrue();
+    List<String> lines =
+        new ArrayList<>(List.of(":ir", "kernel", record.group(1), record.group(2)));
+    for (int i = 0; i < Integer.parseInt(record.group(2)); i++) {
+      lines.add(Long.toString(i < first.length ? first[i] : 77));
+    }
+    Path text = Files.write(folder.resolve("text"), lines);
+    Path profile = folder.resolve("profdata");
+    Command.of(Toolchain.llvm22("llvm-profdata"), "merge", "-o", profile, text).succeed();
+    return profile;
   }
 
   private CompileRequest request(Mode mode, String... architectures) {

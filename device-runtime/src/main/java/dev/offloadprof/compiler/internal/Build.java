@@ -117,11 +117,10 @@ public final class Build implements AutoCloseable {
     }
     if (!others.isEmpty()) {
       List<String> target = backEndFlags(architecture, Files.readString(ir, ISO_8859_1));
-      if (needsRuntime()) {
-        others.addAll(UNROLL_DESPITE_CALLS);
-      }
+      List<String> tuning =
+          needsRuntime() ? UNROLL_DESPITE_CALLS : DeviceFlags.speculation(request);
       Path linked = folder.resolve("linked.ll");
-      clang.run("link the sources", target, others, ir, "-S", "-emit-llvm", "-o", linked);
+      clang.run("link the sources", tuning, target, others, ir, "-S", "-emit-llvm", "-o", linked);
       ir = linked;
     }
     return Files.readString(ir, ISO_8859_1);

@@ -64,12 +64,12 @@ final class DeviceFlags {
   /** Driver flags that instrument device code or give it a profile. Each is one word. */
   static List<String> profile(Clang clang, CompileRequest request) throws IOException {
     boolean nvidia = Vendor.of(request.architectures().getFirst()) == Vendor.NVIDIA;
-    if (request.isInstrumented() && !clang.callsDeviceRuntime()) {
-      if (nvidia || request.samplingBits() > 0) {
-        throw new CompileException(
-            "clang 22 cannot %s. Name clang 23 with --clang or $OFFLOADPROF_CLANG."
-                .formatted(nvidia ? "instrument NVIDIA kernels" : "sample"));
-      }
+    if (request.isInstrumented()
+        && !clang.callsDeviceRuntime()
+        && (nvidia || request.samplingBits() > 0)) {
+      throw new CompileException(
+          "clang 22 cannot %s. Name clang 23 with --clang or $OFFLOADPROF_CLANG."
+              .formatted(nvidia ? "instrument NVIDIA kernels" : "sample"));
     }
     // For CUDA the driver drops its profile flags, so these go past it to the compiler proper.
     String prefix = nvidia ? "-Xclang=" : "";
@@ -111,7 +111,19 @@ final class DeviceFlags {
         && request.clangFlags().stream().noneMatch(flag -> flag.contains("-disable-vp"))) {
       flags.add("-mllvm=-disable-vp");
     }
+    flags.addAll(speculation(request));
     return flags;
+  }
+
+  /**
+   * LLVM's speculative-execution pass ignores the profile, and empties rare branches into hot
+   * loops. With a profile, speculation is left to the passes that read it.
+   */
+  static List<String> speculation(CompileRequest request) {
+    boolean nvidia = Vendor.of(request.architectures().getFirst()) == Vendor.NVIDIA;
+    return nvidia && request.mode() instanceof Mode.Use
+        ? List.of("-mllvm=-spec-exec-max-speculation-cost=0")
+        : List.of();
   }
 
   /** Without the folder of the compilation, a report could not resolve relative source paths. */
