@@ -63,6 +63,24 @@ class KernelCompilerTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"-O0", "-O2"})
+  void instrumentsATemplateKernelForNvidia(String level) throws IOException {
+    Path second =
+        Files.writeString(
+            folder.resolve("template.cu"),
+            """
+        template <int N> __global__ void fill(int *out) { *out = N; }
+        template __global__ void fill<3>(int *);
+        """);
+
+    CompileRequest request = CompileRequest.of(List.of(source, second), Mode.PGO, "sm_90");
+
+    assertThat(compile(request.withClangFlags("-nogpuinc", level)))
+        .contains("__profc__Z4fillILi3EEvPi")
+        .doesNotContain(".extern");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"gfx942", "sm_90"})
   void linksSeveralSources(String architecture) throws IOException {
     Path caller =

@@ -1,12 +1,25 @@
 package dev.offloadprof.compiler.internal;
 
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Removes what clang's instrumentation leaves in nvptx IR that PTX cannot express. */
 final class PtxFixes {
-  private static final String INIT = "__llvm_profile_init";
+  /** Linking appends a number to a name that two sources have. */
+  private static final Pattern REGISTRATION =
+      Pattern.compile("__llvm_profile_(init|register_functions)[.\\d]*");
+
+  /** A record names its function through such an alias, and PTX has none for a kernel. */
+  private static final Pattern LOCAL_ALIAS =
+      Pattern.compile("(@\\S+\\.local[.\\d]*\"?) = .*\\balias .*, ptr (@" + IrModule.NAME + ")");
+
+  private static final Pattern GLOBAL = Pattern.compile("@" + IrModule.NAME);
 
   /** A profile variable or its comdat. A static function's has the source's path in its name. */
   private static final Pattern PROFILE_SYMBOL =
@@ -20,10 +33,26 @@ final class PtxFixes {
     // The constructor registers records with a runtime on the device; the host finds them by name.
     // CUDA allows no constructors of the user's.
     module.lines().removeIf(line -> line.startsWith("@llvm.global_ctors = "));
-    module.functions().removeIf(function -> function.name().startsWith(INIT));
+    module.functions().removeIf(function -> REGISTRATION.matcher(function.name()).matches());
+    resolveAliases(module.lines());
     module.replaceAll(
         line ->
             line.contains("__") ? PROFILE_SYMBOL.matcher(line).replaceAll(PtxFixes::legal) : line);
+  }
+
+  private static void resolveAliases(List<String> lines) {
+    Map<String, String> functions = new HashMap<>();
+    for (Iterator<String> rest = lines.iterator(); rest.hasNext(); ) {
+      Matcher alias = LOCAL_ALIAS.matcher(rest.next());
+      if (alias.lookingAt()) {
+        functions.put(alias.group(1), alias.group(2));
+        rest.remove();
+      }
+    }
+    Function<MatchResult, String> resolve =
+        name -> Matcher.quoteReplacement(functions.getOrDefault(name.group(), name.group()));
+    lines.replaceAll(
+        line -> line.contains(".local") ? GLOBAL.matcher(line).replaceAll(resolve) : line);
   }
 
   private static String legal(MatchResult symbol) {
