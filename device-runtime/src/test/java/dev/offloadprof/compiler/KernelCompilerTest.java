@@ -173,6 +173,8 @@ class KernelCompilerTest {
     assertThat(output).hasContent("old");
     assertThatThrownBy(() -> compiler.compile(request(Mode.PGO, "gfx942"), source))
         .hasMessageContaining("is a source");
+    assertThatThrownBy(() -> compile(request(Mode.PGO, "gfx942").withClangFlags("-fsyntax-only")))
+        .hasMessageContaining("Leave it out");
     assertThatThrownBy(() -> KernelCompiler.using(folder.resolve("none")))
         .hasMessageContaining("Install clang 23");
   }

@@ -12,6 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Build implements AutoCloseable {
   private static final Pattern PTX_VERSION = Pattern.compile("[\",](\\+ptx\\d+)[\",]");
+
+  private static final Set<String> WRITE_NO_CODE =
+      Set.of("-E", "-M", "-MM", "-###", "-fsyntax-only");
 
   private static final List<String> NO_PASSES = List.of("-Xclang", "-disable-llvm-passes");
 
@@ -51,6 +55,12 @@ public final class Build implements AutoCloseable {
     for (Path source : request.sources()) {
       if (!Files.isRegularFile(source)) {
         throw new CompileException("The source " + source + " is not a file.");
+      }
+    }
+    for (String flag : request.clangFlags()) {
+      if (WRITE_NO_CODE.contains(flag)) {
+        throw new CompileException(
+            "With %s clang writes no code. Leave it out, or run clang yourself.".formatted(flag));
       }
     }
     return new Build(clang, request, Files.createTempDirectory("offloadprof"));

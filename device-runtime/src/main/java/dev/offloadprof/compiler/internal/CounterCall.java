@@ -13,17 +13,13 @@ import java.util.regex.Pattern;
  */
 record CounterCall(Counter counter, String step) {
   private static final String CALLEE = "call void @__llvm_profile_instrument_gpu(";
-  private static final String POINTER = "ptr (?:(?:nonnull|noundef) )*([^%]+?)";
   private static final Pattern ARGUMENTS =
       Pattern.compile(
-          POINTER + ", " + POINTER + ", i64 (?:noundef )?([01]|%" + IrModule.NAME + ")\\)");
+          "([^%]+), i64 (?:noundef )?([01]|%" + IrModule.NAME + ")\\)(?: #\\d+)?(?:, !.*)?");
+  private static final Pattern ATTRIBUTE = Pattern.compile("(?<=ptr )(?:(?:nonnull|noundef) )+");
 
-  /** The constant expressions for the addresses of a counter and of its uniform counter. */
-  record Counter(String address, String uniformAddress) {
-    String arguments() {
-      return "ptr " + address + ", ptr " + uniformAddress;
-    }
-  }
+  /** The constant addresses of a counter and of its uniform counter, as two arguments of a call. */
+  record Counter(String arguments) {}
 
   /** Reads a line, given the names of the function's values that are 0 or 1. */
   static Optional<CounterCall> parse(String line, Set<String> booleans) {
@@ -32,10 +28,11 @@ record CounterCall(Counter counter, String step) {
       return Optional.empty();
     }
     Matcher call = ARGUMENTS.matcher(line).region(callee + CALLEE.length(), line.length());
-    if (!call.lookingAt() || (call.group(3).startsWith("%") && !booleans.contains(call.group(3)))) {
+    if (!call.matches() || (call.group(2).startsWith("%") && !booleans.contains(call.group(2)))) {
       return Optional.empty();
     }
-    return Optional.of(new CounterCall(new Counter(call.group(1), call.group(2)), call.group(3)));
+    Counter counter = new Counter(ATTRIBUTE.matcher(call.group(1)).replaceAll(""));
+    return Optional.of(new CounterCall(counter, call.group(2)));
   }
 
   boolean addsNothing() {

@@ -44,6 +44,16 @@ class CounterRewriterTest {
     assertThat(String.join("\n", exit)).containsSubsequence("udiv", "@__offloadprof_lanes", FLUSH);
   }
 
+  @Test
+  void theIndexInACountersAddressIsNotItsStep() {
+    String call =
+        "call void @__llvm_profile_instrument_gpu("
+            + "ptr getelementptr (i64, ptr @counter, i64 1), "
+            + "ptr getelementptr (i64, ptr @uniform, i64 1), i64 5)";
+
+    assertThat(rewrittenExit(call).getFirst()).endsWith(call);
+  }
+
   /** The block after a loop that counts in a register. */
   private static List<String> rewrittenExit(String code) {
     IrModule module =
