@@ -38,9 +38,7 @@ final class MergeBench implements Row {
   @Override
   public String run(Path folder) throws Exception {
     Path jar = Toolchain.inProject("dist/offloadprof.jar");
-    if (!Files.exists(jar)) {
-      throw new IllegalStateException(jar + " is missing. Run ./dev package first.");
-    }
+
     Table table =
         new Table(
             "Files",

@@ -44,9 +44,7 @@ final class ReportBench implements Row {
   @Override
   public String run(Path folder) throws IOException, InterruptedException {
     Path jar = Toolchain.inProject("dist/offloadprof.jar");
-    if (!Files.exists(jar)) {
-      throw new IllegalStateException(jar + " is missing. Run ./dev package first.");
-    }
+
     Path launcher = install(jar, folder);
     Table table =
         new Table("Report", "Lines", "Command", "Time, s", "Ratio to llvm-cov", "Peak memory, MiB");

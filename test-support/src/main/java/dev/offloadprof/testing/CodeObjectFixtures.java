@@ -67,7 +67,7 @@ public final class CodeObjectFixtures {
   }
 
   /** An object file with LLVM's algorithm and the table without a suffix, beside a given file. */
-  public static Path stockRuntime(Path beside, String architecture) {
+  private static Path stockRuntime(Path beside, String architecture) {
     return compileC("stock_runtime.c", architecture, scratchBeside(beside));
   }
 

@@ -58,6 +58,7 @@ public final class Command {
         Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
         process.getOutputStream().close();
         if (!process.waitFor(PATIENCE)) {
+          process.descendants().forEach(ProcessHandle::destroyForcibly);
           process.destroyForcibly();
           throw new AssertionError(this + " hangs:\n" + text(out) + text(err));
         }
