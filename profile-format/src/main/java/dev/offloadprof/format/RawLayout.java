@@ -2,6 +2,7 @@ package dev.offloadprof.format;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.offloadprof.format.internal.ProfileLimits;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -31,7 +31,8 @@ public final class RawProfileReader {
 
   private static RawProfile readOne(Input in) throws ProfileFormatException {
     RawSections raw = RawSections.read(in);
-    RawShape shape = new RawShape(raw);
+    RawShape shape = new RawShape(raw, in.heap());
+    in.heap().spend(raw.names().limit(), 1, "the names");
     for (RawFunction function : shape.functions()) {
       if (!function.valueSites().isEmpty()) {
         in.skip(in.u32("the value data") - Integer.BYTES, 1, "the value data");
@@ -46,7 +47,7 @@ public final class RawProfileReader {
     }
     byte[] bitmap = new byte[shape.bitmapSize()];
     shape.readBitmap(raw.bitmap(), bitmap);
-    List<byte[]> ids = RawSections.splitBinaryIds(raw.binaryIds());
+    List<byte[]> ids = RawSections.splitBinaryIds(in.over(raw.binaryIds()));
     return new RawProfile(
         raw.layout().version(),
         raw.flags(),

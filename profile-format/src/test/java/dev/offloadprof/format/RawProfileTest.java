@@ -16,6 +16,8 @@ import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RawProfileTest {
   @TempDir Path folder;
@@ -108,10 +110,11 @@ class RawProfileTest {
     assertThat(read.wavesFor(counters)).isEmpty();
   }
 
-  @Test
-  void sideFileCannotNameACodeObjectElsewhere() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"../x", ".."})
+  void sideFileCannotNameACodeObjectElsewhere(String name) throws IOException {
     Path file =
-        Files.writeString(folder.resolve("a.info"), "offloadprof-info 1\ncode-object ../x\n");
+        Files.writeString(folder.resolve("a.info"), "offloadprof-info 1\ncode-object " + name);
 
     assertThatThrownBy(() -> ProfileInfo.read(file))
         .isInstanceOf(ProfileFormatException.class)

@@ -2,6 +2,7 @@ package dev.offloadprof.format.coverage;
 
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.internal.HeapBudget;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +13,7 @@ public final class CoverageMappingReader {
   private static final int VERSION = 7;
 
   /** Of all the functions of one object. That is millions of lines of source. */
-  static final int MAX_BYTES = 128 << 20;
+  private static final int MAX_BYTES = 128 << 20;
 
   private CoverageMappingReader() {}
 
@@ -57,6 +58,7 @@ public final class CoverageMappingReader {
       Cursor in, Map<Long, List<String>> fileTables, Map<Long, String> names)
       throws ProfileFormatException {
     Map<Long, FunctionMapping> functions = new LinkedHashMap<>();
+    HeapBudget heap = new HeapBudget();
     for (; in.remaining() > 0; in.align()) {
       Long nameRef = in.littleEndian(Long.BYTES);
       long size = in.littleEndian(Integer.BYTES);
@@ -74,7 +76,7 @@ public final class CoverageMappingReader {
         throw new ProfileFormatException(
             name == null ? "a function has no name" : "the files of " + name + " are missing");
       }
-      FunctionMapping function = FunctionDecoder.decode(name, nameRef, hash, mapping, files);
+      FunctionMapping function = FunctionDecoder.decode(name, nameRef, hash, mapping, files, heap);
       if (known == null || !function.isPlaceholder()) {
         functions.put(nameRef, function);
       }

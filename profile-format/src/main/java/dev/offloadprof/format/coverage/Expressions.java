@@ -5,7 +5,7 @@ import dev.offloadprof.format.ProfileFormatException;
 /** The sums and differences from which a function's other counts follow. */
 public final class Expressions {
   /** A {@code switch} nests one level for each of its cases. */
-  public static final int MAX_DEPTH = 100_000;
+  static final int MAX_DEPTH = 100_000;
 
   private static final int IN_PROGRESS = -1;
 

@@ -11,9 +11,13 @@ import java.util.zip.Inflater;
 /** Decodes the source file names of the translation units of one object. */
 final class FileTable {
   /** For all the tables of an object, decompressed and with their folders put in front. */
-  static final int MAX_BYTES = 32 << 20;
+  private static final int MAX_BYTES = 32 << 20;
 
-  /** What a name costs beyond its text, so that empty names have a limit too. */
+  /** A name takes many times its length while it is normalized. */
+  private static final int MAX_NAME_CHARS = 1 << 16;
+
+  // What each costs beyond its text, so that empty ones have a limit too.
+  private static final int TABLE_OVERHEAD = 128;
   private static final int NAME_OVERHEAD = 16;
 
   private long budget = MAX_BYTES;
@@ -24,15 +28,16 @@ final class FileTable {
     long count = in.unsigned();
     int size = in.atMost(MAX_BYTES, "the size of a table of file names");
     int compressedSize = in.length(1);
-    spend(size + count * NAME_OVERHEAD);
+    // Nothing holds a table that is not compressed to its stated size.
+    spend(TABLE_OVERHEAD + Math.max(size, table.length) + count * NAME_OVERHEAD);
     if (compressedSize > 0) {
       in = new Cursor(inflate(in.bytes(compressedSize), size));
     }
     List<String> names = new ArrayList<>();
-    String folder = in.string();
+    String folder = name(in);
     names.add(folder);
     while (names.size() < count) {
-      String name = in.string();
+      String name = name(in);
       if (!isAbsolute(name)) {
         spend(folder.length());
         name = normalize(folder.isEmpty() ? name : folder + "/" + name);
@@ -40,6 +45,15 @@ final class FileTable {
       names.add(name);
     }
     return names;
+  }
+
+  private static String name(Cursor in) throws ProfileFormatException {
+    String name = in.string();
+    if (name.length() > MAX_NAME_CHARS) {
+      throw new ProfileFormatException(
+          "a file name is beyond the limit of " + MAX_NAME_CHARS + " characters");
+    }
+    return name;
   }
 
   private void spend(long bytes) throws ProfileFormatException {

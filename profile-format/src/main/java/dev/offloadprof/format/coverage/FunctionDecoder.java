@@ -2,18 +2,19 @@ package dev.offloadprof.format.coverage;
 
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.coverage.Region.Kind;
+import dev.offloadprof.format.internal.HeapBudget;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
 /** Decodes the mapping of one function. */
 final class FunctionDecoder {
-  static final int MAX_LINE = 10_000_000;
-  static final int MAX_COUNTERS = 1 << 20;
-  static final int MAX_EXPRESSIONS = 1 << 20;
-  static final int MAX_REGIONS = 1 << 20;
-  static final int MAX_MACRO_DEPTH = 1000;
-  static final int MAX_CONDITIONS = 1024;
+  private static final int MAX_LINE = 10_000_000;
+  private static final int MAX_COUNTERS = 1 << 20;
+  private static final int MAX_EXPRESSIONS = 1 << 20;
+  private static final int MAX_REGIONS = 1 << 20;
+  private static final int MAX_MACRO_DEPTH = 1000;
+  private static final int MAX_CONDITIONS = 1024;
 
   // A region without a counter has its kind, or the file that it expands, in the counter's place.
   private static final int EXPANSION_BIT = 4;
@@ -26,7 +27,13 @@ final class FunctionDecoder {
   private static final long GAP_BIT = 1L << 31;
   private static final int SMALLEST_REGION_BYTES = 5;
 
+  private static final int HEAP_PER_FUNCTION = 400;
+  private static final int HEAP_PER_FILE = 16;
+  private static final int HEAP_PER_EXPRESSION = 16;
+  private static final int HEAP_PER_REGION = 80;
+
   private final Cursor in;
+  private final HeapBudget heap;
   private final List<String> files;
   private final boolean[] expanded;
   private boolean[] isSum = {};
@@ -38,9 +45,12 @@ final class FunctionDecoder {
 
   private final int[] firstOfFile;
 
-  private FunctionDecoder(Cursor in, List<String> unitFiles) throws ProfileFormatException {
+  private FunctionDecoder(Cursor in, List<String> unitFiles, HeapBudget heap)
+      throws ProfileFormatException {
     this.in = in;
+    this.heap = heap;
     int fileCount = limited(in.length(2), MAX_REGIONS, "macro uses");
+    heap.spend(HEAP_PER_FUNCTION + (long) fileCount * HEAP_PER_FILE, 1, "its functions");
     files = new ArrayList<>(fileCount);
     for (int i = 0; i < fileCount; i++) {
       files.add(unitFiles.get(in.atMost(unitFiles.size() - 1, "a file index")));
@@ -50,14 +60,15 @@ final class FunctionDecoder {
   }
 
   static FunctionMapping decode(
-      String name, long nameRef, long hash, Cursor in, List<String> unitFiles)
+      String name, long nameRef, long hash, Cursor in, List<String> unitFiles, HeapBudget heap)
       throws ProfileFormatException {
-    return new FunctionDecoder(in, unitFiles).decode(name, nameRef, hash);
+    return new FunctionDecoder(in, unitFiles, heap).decode(name, nameRef, hash);
   }
 
   private FunctionMapping decode(String name, long nameRef, long hash)
       throws ProfileFormatException {
     isSum = new boolean[limited(in.length(2), MAX_EXPRESSIONS, "counter expressions")];
+    heap.spend(isSum.length, HEAP_PER_EXPRESSION, "its counter expressions");
     int[] operands = new int[2 * isSum.length];
     for (int i = 0; i < operands.length; i++) {
       operands[i] = counter(in.unsigned());
@@ -65,6 +76,7 @@ final class FunctionDecoder {
     for (int file = 0; file < files.size(); file++) {
       int count = in.length(SMALLEST_REGION_BYTES);
       firstOfFile[file + 1] = limited(stored.size() + count, MAX_REGIONS, "regions");
+      heap.spend(count, HEAP_PER_REGION, "its regions");
       line = 0;
       for (int i = 0; i < count; i++) {
         stored.add(region(file));

@@ -16,7 +16,7 @@ import java.util.List;
  */
 public final class TestVectors {
   /** Of one decision. Finding the pairs among them takes quadratic time. */
-  public static final int MAX_EXECUTED = 8192;
+  private static final int MAX_EXECUTED = 8192;
 
   /**
    * One way in which a decision was evaluated.

@@ -3,7 +3,6 @@ package dev.offloadprof.format.internal;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.ProfileLimits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -16,11 +15,20 @@ public final class Input {
   /** Larger files are mapped, so that a damaged one is refused without filling the heap. */
   private static final int MAX_COPIED_BYTES = 16 << 20;
 
+  /** What an array costs beyond its elements, with the reference to it. */
+  private static final int ARRAY_BYTES = 32;
+
   private final ByteBuffer bytes;
+  private final HeapBudget heap;
 
   /** Reads from the buffer's position, and moves it. */
   public Input(ByteBuffer bytes) {
+    this(bytes, new HeapBudget());
+  }
+
+  private Input(ByteBuffer bytes, HeapBudget heap) {
     this.bytes = bytes.order(LITTLE_ENDIAN);
+    this.heap = heap;
   }
 
   /** The whole of a file. */
@@ -35,11 +43,7 @@ public final class Input {
     }
     try (FileChannel channel = FileChannel.open(file)) {
       long size = channel.size();
-      if (size > ProfileLimits.MAX_FILE_BYTES) {
-        throw new ProfileFormatException(
-            "%d bytes exceed the limit of %d for a profile"
-                .formatted(size, ProfileLimits.MAX_FILE_BYTES));
-      }
+      ProfileLimits.check(size, ProfileLimits.MAX_FILE_BYTES, "bytes");
       if (size > Math.max(MAX_COPIED_BYTES, spare.capacity())) {
         return channel.map(FileChannel.MapMode.READ_ONLY, 0, size).order(LITTLE_ENDIAN);
       }
@@ -61,6 +65,16 @@ public final class Input {
       }
       return ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
     }
+  }
+
+  /** What is left for the whole file that this is a part of. */
+  public HeapBudget heap() {
+    return heap;
+  }
+
+  /** A cursor of its own over a {@link #slice} of this one. */
+  public Input over(ByteBuffer slice) {
+    return new Input(slice.duplicate(), heap);
   }
 
   public int position() {
@@ -108,6 +122,7 @@ public final class Input {
 
   public byte[] bytes(long count, String what) throws ProfileFormatException {
     int start = skip(count, 1, what);
+    spendOnArray(count, what);
     byte[] values = new byte[(int) count];
     bytes.get(start, values);
     return values;
@@ -115,9 +130,15 @@ public final class Input {
 
   public long[] longs(long count, String what) throws ProfileFormatException {
     ByteBuffer part = slice(count, Long.BYTES, what);
+    spendOnArray(part.limit(), what);
     long[] values = new long[(int) count];
     part.asLongBuffer().get(values);
     return values;
+  }
+
+  /** Twice, since most arrays are copied once more: into a string, a sum or a summary. */
+  private void spendOnArray(long size, String what) throws ProfileFormatException {
+    heap.spend(ARRAY_BYTES + size, 2, what);
   }
 
   /** A view of the next {@code count} items. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileInfo;
-import dev.offloadprof.format.ProfileLimits;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -24,6 +23,7 @@ import java.util.stream.LongStream;
 public final class ProfileInfoText {
   private static final String FIRST_LINE = "offloadprof-info 1";
   private static final int WAVES_PER_LINE = 32;
+  private static final int HEAP_PER_LINE = 128;
 
   private ProfileInfoText() {}
 
@@ -57,11 +57,9 @@ public final class ProfileInfoText {
 
   public static ProfileInfo read(Path file, boolean withWaves) throws IOException {
     try (BufferedReader lines =
-        new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
-      if (Files.size(file) > ProfileLimits.MAX_SIDE_FILE_BYTES) {
-        throw new ProfileFormatException(
-            "exceeds the limit of " + ProfileLimits.MAX_SIDE_FILE_BYTES + " bytes");
-      }
+        new BufferedReader(
+            new InputStreamReader(new ShortLines(Files.newInputStream(file)), UTF_8))) {
+      ProfileLimits.check(Files.size(file), ProfileLimits.MAX_SIDE_FILE_BYTES, "bytes");
       char[] start = new char[FIRST_LINE.length()];
       if (lines.read(start) < start.length
           || !FIRST_LINE.contentEquals(CharBuffer.wrap(start))
@@ -80,18 +78,20 @@ public final class ProfileInfoText {
     List<String> devices = new ArrayList<>();
     Map<String, String> values = new HashMap<>();
     LongStream.Builder waves = LongStream.builder();
+    HeapBudget heap = new HeapBudget();
     for (String line; (line = lines.readLine()) != null; ) {
       int space = line.indexOf(' ');
       String key = space < 0 ? line : line.substring(0, space);
       String value = space < 0 ? "" : line.substring(space + 1);
-      if (key.equals("device")) {
-        devices.add(value);
-      } else if (!key.equals("waves")) {
-        values.put(key, value);
-      } else if (withWaves) {
-        for (String count : value.split(" ", -1)) {
-          waves.add(Long.parseUnsignedLong(count));
+      if (!key.equals("waves")) {
+        heap.spend(HEAP_PER_LINE + 2L * line.length(), 1, "its lines");
+        if (key.equals("device")) {
+          devices.add(value);
+        } else {
+          values.put(key, value);
         }
+      } else if (withWaves) {
+        readWaves(value, waves, heap);
       } else {
         break;
       }
@@ -118,9 +118,20 @@ public final class ProfileInfoText {
         Long.parseUnsignedLong(values.getOrDefault("counters-crc32c", "0"), 16));
   }
 
+  private static void readWaves(String counts, LongStream.Builder into, HeapBudget heap)
+      throws ProfileFormatException {
+    for (int start = 0, end; start <= counts.length(); start = end + 1) {
+      int space = counts.indexOf(' ', start);
+      end = space < 0 ? counts.length() : space;
+      heap.spend(1, 3 * Long.BYTES, "the wave counts"); // The builder's share doubles as it grows.
+      into.add(Long.parseUnsignedLong(counts, start, end, 10));
+    }
+  }
+
   private static boolean isFileName(String name) {
     try {
-      return !name.isEmpty() && name.equals(String.valueOf(Path.of(name).getFileName()));
+      return !List.of("", ".", "..").contains(name)
+          && name.equals(String.valueOf(Path.of(name).getFileName()));
     } catch (InvalidPathException _) {
       return false;
     }

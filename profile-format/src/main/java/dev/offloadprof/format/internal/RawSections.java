@@ -2,7 +2,6 @@ package dev.offloadprof.format.internal;
 
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.ProfileLimits;
 import dev.offloadprof.format.RawLayout;
 import dev.offloadprof.format.RawLayout.Header;
 import java.nio.ByteBuffer;
@@ -33,6 +32,7 @@ public record RawSections(
   /** A vtable's record: name ref, address, size and padding. */
   public static final int VTABLE_RECORD_SIZE = 24;
 
+  private static final int HEAP_PER_PROFILE = 1024;
   private static final long MAGIC_32_BIT = 0xff6c70726f665281L;
 
   /** Whether a file that starts with this word is a raw profile, readable by us or not. */
@@ -62,11 +62,9 @@ public record RawSections(
     Map<Header, Long> header = layout.getHeader(in.slice(1, layout.headerSize(), "the header"));
 
     long functions = word(header, Header.FUNCTION_COUNT);
-    if (Long.compareUnsigned(functions, ProfileLimits.MAX_FUNCTIONS) > 0) {
-      throw new ProfileFormatException(
-          "%s functions exceed the limit of %d"
-              .formatted(Long.toUnsignedString(functions), ProfileLimits.MAX_FUNCTIONS));
-    }
+    ProfileLimits.checkFunctions(functions);
+    // A file can hold millions of profiles, and each is kept until the last has been checked.
+    in.heap().spend(1, HEAP_PER_PROFILE, "its profiles");
     ByteBuffer binaryIds = in.slice(word(header, Header.BINARY_IDS_SIZE), 1, "the binary ids");
     ByteBuffer records = in.slice(functions, layout.recordSize(), "the function records");
     in.skip(word(header, Header.PADDING_BEFORE_COUNTERS), 1, "the counters");
@@ -103,9 +101,9 @@ public record RawSections(
   }
 
   /** Splits a binary ids section, which raw and indexed profiles share. */
-  public static List<byte[]> splitBinaryIds(ByteBuffer section) throws ProfileFormatException {
+  public static List<byte[]> splitBinaryIds(Input in) throws ProfileFormatException {
     List<byte[]> ids = new ArrayList<>();
-    for (Input in = new Input(section.duplicate()); in.remaining() > 0; ) {
+    while (in.remaining() > 0) {
       byte[] id = in.bytes(in.u64("a binary id"), "a binary id");
       in.skipPadding(id.length, "a binary id");
       if (id.length == 0) {

@@ -15,13 +15,16 @@ import java.util.List;
  * counters lie. All profiles of one program have the same shape.
  */
 public final class RawShape {
+  private static final int HEAP_PER_RECORD = 64;
+
   private final List<RawFunction> functions = new ArrayList<>();
   private final int slots;
   private final Runs counters;
   private final Runs uniform;
   private final Runs bitmap;
 
-  public RawShape(RawSections raw) throws ProfileFormatException {
+  public RawShape(RawSections raw, HeapBudget heap) throws ProfileFormatException {
+    heap.spend(raw.functionCount(), HEAP_PER_RECORD, "the function records");
     RawLayout layout = raw.layout();
     ByteBuffer records = raw.records();
     counters = new Runs("counters", raw.counters(), ProfileFlags.counterBytes(raw.flags()));
@@ -47,6 +50,9 @@ public final class RawShape {
             function.counterCount());
       }
     }
+    // Each reader makes one array for each of these.
+    heap.spend((long) counters.total + uniform.total, Long.BYTES, "the counters");
+    heap.spend(bitmap.total, 1, "the bitmap");
   }
 
   public List<RawFunction> functions() {

@@ -3,7 +3,7 @@ package dev.offloadprof.format.merge;
 /** Arithmetic on LLVM's counts, which are unsigned and stop at their maximum. */
 public final class Counts {
   /** The two values above it mark functions as hot or warm. */
-  public static final long MAX = -3L;
+  static final long MAX = -3L;
 
   private Counts() {}
 
@@ -12,15 +12,15 @@ public final class Counts {
     return Long.compareUnsigned(sum, a) < 0 ? MAX : min(sum, MAX);
   }
 
-  public static long multiply(long a, long b) {
+  static long multiply(long a, long b) {
     return Math.unsignedMultiplyHigh(a, b) != 0 ? MAX : min(a * b, MAX);
   }
 
-  public static long min(long a, long b) {
+  static long min(long a, long b) {
     return Long.compareUnsigned(a, b) <= 0 ? a : b;
   }
 
-  public static long max(long a, long b) {
+  static long max(long a, long b) {
     return Long.compareUnsigned(a, b) >= 0 ? a : b;
   }
 

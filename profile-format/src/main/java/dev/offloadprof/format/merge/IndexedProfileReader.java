@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.ProfileLimits;
 import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.internal.HeapBudget;
 import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.NamesSection;
+import dev.offloadprof.format.internal.ProfileLimits;
 import dev.offloadprof.format.internal.RawSections;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -55,15 +57,12 @@ final class IndexedProfileReader {
     if (ProfileFlags.has(flags, ProfileFlags.CONTEXT_SENSITIVE)) {
       skipSummary();
     }
-    Input buckets = new Input(in.slice(table - in.position(), 1, "the records"));
+    Input buckets = in.over(in.slice(table - in.position(), 1, "the records"));
     long bucketCount = in.u64("the hash table");
     long nameCount = in.u64("the hash table");
     in.skip(bucketCount, Long.BYTES, "the hash table");
     Symbols symbols = readSymbols(binaryIds, vtableNames);
-    if (Long.compareUnsigned(nameCount, ProfileLimits.MAX_FUNCTIONS) > 0) {
-      throw new ProfileFormatException(
-          "its functions exceed the limit of " + ProfileLimits.MAX_FUNCTIONS);
-    }
+    ProfileLimits.checkFunctions(nameCount);
     while (nameCount > 0) {
       for (int left = buckets.u16(RECORD); left > 0; left--, nameCount--) {
         readName(buckets);
@@ -86,10 +85,11 @@ final class IndexedProfileReader {
     Symbols symbols = new Symbols();
     in.seek(binaryIds, "the binary ids");
     symbols.binaryIds.addAll(
-        RawSections.splitBinaryIds(in.slice(in.u64("the binary ids"), 1, "the binary ids")));
+        RawSections.splitBinaryIds(
+            in.over(in.slice(in.u64("the binary ids"), 1, "the binary ids"))));
     in.seek(vtableNames, "the vtable names");
     byte[] names = in.bytes(in.u64("the vtable names"), "the vtable names");
-    symbols.vtableNames.putAll(ProfileNames.decode(names, ISO_8859_1));
+    symbols.vtableNames.putAll(NamesSection.decode(names, ISO_8859_1, in.heap()));
     return symbols;
   }
 
@@ -102,7 +102,10 @@ final class IndexedProfileReader {
       throw new ProfileFormatException("damaged: a function's name does not match its key");
     }
     String symbol = new String(name, ISO_8859_1);
-    for (Input data = new Input(bucket.slice(dataSize, 1, RECORD)); data.remaining() > 0; ) {
+    for (Input data = bucket.over(bucket.slice(dataSize, 1, RECORD)); data.remaining() > 0; ) {
+      // One name can have any number of records.
+      ProfileLimits.checkFunctions(functions.size() + 1L);
+      in.heap().spend(1, HeapBudget.FUNCTION_BYTES, "the functions");
       functions.add(readFunction(symbol, nameRef, data));
     }
   }

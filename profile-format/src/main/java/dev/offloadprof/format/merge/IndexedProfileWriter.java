@@ -3,7 +3,7 @@ package dev.offloadprof.format.merge;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.offloadprof.format.ProfileFlags;
-import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.internal.NamesSection;
 import dev.offloadprof.format.internal.Output;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
@@ -94,7 +94,7 @@ public final class IndexedProfileWriter {
       writePacked(id);
     }
     writePacked(
-        ProfileNames.encode(new TreeSet<>(profile.symbols.vtableNames.values()), ISO_8859_1));
+        NamesSection.encode(new TreeSet<>(profile.symbols.vtableNames.values()), ISO_8859_1));
     out.flush();
   }
 

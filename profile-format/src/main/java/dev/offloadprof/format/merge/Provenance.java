@@ -42,10 +42,6 @@ public record Provenance(List<Source> sources) {
         info -> info.architecture().isEmpty() ? List.of() : List.of(info.architecture()));
   }
 
-  public List<Path> codeObjects() {
-    return sources.stream().flatMap(source -> source.codeObject().stream()).distinct().toList();
-  }
-
   /** Each n for which some input counted 1 workgroup in 2^n. It is 0 for exact counts. */
   public List<Integer> samplingBits() {
     return distinct(info -> info.samplingBits().stream().boxed().toList());

@@ -1,7 +1,9 @@
 package dev.offloadprof.format.merge;
 
+import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.RawLayout;
 import dev.offloadprof.format.RawLayout.Field;
+import dev.offloadprof.format.internal.HeapBudget;
 import dev.offloadprof.format.internal.RawSections;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -11,6 +13,8 @@ import java.util.TreeMap;
 
 /** Where the functions and vtables lay in the run that wrote a raw profile. */
 final class RawAddresses implements ValueProfile.Resolver {
+  private static final int HEAP_PER_VTABLE = 96;
+
   private record Vtable(long nameRef, long size) {}
 
   private final RawSections raw;
@@ -18,7 +22,9 @@ final class RawAddresses implements ValueProfile.Resolver {
   private final NavigableMap<Long, Vtable> vtables = new TreeMap<>(Long::compareUnsigned);
   private boolean indexed;
 
-  RawAddresses(RawSections raw) {
+  RawAddresses(RawSections raw, HeapBudget heap) throws ProfileFormatException {
+    heap.spend(
+        raw.vtables().limit() / RawSections.VTABLE_RECORD_SIZE, HEAP_PER_VTABLE, "the vtables");
     this.raw = raw;
   }
 

@@ -6,6 +6,7 @@ import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.RawLayout;
 import dev.offloadprof.format.UniformCountsFile;
 import dev.offloadprof.format.ValueSites;
+import dev.offloadprof.format.internal.HeapBudget;
 import dev.offloadprof.format.internal.Input;
 import dev.offloadprof.format.internal.RawSections;
 import dev.offloadprof.format.internal.RawShape;
@@ -91,12 +92,9 @@ final class RawFileAdder {
 
   private Checked check(Input in, List<Checked> earlier) throws ProfileFormatException {
     RawSections raw = RawSections.read(in);
-    RawProgram program =
-        !earlier.isEmpty() && earlier.getLast().program.matches(raw)
-            ? earlier.getLast().program
-            : programOf(raw);
+    RawProgram program = programOf(raw, earlier, in.heap());
     ValueProfile[] values = new ValueProfile[program.withValueSites.length];
-    RawAddresses addresses = new RawAddresses(raw);
+    RawAddresses addresses = new RawAddresses(raw, in.heap());
     for (int i = 0; i < values.length; i++) {
       values[i] = ValueProfile.read(in, addresses);
       RawFunction function = program.shape.functions().get(program.withValueSites[i]);
@@ -106,16 +104,23 @@ final class RawFileAdder {
         }
       }
     }
-    return new Checked(raw, program, values, RawSections.splitBinaryIds(raw.binaryIds()));
+    return new Checked(raw, program, values, RawSections.splitBinaryIds(in.over(raw.binaryIds())));
   }
 
-  private RawProgram programOf(RawSections raw) throws ProfileFormatException {
+  private RawProgram programOf(RawSections raw, List<Checked> earlier, HeapBudget heap)
+      throws ProfileFormatException {
+    // A program and its libraries take turns in a file that many runs have appended to.
+    for (int i = earlier.size() - 1; i >= Math.max(0, earlier.size() - MAX_OPEN_PROGRAMS); i--) {
+      if (earlier.get(i).program.matches(raw)) {
+        return earlier.get(i).program;
+      }
+    }
     for (Open candidate : open) {
       if (candidate.program.matches(raw)) {
         return candidate.program;
       }
     }
-    return new RawProgram(raw);
+    return new RawProgram(raw, heap);
   }
 
   @SuppressWarnings("ReferenceEquality")

@@ -4,10 +4,11 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.RawLayout;
 import dev.offloadprof.format.RawLayout.Field;
+import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.NamesSection;
 import dev.offloadprof.format.internal.RawSections;
 import dev.offloadprof.format.internal.RawShape;
 import java.nio.ByteBuffer;
@@ -40,20 +41,25 @@ final class RawProgram {
   private final ByteBuffer vtableNamesSection;
   private final long[] stableBits;
 
-  RawProgram(RawSections raw) throws ProfileFormatException {
+  RawProgram(RawSections raw, HeapBudget heap) throws ProfileFormatException {
     flags = raw.flags();
     ProfilePart.checkCarried(flags);
     if (raw.functionCount() == 0 && raw.counters().limit() > 0) {
       throw ProfilePart.cannotCarry("counters that need correlation with their binary");
     }
-    shape = new RawShape(raw);
+    heap.spend(raw.functionCount(), HeapBudget.FUNCTION_BYTES, "the functions");
+    shape = new RawShape(raw, heap);
+    // The sums and their copies for each function; with uniform counts, also those and the waves.
+    heap.spend(counterCount(), (shape.hasUniform() ? 7 : 2) * Long.BYTES, "the counters");
+    heap.spend(shape.bitmapSize(), 2, "the bitmap");
+    heap.spend((long) raw.names().limit() + raw.vtableNames().limit(), 1, "the names");
     geometry = geometry(raw);
     records = ByteBuffer.wrap(RawSections.copy(raw.records())).order(LITTLE_ENDIAN);
     namesSection = ByteBuffer.wrap(RawSections.copy(raw.names()));
     vtableNamesSection = ByteBuffer.wrap(RawSections.copy(raw.vtableNames()));
     stableBits = stableBits(raw.layout());
-    vtableNames = ProfileNames.decode(vtableNamesSection.array(), ISO_8859_1);
-    Map<Long, String> known = ProfileNames.decode(namesSection.array(), ISO_8859_1);
+    vtableNames = NamesSection.decode(vtableNamesSection.array(), ISO_8859_1, heap);
+    Map<Long, String> known = NamesSection.decode(namesSection.array(), ISO_8859_1, heap);
     List<RawFunction> functions = shape.functions();
     for (RawFunction function : functions) {
       String name = known.get(function.nameRef());

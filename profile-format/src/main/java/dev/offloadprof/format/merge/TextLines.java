@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.internal.ProfileLimits;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * for each byte, since a function's name need not be UTF-8.
  */
 final class TextLines {
-  private static final int MAX_LINE_BYTES = 16 << 20;
+
   private static final int MAX_QUOTED_CHARS = 60;
   private static final String BLANKS = " \t\f\013";
   private static final String BYTE_ORDER_MARK = new String("\ufeff".getBytes(UTF_8), ISO_8859_1);
@@ -30,9 +31,9 @@ final class TextLines {
   }
 
   /** PowerShell's redirection writes it. */
-  static boolean isUtf16(ByteBuffer bytes) {
+  private static boolean isUtf16(ByteBuffer bytes) {
     char mark = bytes.limit() < 2 ? 0 : bytes.duplicate().order(ByteOrder.BIG_ENDIAN).getChar(0);
-    return (mark == 0xfeff || mark == 0xfffe) && bytes.limit() <= MAX_LINE_BYTES;
+    return (mark == 0xfeff || mark == 0xfffe) && bytes.limit() <= ProfileLimits.MAX_LINE_BYTES;
   }
 
   boolean hasNext() {
@@ -98,8 +99,15 @@ final class TextLines {
     linesRead++;
     int end = text.position();
     while (end < text.limit() && text.get(end) != '\n' && text.get(end) != '\r') {
-      if (text.get(end) == 0 || end - text.position() == MAX_LINE_BYTES) {
+      if (text.get(end) == 0) {
         throw new ProfileFormatException("line " + linesRead + " is not text");
+      } else if (end - text.position() == ProfileLimits.MAX_LINE_BYTES) {
+        throw new ProfileFormatException(
+            "line "
+                + linesRead
+                + " exceeds the limit of "
+                + ProfileLimits.MAX_LINE_BYTES
+                + " bytes");
       }
       end++;
     }

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.ProfileLimits;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.ValueSites;
+import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.ProfileLimits;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.LongStream;
 
 /** Reads LLVM's text format. */
 final class TextProfileReader {
@@ -19,6 +19,7 @@ final class TextProfileReader {
   static final String EXTERNAL_SYMBOL = "** External Symbol **";
 
   private final TextLines lines;
+  private final HeapBudget heap = new HeapBudget();
   private final Symbols symbols = new Symbols();
   private final List<FunctionProfile> functions = new ArrayList<>();
 
@@ -50,9 +51,7 @@ final class TextProfileReader {
     }
     ProfilePart.checkCarried(flags);
     while (lines.hasNext()) {
-      if (functions.size() == ProfileLimits.MAX_FUNCTIONS) {
-        throw lines.error("the functions exceed the limit of " + ProfileLimits.MAX_FUNCTIONS);
-      }
+      ProfileLimits.checkFunctions(functions.size() + 1L);
       functions.add(readFunction());
     }
     return new ProfilePart(flags, functions, symbols);
@@ -81,13 +80,13 @@ final class TextProfileReader {
     if (counterCount == 0) {
       throw lines.error("a function needs at least one counter");
     }
-    // Grown as it fills, since the stated number may be false.
-    LongStream.Builder counts = LongStream.builder();
+    heap.spend(HeapBudget.FUNCTION_BYTES + name.length(), 1, "the functions");
+    heap.spend(counterCount, 2 * Long.BYTES, "the counters");
+    long[] counts = new long[counterCount];
     for (int i = 0; i < counterCount; i++) {
-      counts.add(number("a count"));
+      counts[i] = number("a count");
     }
-    FunctionProfile function =
-        new FunctionProfile(name, nameRef(name), hash, counts.build().toArray());
+    FunctionProfile function = new FunctionProfile(name, nameRef(name), hash, counts);
     if (lines.peek().startsWith("$") && isDecimal(lines.peek().substring(1).trim())) {
       function.bitmap = readBitmap();
     }
@@ -99,7 +98,9 @@ final class TextProfileReader {
 
   private byte[] readBitmap() throws ProfileFormatException {
     String what = "the number of bitmap bytes";
-    byte[] bitmap = new byte[size(lines.next(what).substring(1).trim(), what)];
+    int size = size(lines.next(what).substring(1).trim(), what);
+    heap.spend(size, 2, "the bitmap");
+    byte[] bitmap = new byte[size];
     for (int i = 0; i < bitmap.length; i++) {
       long bits = number("a bitmap byte");
       if (bits < 0 || bits > 0xff) {
@@ -119,7 +120,7 @@ final class TextProfileReader {
     for (; kinds > 0; kinds--) {
       long kind = number("a value kind");
       int siteCount = size(lines.next("the number of value sites"), "the number of value sites");
-      for (ValueProfile.Site site : values.declare(kind, siteCount)) {
+      for (ValueProfile.Site site : values.declare(kind, siteCount, heap)) {
         for (long left = number("the number of values"); left != 0; left--) {
           readValue((int) kind, site);
         }
@@ -134,6 +135,7 @@ final class TextProfileReader {
     if (colon <= 0) {
       throw expected("VALUE:COUNT", line);
     }
+    heap.spend(ValueProfile.HEAP_PER_VALUE + 2L * colon, 1, "the value data");
     String value = line.substring(0, colon);
     long count = parse(line.substring(colon + 1).trim(), "a value's count");
     if (kind == ValueProfile.MEMORY_SIZE) {

@@ -2,6 +2,7 @@ package dev.offloadprof.format.merge;
 
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ValueSites;
+import dev.offloadprof.format.internal.HeapBudget;
 import dev.offloadprof.format.internal.Input;
 import dev.offloadprof.format.internal.Output;
 import java.io.IOException;
@@ -21,11 +22,14 @@ final class ValueProfile {
   static final long EXTERNAL = 0;
 
   /** A raw record counts its sites in 16 bits. */
-  static final int MAX_SITES = 0xffff;
+  private static final int MAX_SITES = 0xffff;
+
+  static final int HEAP_PER_VALUE = 96;
 
   private static final int MAX_VALUES_PER_SITE = 255;
   private static final int HEADER_SIZE = 2 * Integer.BYTES;
   private static final int ENTRY_SIZE = 2 * Long.BYTES;
+  private static final int HEAP_PER_SITE = 80;
   private static final String WHAT = "the value data";
 
   /** Turns the addresses of a raw profile into name refs. */
@@ -74,13 +78,14 @@ final class ValueProfile {
   }
 
   /** Gives a kind its empty sites. */
-  List<Site> declare(long kind, long siteCount) throws ProfileFormatException {
+  List<Site> declare(long kind, long siteCount, HeapBudget heap) throws ProfileFormatException {
     if (kind < 0 || kind >= ValueSites.KINDS) {
       throw new ProfileFormatException("value data of the unknown kind " + kind);
     }
     if (siteCount < 0 || siteCount > MAX_SITES || !sites((int) kind).isEmpty()) {
       throw new ProfileFormatException("damaged: bad sites in the value data");
     }
+    heap.spend(siteCount + 1, HEAP_PER_SITE, WHAT);
     List<Site> sites = new ArrayList<>();
     for (int i = 0; i < siteCount; i++) {
       sites.add(new Site());
@@ -101,14 +106,15 @@ final class ValueProfile {
 
   /** Reads the binary form, which raw and indexed profiles share. */
   static ValueProfile read(Input file, Resolver resolver) throws ProfileFormatException {
-    Input in = new Input(file.slice(file.u32(WHAT) - Integer.BYTES, 1, WHAT));
+    Input in = file.over(file.slice(file.u32(WHAT) - Integer.BYTES, 1, WHAT));
     ValueProfile values = new ValueProfile();
     for (long kindsLeft = in.u32(WHAT); kindsLeft > 0; kindsLeft--) {
       long kind = in.u32(WHAT);
       ByteBuffer sizes = in.slice(in.u32(WHAT), 1, WHAT);
       in.skipPadding(sizes.limit(), WHAT);
-      for (Site site : values.declare(kind, sizes.limit())) {
+      for (Site site : values.declare(kind, sizes.limit(), in.heap())) {
         for (int left = Byte.toUnsignedInt(sizes.get()); left > 0; left--) {
+          in.heap().spend(1, HEAP_PER_VALUE, WHAT);
           site.add(resolver.resolve((int) kind, in.u64(WHAT)), in.u64(WHAT));
         }
       }

@@ -152,7 +152,8 @@ class UniformityTest {
     assertThat(merged.functions().getFirst().waveCounts().orElseThrow().waves())
         .containsExactly(4, 4);
     assertThat(merged.provenance().devices()).containsExactly("some GPU");
-    assertThat(merged.provenance().codeObjects()).containsExactly(folder.resolve("k.hsaco"));
+    assertThat(merged.provenance().sources().getLast().codeObject())
+        .hasValue(folder.resolve("k.hsaco"));
     assertThat(merged.provenance().sampled()).isTrue();
 
     describe(b, true, longs(2, 1), ProfileInfo.checksum(longs(32, 10)));
