@@ -8,8 +8,10 @@ public interface CodeObject {
   /**
    * A copy of the code, unbundled, decompressed and without padding, so the same whichever image it
    * came in.
+   *
+   * @throws CodeObjectException if the Java heap is too small for it
    */
-  byte[] bytes();
+  byte[] bytes() throws CodeObjectException;
 
   /** The usual extension of such a file, without the dot: hsaco, ptx, cubin or elf. */
   String fileExtension();

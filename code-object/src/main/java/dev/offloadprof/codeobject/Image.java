@@ -33,7 +33,9 @@ public interface Image {
 
   /** The images in a host library or program, in the order in which they lie there. */
   static List<Image> embeddedIn(Path hostLibrary) throws IOException {
-    return EmbeddedImages.in(hostLibrary);
+    try (FileSource source = FileSource.open(hostLibrary)) {
+      return EmbeddedImages.in(source);
+    }
   }
 
   Platform platform();

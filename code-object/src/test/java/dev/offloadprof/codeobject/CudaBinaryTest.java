@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -77,6 +78,16 @@ class CudaBinaryTest {
     assertThatThrownBy(() -> Image.read(sample(image)).select(device))
         .isInstanceOf(CodeObjectException.class)
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void codeThatIsNeverUnpackedNeedsNoHeap() throws IOException {
+    ByteBuffer image =
+        ByteBuffer.wrap(Files.readAllBytes(sample("zstd.fatbin"))).order(ByteOrder.LITTLE_ENDIAN);
+    // The first entry becomes LTO code that claims 4 GiB.
+    image.putShort(16, (short) 8).putLong(16 + 56, 1L << 32);
+
+    assertThat(Image.parse(image).codeObjects()).hasSize(2);
   }
 
   @ParameterizedTest

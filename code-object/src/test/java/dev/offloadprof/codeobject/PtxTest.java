@@ -84,7 +84,10 @@ class PtxTest {
                     .file 1 "{ .global .u64 __profd_string[9];"
                     .extern .global .u64 __profd_elsewhere[9];
                     .global .f32 table[2][2] = {{0f00000000, 0f3F800000}, {1.0, 2.0}};
-                    .entry k(.param .u64 .ptr .global .align 8 __profd_parameter) { ret; }
+                    .entry k(.param .u64 .ptr .global .align 8 __profd_parameter) {
+                      { .pragma "}"; /* } */ } // }
+                      .global .u64 __profd_inner[9];
+                    }
                     .visible .global .align 8 .u64 __profd_f[9] =
                         {-1, 0x10, generic(__profc_f), 0, 0, k, 0, 2U};
                     """)

@@ -136,6 +136,7 @@ public final class AmdgpuInstrumentation {
       if (!parts.containsKey(names.start())) {
         total += Limits.check(names.size(), Limits.SECTION_BYTES, "the size of the names");
         Limits.check(total, Limits.SECTION_BYTES, "the size of the names");
+        Limits.checkHeapBesideImage(total, "the names");
         parts.put(names.start(), memory.read(names.start(), names.size(), "the names"));
       }
     }

@@ -35,8 +35,8 @@ public abstract sealed class ElfCodeObject implements TargetedCodeObject
   }
 
   @Override
-  public byte[] bytes() {
-    return bytes.toArray();
+  public byte[] bytes() throws CodeObjectException {
+    return bytes.copy("a copy of the code object");
   }
 
   @Override

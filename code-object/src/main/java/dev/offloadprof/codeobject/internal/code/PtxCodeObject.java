@@ -58,8 +58,8 @@ public final class PtxCodeObject implements TargetedCodeObject {
   }
 
   @Override
-  public byte[] bytes() {
-    return text.toArray();
+  public byte[] bytes() throws CodeObjectException {
+    return text.copy("a copy of the PTX");
   }
 
   @Override

@@ -37,6 +37,9 @@ final class BackwardBits {
   }
 
   int read(int count) {
+    if (count == 0) {
+      return 0;
+    }
     int value = peek(count);
     skip(count);
     return value;

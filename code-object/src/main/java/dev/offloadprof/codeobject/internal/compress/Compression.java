@@ -45,7 +45,8 @@ public enum Compression {
   public long endOfStream(Source source, long start, long size) throws CodeObjectException {
     Limits.check(size, Limits.IMAGE_BYTES, "the decompressed size");
     return switch (this) {
-      case ZLIB -> Zlib.end(source, start, size);
+      // This inflates it, which takes seconds for a size that would then be refused.
+      case ZLIB -> Zlib.end(source, start, Limits.checkHeap(size, "the decompressed image"));
       case ZSTD -> ZstdFrames.end(source, start);
       case LZ4 -> throw new IllegalStateException("An LZ4 block does not mark its end");
     };

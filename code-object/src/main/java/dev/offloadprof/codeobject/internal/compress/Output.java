@@ -6,6 +6,9 @@ import java.util.Arrays;
 
 /** The output of an LZ77 decoder: literal bytes, and copies of what came before. */
 final class Output {
+  /** Up to here a loop is quicker than a call to copy. */
+  private static final int SHORT_MATCH_BYTES = 8;
+
   private final Compression method;
   private final byte[] bytes;
   private int length;
@@ -38,6 +41,11 @@ final class Output {
     }
     int to = reserve(count);
     int from = to - (int) distance;
+    if (count <= SHORT_MATCH_BYTES) {
+      while (to < length) {
+        bytes[to++] = bytes[from++];
+      }
+    }
     while (to < length) {
       int step = Math.min(length - to, to - from);
       System.arraycopy(bytes, from, bytes, to, step);

@@ -138,7 +138,9 @@ final class ZstdBlocks {
         matchState = matchTable.nextState(matchState, in);
         offsetState = offsetTable.nextState(offsetState, in);
       }
-      literals.moveTo(output, literalLength);
+      if (literalLength > 0) {
+        literals.moveTo(output, literalLength);
+      }
       output.match(distance(offset, literalLength), matchLength);
     }
     in.checkAtEnd();

@@ -5,10 +5,8 @@ import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.internal.elf.ElfFile;
 import dev.offloadprof.codeobject.internal.elf.Section;
 import dev.offloadprof.codeobject.internal.io.Bytes;
-import dev.offloadprof.codeobject.internal.io.FileSource;
 import dev.offloadprof.codeobject.internal.io.Limits;
-import java.io.IOException;
-import java.nio.file.Path;
+import dev.offloadprof.codeobject.internal.io.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,18 +17,16 @@ public final class EmbeddedImages {
 
   private EmbeddedImages() {}
 
-  public static List<Image> in(Path hostLibrary) throws IOException {
-    try (FileSource file = FileSource.open(hostLibrary)) {
-      ElfFile elf = new ElfFile(file);
-      List<Image> images = new ArrayList<>();
-      for (String name : SECTIONS) {
-        Optional<Section> section = elf.sectionNamed(name);
-        if (section.isPresent()) {
-          split(elf.contents(section.get()), images);
-        }
+  public static List<Image> in(Source hostLibrary) throws CodeObjectException {
+    ElfFile elf = new ElfFile(hostLibrary);
+    List<Image> images = new ArrayList<>();
+    for (String name : SECTIONS) {
+      Optional<Section> section = elf.sectionNamed(name);
+      if (section.isPresent()) {
+        split(elf.contents(section.get()), images);
       }
-      return List.copyOf(images);
     }
+    return List.copyOf(images);
   }
 
   private static void split(Bytes section, List<Image> images) throws CodeObjectException {

@@ -31,16 +31,18 @@ record EntryImage(Platform platform, List<Entry> entries) implements Image {
 
   @Override
   public List<CodeObject> codeObjects() throws CodeObjectException {
+    List<Entry> finished = new ArrayList<>();
     long total = 0;
     for (Entry entry : entries) {
-      total += entry.decompressedBytes();
+      if (!(entry.target() instanceof Target.Intermediate)) {
+        finished.add(entry);
+        total += entry.decompressedBytes();
+      }
     }
     Limits.checkHeap(total, "the decompressed image");
     List<CodeObject> codeObjects = new ArrayList<>();
-    for (Entry entry : entries) {
-      if (!(entry.target() instanceof Target.Intermediate)) {
-        codeObjects.add(entry.open());
-      }
+    for (Entry entry : finished) {
+      codeObjects.add(entry.open());
     }
     return List.copyOf(codeObjects);
   }

@@ -66,7 +66,8 @@ public final class AddressSpace {
     }
     Section section = sectionOf(address, size, what);
     return section.type() == Section.NOBITS
-        ? Bytes.of(Limits.allocate(size, what))
+        ? Bytes.of(
+            new byte[Limits.check(size, Limits.DECLARED_ZEROS, "the number of zeros in " + what)])
         : elf.contents(section).read(address - section.address(), size, what);
   }
 

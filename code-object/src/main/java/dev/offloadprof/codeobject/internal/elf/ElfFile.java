@@ -5,7 +5,6 @@ import dev.offloadprof.codeobject.internal.io.Bytes;
 import dev.offloadprof.codeobject.internal.io.Limits;
 import dev.offloadprof.codeobject.internal.io.Source;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,6 +20,9 @@ public final class ElfFile {
   private static final int RELOCATABLE = 1;
   private static final int SEGMENT_BYTES = 56;
   private static final int EXTENDED_INDEX = 0xffff;
+
+  /** What a reader may keep for each section. */
+  private static final int HEAP_PER_SECTION = 160;
 
   private final Source source;
   private final Bytes header;
@@ -56,15 +58,14 @@ public final class ElfFile {
     }
     long count = header.u16(60);
     if (count == 0) {
-      count = Section.read(source.read(offset, Section.BYTES, "the section table"), 0).size();
+      count =
+          new SectionTable(source.read(offset, Section.BYTES, "the section table"))
+              .getFirst()
+              .size();
     }
     Limits.check(count, Limits.SECTIONS, "the number of sections");
-    Bytes table = source.read(offset, count * Section.BYTES, "the section table");
-    List<Section> sections = new ArrayList<>((int) count);
-    for (long i = 0; i < count; i++) {
-      sections.add(Section.read(table, i * Section.BYTES));
-    }
-    return Collections.unmodifiableList(sections);
+    Limits.checkHeapBesideImage(count * HEAP_PER_SECTION, "the sections");
+    return new SectionTable(source.read(offset, count * Section.BYTES, "the section table"));
   }
 
   public int abiVersion() throws CodeObjectException {

@@ -12,6 +12,9 @@ public final class ElfNotes {
   private static final int MAX_BUILD_ID_BYTES = 256;
   private static final int MAX_NOTE_SECTIONS = 64;
 
+  /** Sections can overlap, and zeros read as a note for every twelve bytes. */
+  private static final int MAX_NOTES_PER_SECTION = 1024;
+
   private ElfNotes() {}
 
   /** The contents of the first note with this owner and type. */
@@ -31,7 +34,8 @@ public final class ElfNotes {
   private static Optional<Bytes> find(ElfFile elf, Section section, String owner, int type) {
     try {
       Bytes notes = elf.contents(section);
-      for (long at = 0; at + HEADER_BYTES <= notes.length(); ) {
+      long at = 0;
+      for (int i = 0; i < MAX_NOTES_PER_SECTION && at + HEADER_BYTES <= notes.length(); i++) {
         long contents = at + HEADER_BYTES + Bytes.alignUp(notes.u32(at), 4);
         long size = notes.u32(at + 4);
         if (notes.u32(at + 8) == type && notes.matches(at + HEADER_BYTES, owner)) {

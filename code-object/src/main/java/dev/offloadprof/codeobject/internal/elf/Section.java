@@ -1,8 +1,5 @@
 package dev.offloadprof.codeobject.internal.elf;
 
-import dev.offloadprof.codeobject.CodeObjectException;
-import dev.offloadprof.codeobject.internal.io.Bytes;
-
 /** An ELF section header. */
 public record Section(
     long nameOffset, long type, long flags, long address, long offset, long size, long link) {
@@ -17,17 +14,6 @@ public record Section(
   private static final int ALLOC = 0x2;
   private static final int EXECUTABLE = 0x4;
   private static final int COMPRESSED = 0x800;
-
-  static Section read(Bytes table, long at) throws CodeObjectException {
-    return new Section(
-        table.u32(at),
-        table.u32(at + 4),
-        table.u64(at + 8),
-        table.u64(at + 16),
-        table.u64(at + 24),
-        table.u64(at + 32),
-        table.u32(at + 40));
-  }
 
   public boolean isLoaded() {
     return (flags & ALLOC) != 0;

@@ -3,6 +3,7 @@ package dev.offloadprof.codeobject.internal.elf;
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.internal.io.Bytes;
 import dev.offloadprof.codeobject.internal.io.Limits;
+import dev.offloadprof.codeobject.internal.io.SymbolTally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,15 +48,12 @@ public final class SymbolTable {
   /** The defined symbols whose names start with any of the prefixes, in the table's order. */
   public List<Symbol> startingWith(String... prefixes) throws CodeObjectException {
     List<Symbol> found = new ArrayList<>();
-    long nameBytes = 0;
+    SymbolTally tally = new SymbolTally();
     for (int i = 1, size = size(); i < size; i++) {
       if (startsWithAny(i, prefixes) && isDefined(i)) {
         Symbol symbol = get(i);
         found.add(symbol);
-        nameBytes += symbol.name().length();
-        Limits.check(found.size(), Limits.GLOBALS, "the number of profile symbols");
-        Limits.check(
-            nameBytes, Limits.SYMBOL_NAMES_BYTES, "the size of the profile symbols' names");
+        tally.add(symbol.name());
       }
     }
     return found;

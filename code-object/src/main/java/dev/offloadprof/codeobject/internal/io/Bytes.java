@@ -32,8 +32,8 @@ public final class Bytes implements Source {
     for (Bytes part : parts) {
       total += alignUp(part.length(), alignment);
     }
-    byte[] joined =
-        Limits.allocate(Limits.check(total, Limits.SECTION_BYTES, "the size of " + what), what);
+    Limits.check(total, Limits.SECTION_BYTES, "the size of " + what);
+    byte[] joined = Limits.allocate(Limits.checkHeapBesideImage(total, what), what);
     int offset = 0;
     for (Bytes part : parts) {
       part.buffer.get(0, joined, offset, part.length());
@@ -128,6 +128,13 @@ public final class Bytes implements Source {
     byte[] text = new byte[Limits.check(end - start, Limits.NAME_BYTES, "the length of a name")];
     buffer.get(start, text);
     return new String(text, UTF_8);
+  }
+
+  /** As {@link #toArray}, where the input dictates the length. */
+  public byte[] copy(String what) throws CodeObjectException {
+    byte[] copy = Limits.allocate(Limits.checkHeapBesideImage(length(), what), what);
+    buffer.get(0, copy);
+    return copy;
   }
 
   public byte[] toArray() {

@@ -34,6 +34,11 @@ public final class Limits {
   /** Bytes in the names of all profile symbols together, which can overlap in a string table. */
   public static final int SYMBOL_NAMES_BYTES = 1 << 26;
 
+  /** Bytes of a constant that may be zeros which the image only declares. */
+  public static final int DECLARED_ZEROS = 1 << 16;
+
+  private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+
   private Limits() {}
 
   /** Returns an unsigned value from the input if it is within the limit. */
@@ -50,13 +55,24 @@ public final class Limits {
     return (int) value;
   }
 
-  /** Returns a size that may be allocated. The heap is the application's, so half is left to it. */
+  /**
+   * Returns the size of an image that may be held. The heap is the application's, so half is left
+   * to it.
+   */
   public static int checkHeap(long size, String what) throws CodeObjectException {
     int length = check(size, IMAGE_BYTES, "the size of " + what);
-    if (length > Runtime.getRuntime().maxMemory() / 2) {
+    if (length > HEAP_BYTES / 2) {
       throw heapTooSmall(length, what);
     }
     return length;
+  }
+
+  /** Returns the size of something that is made from an image, and must fit in the heap with it. */
+  public static long checkHeapBesideImage(long size, String what) throws CodeObjectException {
+    if (size > HEAP_BYTES / 4) {
+      throw heapTooSmall(size, what);
+    }
+    return size;
   }
 
   /** An array of a size that the input dictates. */
@@ -69,11 +85,10 @@ public final class Limits {
     }
   }
 
-  private static CodeObjectException heapTooSmall(int length, String what) {
+  private static CodeObjectException heapTooSmall(long length, String what) {
     return new CodeObjectException(
-        "the size of "
-            + what
-            + " is "
+        what
+            + " would take "
             + length
             + " bytes, over the limit that the Java heap sets; raise -Xmx");
   }

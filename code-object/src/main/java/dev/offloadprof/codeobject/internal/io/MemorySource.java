@@ -37,6 +37,8 @@ public final class MemorySource implements Source {
 
   @Override
   public Bytes readSome(long offset) throws CodeObjectException {
+    // All that is read is copied later, so the search for an end stops where the heap would.
+    Limits.checkHeap(offset, "the image");
     // Memory is readable in whole pages, so the rest of this one is safe.
     byte[] rest = new byte[PAGE_BYTES - (int) ((address + offset) & (PAGE_BYTES - 1))];
     int found = memory.read(address + offset, rest, 0, rest.length);

@@ -14,6 +14,8 @@ public final class Records {
   /** No known layout has a longer record. */
   public static final int MAX_BYTES = RawLayout.V11.recordSize();
 
+  private static final int HEAP_PER_FUNCTION = 250;
+
   private final RawLayout layout;
   private int count;
   private long counterBytes;
@@ -56,6 +58,7 @@ public final class Records {
       RawFunction function = layout.function(records, at);
       counterBytes += (long) function.counterCount() * bytesPerCounter + function.bitmapByteCount();
       Limits.check(++count, Limits.RECORDS, "the number of instrumented functions");
+      Limits.checkHeapBesideImage((long) count * HEAP_PER_FUNCTION, "the instrumented functions");
       Limits.check(counterBytes, Limits.SECTION_BYTES, "the size of the counters");
       return function;
     } catch (ProfileFormatException e) {

@@ -7,15 +7,14 @@ import dev.offloadprof.codeobject.internal.elf.Symbol;
 import dev.offloadprof.codeobject.internal.elf.SymbolTable;
 import dev.offloadprof.codeobject.internal.io.Bytes;
 import dev.offloadprof.codeobject.internal.io.Limits;
+import dev.offloadprof.codeobject.internal.io.SymbolTally;
 import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import dev.offloadprof.codeobject.internal.layout.Records;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /**
  * Reads the profile's globals from a cubin, where each symbol's value is an offset in its section.
@@ -34,7 +33,7 @@ public final class CubinGlobals {
       return List.of();
     }
     Optional<Section> data = elf.sectionNamed(".nv.global.init");
-    NavigableMap<Long, String> pointers = pointersInData(elf, table);
+    Map<Long, String> pointers = pointersInData(elf, table);
     List<Global> globals = new ArrayList<>();
     for (Symbol symbol : symbols) {
       Section section = elf.section(symbol.section());
@@ -62,7 +61,7 @@ public final class CubinGlobals {
     return globals;
   }
 
-  private static Map<Long, String> within(Symbol record, NavigableMap<Long, String> pointers) {
+  private static Map<Long, String> within(Symbol record, Map<Long, String> pointers) {
     Map<Long, String> found = new HashMap<>();
     for (long offset = 0;
         offset < Math.min(record.size(), Records.MAX_BYTES);
@@ -76,10 +75,10 @@ public final class CubinGlobals {
   }
 
   /** ptxas writes relocations with addends from sm_90 on, and without them before. */
-  private static NavigableMap<Long, String> pointersInData(ElfFile elf, SymbolTable symbols)
+  private static Map<Long, String> pointersInData(ElfFile elf, SymbolTable symbols)
       throws CodeObjectException {
-    NavigableMap<Long, String> pointers = new TreeMap<>();
-    long nameBytes = 0;
+    Map<Long, String> pointers = new HashMap<>();
+    SymbolTally tally = new SymbolTally();
     for (String name : List.of(".rel.nv.global.init", ".rela.nv.global.init")) {
       Optional<Section> section = elf.sectionNamed(name);
       if (section.isEmpty()) {
@@ -93,11 +92,7 @@ public final class CubinGlobals {
             && symbols.startsWithAny(symbol, "__")) {
           String target = symbols.get(symbol).name();
           pointers.put(relocations.u64(at), target);
-          nameBytes += target.length();
-          Limits.check(
-              pointers.size(), Limits.GLOBALS, "the number of pointers in profile globals");
-          Limits.check(
-              nameBytes, Limits.SYMBOL_NAMES_BYTES, "the size of the profile symbols' names");
+          tally.add(target);
         }
       }
     }

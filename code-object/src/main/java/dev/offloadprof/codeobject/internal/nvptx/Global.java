@@ -17,6 +17,7 @@ public record Global(String name, long size, Bytes initial, Map<Long, String> po
     if (initial.length() == size) {
       return initial;
     }
+    Limits.check(size - initial.length(), Limits.DECLARED_ZEROS, "the number of zeros in " + name);
     byte[] whole = Limits.allocate(size, name);
     initial.asBuffer().get(whole, 0, initial.length());
     return Bytes.of(whole);

@@ -171,18 +171,12 @@ public final class NvptxProfile {
   }
 
   private byte[] join(String prefix, int alignment) throws CodeObjectException {
-    List<Global> parts = startingWith(prefix);
+    List<Bytes> parts = new ArrayList<>();
     long total = 0;
-    for (Global part : parts) {
-      total += Bytes.alignUp(part.size(), alignment);
+    for (Global part : startingWith(prefix)) {
+      total = Limits.checkHeapBesideImage(total + part.size(), prefix);
+      parts.add(part.contents());
     }
-    byte[] joined =
-        Limits.allocate(Limits.check(total, Limits.SECTION_BYTES, "the size of " + prefix), prefix);
-    int offset = 0;
-    for (Global part : parts) {
-      part.initial().asBuffer().get(joined, offset, part.initial().length());
-      offset += (int) Bytes.alignUp(part.size(), alignment);
-    }
-    return joined;
+    return Bytes.join(parts, alignment, prefix);
   }
 }

@@ -3,6 +3,7 @@ package dev.offloadprof.codeobject.internal.nvptx;
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.internal.io.Bytes;
 import dev.offloadprof.codeobject.internal.io.Limits;
+import dev.offloadprof.codeobject.internal.io.SymbolTally;
 import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -12,9 +13,13 @@ import java.util.Map;
 
 /** Reads the declarations of the profile's globals from PTX, and passes over everything else. */
 public final class PtxGlobals {
+  /** An alignment, a vector size and a type. */
+  private static final int MAX_QUALIFIERS = 3;
+
   private final PtxTokens tokens;
   private final List<Global> globals = new ArrayList<>();
-  private int pointerCount;
+  private final SymbolTally declared = new SymbolTally();
+  private final SymbolTally pointedTo = new SymbolTally();
 
   private PtxGlobals(Bytes text) {
     tokens = new PtxTokens(text);
@@ -25,15 +30,10 @@ public final class PtxGlobals {
   }
 
   private List<Global> readModule() throws CodeObjectException {
-    int depth = 0;
-    while (!tokens.atEnd()) {
-      if (tokens.accept("{") || tokens.accept("(")) {
-        depth++;
-      } else if (tokens.accept("}") || tokens.accept(")")) {
-        depth--;
-      } else if (depth == 0 && tokens.accept(".extern")) {
+    while (tokens.skipToDirective("egc")) {
+      if (tokens.accept(".extern")) {
         tokens.advance(); // Its state space: the variable is defined elsewhere.
-      } else if (depth == 0 && (tokens.accept(".global") || tokens.accept(".const"))) {
+      } else if (tokens.accept(".global") || tokens.accept(".const")) {
         readVariable();
       } else {
         tokens.advance();
@@ -45,20 +45,22 @@ public final class PtxGlobals {
   /** Reads {@code .align 8 .u64 name[9] = {1, generic(other)};}, if the name is a profile's. */
   private void readVariable() throws CodeObjectException {
     int elementBytes = 0;
-    while (tokens.startsWith(".")) {
+    for (int i = 0; i < MAX_QUALIFIERS && tokens.startsWith("."); i++) {
       if (tokens.accept(".align")) {
         tokens.advance();
       } else {
-        elementBytes = integerBytes(tokens.take());
+        elementBytes = tokens.integerTypeBytes();
+        tokens.advance();
       }
     }
-    if (!isProfileGlobal()) {
+    if (!tokens.startsWith("__") || !isProfileGlobal()) {
       return;
     }
     if (elementBytes == 0) {
       throw tokens.unexpected("an integer type");
     }
     String name = tokens.take();
+    declared.add(name);
     long elements = 1;
     if (tokens.accept("[")) {
       elements = tokens.is("]") ? 0 : tokens.takeNumber();
@@ -70,6 +72,7 @@ public final class PtxGlobals {
     if (tokens.accept("=")) {
       boolean isList = tokens.accept("{");
       do {
+        declared.addData(3 * elementBytes); // The stream doubles as it grows, and is then copied.
         readElement(elementBytes, initial, pointers);
         if (initial.size() > elements * elementBytes) {
           throw tokens.unexpected("the end of " + name);
@@ -86,7 +89,6 @@ public final class PtxGlobals {
             elements * elementBytes,
             initial.size() == 0 ? Bytes.EMPTY : Bytes.of(initial.toByteArray()),
             Map.copyOf(pointers)));
-    Limits.check(globals.size(), Limits.GLOBALS, "the number of profile globals");
   }
 
   private boolean isProfileGlobal() {
@@ -132,17 +134,7 @@ public final class PtxGlobals {
     long addend = tokens.accept("+") ? tokens.takeNumber() : 0;
     if (offset >= 0 && addend == 0) {
       pointers.put(offset, target);
-      Limits.check(++pointerCount, Limits.GLOBALS, "the number of pointers in profile globals");
+      pointedTo.add(target);
     }
-  }
-
-  private static int integerBytes(String type) {
-    return switch (type) {
-      case ".b8", ".u8", ".s8" -> 1;
-      case ".b16", ".u16", ".s16" -> 2;
-      case ".b32", ".u32", ".s32" -> 4;
-      case ".b64", ".u64", ".s64" -> 8;
-      default -> 0;
-    };
   }
 }

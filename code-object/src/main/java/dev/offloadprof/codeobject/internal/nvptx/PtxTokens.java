@@ -6,6 +6,14 @@ import java.nio.ByteBuffer;
 
 /** A cursor over PTX: words, strings and single marks, without white space and comments. */
 public final class PtxTokens {
+  private static final boolean[] IS_WORD_PART =
+      setOf("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.%");
+
+  /** All that matters in the code that is passed over. */
+  private static final boolean[] IS_LANDMARK = setOf("{}()\"/.");
+
+  private static final String[] TYPE_BITS = {"8", "16", "32", "64"};
+
   private final Bytes text;
   private final ByteBuffer characters;
   private int start;
@@ -17,7 +25,7 @@ public final class PtxTokens {
     advance();
   }
 
-  boolean atEnd() {
+  private boolean atEnd() {
     return start == text.length();
   }
 
@@ -31,12 +39,52 @@ public final class PtxTokens {
     int first = at(end++);
     if (first == '"') {
       end = after("\"", end);
-    } else if (isWordPart(first)) {
-      while (isWordPart(at(end))) {
+    } else if (IS_WORD_PART[first]) {
+      while (IS_WORD_PART[at(end)]) {
         end++;
       }
     }
     return true;
+  }
+
+  /**
+   * Moves to the next directive outside all brackets that starts with one of the letters, and says
+   * whether there is one. Function bodies are most of a module, so they are not split into tokens.
+   */
+  boolean skipToDirective(String firstLetters) {
+    int depth = 0;
+    for (int i = start; i < characters.limit(); ) {
+      int character = characters.get(i++) & 0xff;
+      if (!IS_LANDMARK[character]) {
+        continue;
+      }
+      switch (character) {
+        case '{', '(' -> depth++;
+        case '}', ')' -> depth--;
+        case '"' -> i = after("\"", i);
+        case '/' -> i = Math.max(i, skipBlanks(i - 1));
+        default -> {
+          if (depth == 0 && firstLetters.indexOf(at(i)) >= 0 && !IS_WORD_PART[at(i - 2)]) {
+            end = i - 1;
+            return advance();
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  /** The width of the integer type that the token names, such as 8 for {@code .u64}; else 0. */
+  int integerTypeBytes() {
+    if (!startsWith(".b") && !startsWith(".u") && !startsWith(".s")) {
+      return 0;
+    }
+    for (int i = 0; i < TYPE_BITS.length; i++) {
+      if (end - start == 2 + TYPE_BITS[i].length() && text.matches(start + 2L, TYPE_BITS[i])) {
+        return 1 << i;
+      }
+    }
+    return 0;
   }
 
   boolean is(String token) {
@@ -133,13 +181,11 @@ public final class PtxTokens {
     return index >= 0 && index < characters.limit() ? characters.get(index) & 0xff : 0;
   }
 
-  private static boolean isWordPart(int c) {
-    return (c >= 'a' && c <= 'z')
-        || (c >= 'A' && c <= 'Z')
-        || (c >= '0' && c <= '9')
-        || c == '_'
-        || c == '$'
-        || c == '.'
-        || c == '%';
+  private static boolean[] setOf(String members) {
+    boolean[] set = new boolean[256];
+    for (int i = 0; i < members.length(); i++) {
+      set[members.charAt(i)] = true;
+    }
+    return set;
   }
 }
