@@ -10,13 +10,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** {@code ./dev fuzz [SECONDS] [TARGET...]}: runs Jazzer on one target after the other. */
+/**
+ * {@code ./dev fuzz [SECONDS] [TARGET...]} runs Jazzer on one target after the other, and {@code
+ * ./dev fuzz limits} times the refusal of oversized inputs.
+ */
 public final class Fuzz {
   private static final int DEFAULT_SECONDS = 300;
 
   private Fuzz() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
+    Path work = Files.createDirectories(Toolchain.inProject("fuzz/target/fuzz"));
+    if (List.of(arguments).equals(List.of("limits"))) {
+      System.exit(Refusals.measure(work) ? 0 : 1);
+    }
     int seconds = DEFAULT_SECONDS;
     List<FuzzTarget> targets = new ArrayList<>();
     List<String> names = Stream.of(FuzzTarget.values()).map(FuzzTarget::folderName).toList();
@@ -27,11 +34,12 @@ public final class Fuzz {
         targets.add(FuzzTarget.named(argument));
       } else {
         System.err.println(
-            "Usage: ./dev fuzz [SECONDS] [TARGET...], where a target is one of " + names);
+            "Usage: ./dev fuzz limits, or ./dev fuzz [SECONDS] [TARGET...], where a target is one of "
+                + names);
         System.exit(2);
       }
     }
-    Path work = Toolchain.inProject("fuzz/target/fuzz");
+
     Path seeds = Seeds.write(work.resolve("seeds"));
     boolean clean = true;
     for (FuzzTarget target : targets.isEmpty() ? List.of(FuzzTarget.values()) : targets) {
@@ -63,6 +71,7 @@ public final class Fuzz {
                 "com.code_intelligence.jazzer.Jazzer",
                 "--target_class=" + JazzerEntry.class.getName(),
                 "--instrumentation_includes=dev.offloadprof.**",
+                target.tracesComparisons() ? "--trace=cmp:cov" : "--trace=cov",
                 "-max_total_time=" + seconds,
                 "-timeout=10",
                 corpus.toString(),

@@ -1,40 +1,27 @@
 package dev.offloadprof.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.offloadprof.codeobject.CodeObject;
-import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.CoverageSections;
 import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Images;
-import dev.offloadprof.codeobject.Instrumentation;
-import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.ProfileInfo;
-import dev.offloadprof.format.ProfileNames;
-import dev.offloadprof.format.RawProfile;
-import dev.offloadprof.format.RawProfileReader;
-import dev.offloadprof.format.RawProfileWriter;
-import dev.offloadprof.format.coverage.CoverageMappingReader;
-import dev.offloadprof.format.merge.IndexedProfileWriter;
-import dev.offloadprof.format.merge.MergedProfile;
+import dev.offloadprof.codeobject.internal.container.EmbeddedImages;
+import dev.offloadprof.codeobject.internal.io.Bytes;
+import dev.offloadprof.format.UniformCountsFile;
 import dev.offloadprof.format.merge.ProfileInput;
-import dev.offloadprof.format.merge.ProfileMerger;
-import dev.offloadprof.format.merge.TextProfileWriter;
 import dev.offloadprof.internal.settings.FilePattern;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.nio.channels.WritableByteChannel;
-import java.nio.file.Files;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 
-/** The parsers of the project. Each may refuse an input only with its module's own exception. */
+/** The parsers of the project, as the fuzzer calls them. */
 enum FuzzTarget {
   ELF,
   BUNDLE,
@@ -58,50 +45,55 @@ enum FuzzTarget {
   }
 
   /**
+   * Whether the fuzzer is told the operands of each comparison. That costs a native call each,
+   * which slows a decompressor tenfold; what the containers hold has targets of its own.
+   */
+  boolean tracesComparisons() {
+    return this != BUNDLE && this != FAT_BINARY;
+  }
+
+  /**
    * Returns why the input is refused, if it is. Anything thrown is a finding.
    *
    * @param scratch a file that this may overwrite
    */
   Optional<String> refusal(byte[] input, Path scratch) throws IOException {
-    try {
-      switch (this) {
-        case ELF, BUNDLE, PTX, FAT_BINARY -> readImage(input);
-        case RAW_PROFILE -> readRawProfile(Files.write(scratch, input));
-        case INDEXED_PROFILE, TEXT_PROFILE -> merge(Files.write(scratch, input));
-        case SIDE_FILE -> ProfileInfo.read(Files.write(scratch, input)).write(nowhere());
-        case COVERAGE_MAPPING -> readCoverage(input);
-        case FILE_PATTERN -> expandPattern(new String(input, UTF_8));
-      }
-      return Optional.empty();
-    } catch (CodeObjectException | ProfileFormatException refused) {
-      return Optional.of(Objects.requireNonNull(refused.getMessage()));
-    }
+    return Parsers.refusal(
+        () -> {
+          switch (this) {
+            case ELF, BUNDLE, PTX, FAT_BINARY -> readImage(input);
+            case RAW_PROFILE -> readRawProfile(overwrite(scratch, input));
+            case INDEXED_PROFILE -> merge(overwrite(scratch, input));
+            case TEXT_PROFILE -> readText(overwrite(scratch, input));
+            case SIDE_FILE -> readSideFile(overwrite(scratch, input));
+            case COVERAGE_MAPPING -> readCoverage(input);
+            case FILE_PATTERN -> expandPattern(new String(input, UTF_8));
+          }
+        });
   }
 
+  /** Without emptying it first, after which ext4 would write each version to the disk. */
+  private static Path overwrite(Path file, byte[] contents) throws IOException {
+    try (FileChannel channel = FileChannel.open(file, CREATE, WRITE)) {
+      for (ByteBuffer rest = ByteBuffer.wrap(contents); rest.hasRemaining(); ) {
+        channel.write(rest);
+      }
+      channel.truncate(contents.length);
+    }
+    return file;
+  }
+
+  /** A refusal on one of the side paths must not keep the input from the others. */
   private static void readImage(byte[] input) throws IOException {
-    try {
-      Images.read((address, into, offset, length) -> copy(input, address, into, offset, length), 0);
-    } catch (CodeObjectException refused) {
-      // What follows may still accept it: an image whose length is known needs no measuring.
-    }
+    Parsers.refusal(
+        () ->
+            Images.read(
+                (address, into, offset, length) -> copy(input, address, into, offset, length), 0));
+    Parsers.refusal(() -> EmbeddedImages.in(Bytes.of(input)));
     Image image = Image.parse(input);
-    for (CodeObject code : image.codeObjects()) {
-      code.bytes();
-      code.buildId();
-      code.compilerMajorVersion();
-      code.coverage();
-      Optional<Instrumentation> profile = code.instrumentation();
-      if (profile.isPresent()) {
-        ProfileNames.decode(profile.get().names());
-      }
-    }
-    for (String device : DEVICES) {
-      try {
-        image.select(device);
-      } catch (CodeObjectException noneFits) {
-        // No image has code for all three.
-      }
-    }
+    // Only one, since each choice decompresses the image again.
+    Parsers.refusal(() -> image.select(DEVICES.get(input.length % DEVICES.size())));
+    Parsers.codeObjects(image.codeObjects());
   }
 
   private static int copy(byte[] memory, long address, byte[] into, int offset, int length) {
@@ -113,23 +105,24 @@ enum FuzzTarget {
     return count;
   }
 
-  /** The runtime and the merger each have a reader of their own. */
   private static void readRawProfile(Path file) throws IOException {
-    try {
-      for (RawProfile profile : RawProfileReader.read(file)) {
-        RawProfileWriter.write(profile, nowhere());
-      }
-    } catch (ProfileFormatException refused) {
-      // The merger is asked below, and its answer is the target's.
-    }
+    Parsers.refusal(() -> Parsers.rawProfiles(file));
+    merge(file);
+  }
+
+  private static void readText(Path file) throws IOException {
+    Parsers.refusal(() -> ProfileInput.readList(file));
     merge(file);
   }
 
   private static void merge(Path file) throws IOException {
-    List<ProfileInput> twice = List.of(ProfileInput.of(file), new ProfileInput(file, 3));
-    MergedProfile merged = new ProfileMerger(_ -> {}).threads(1).merge(twice);
-    IndexedProfileWriter.write(merged, 14, nowhere(), _ -> {});
-    TextProfileWriter.write(merged, nowhere(), _ -> {});
+    Parsers.write(Parsers.merge(file, 1, 3));
+  }
+
+  private static void readSideFile(Path file) throws IOException {
+    if (Parsers.refusal(() -> UniformCountsFile.read(file)).isPresent()) {
+      Parsers.info(file);
+    }
   }
 
   /** The lengths of the first two sections, then all three. */
@@ -144,16 +137,17 @@ enum FuzzTarget {
         .array();
   }
 
-  private static void readCoverage(byte[] input) throws ProfileFormatException {
+  private static void readCoverage(byte[] input) throws IOException {
     if (input.length < 4) {
       return;
     }
     int names = Math.min(input.length, 4 + ByteBuffer.wrap(input).getChar(0));
     int covfun = Math.min(input.length, names + ByteBuffer.wrap(input).getChar(2));
-    CoverageMappingReader.read(
-        Arrays.copyOfRange(input, 4, names),
-        Arrays.copyOfRange(input, covfun, input.length),
-        ProfileNames.decode(Arrays.copyOfRange(input, names, covfun)));
+    Parsers.coverage(
+        new CoverageSections(
+            Arrays.copyOfRange(input, 4, names),
+            Arrays.copyOfRange(input, covfun, input.length),
+            Arrays.copyOfRange(input, names, covfun)));
   }
 
   private static void expandPattern(String text) {
@@ -165,9 +159,5 @@ enum FuzzTarget {
             .endsWith("/")) {
       throw new AssertionError("A pattern that was accepted names no file: " + text);
     }
-  }
-
-  private static WritableByteChannel nowhere() {
-    return Channels.newChannel(OutputStream.nullOutputStream());
   }
 }

@@ -2,20 +2,24 @@ package dev.offloadprof.fuzz;
 
 import dev.offloadprof.codeobject.CoverageSections;
 import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.format.AtomicFile;
+import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileInfo;
+import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.RawFunction;
+import dev.offloadprof.format.RawProfile;
+import dev.offloadprof.format.RawProfileWriter;
+import dev.offloadprof.format.UniformCountsFile;
+import dev.offloadprof.format.ValueSites;
 import dev.offloadprof.format.merge.IndexedProfileWriter;
 import dev.offloadprof.format.merge.MergedProfile;
-import dev.offloadprof.format.merge.ProfileInput;
-import dev.offloadprof.format.merge.ProfileMerger;
 import dev.offloadprof.format.merge.TextProfileWriter;
 import dev.offloadprof.testing.CodeObjectFixtures;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +31,10 @@ final class Seeds {
   private static final Path SOURCES = Toolchain.inProject("code-object/src/test/resources");
   private static final List<String> COVERAGE =
       List.of("-fprofile-instr-generate", "-fcoverage-mapping", "-fcoverage-mcdc");
+
+  /** A change to a zlib stream fails its checksum, and never reaches what reads the names. */
+  private static final List<String> PLAIN_NAMES =
+      List.of("-mllvm", "-enable-name-compression=false");
 
   private final Path root;
 
@@ -43,7 +51,8 @@ final class Seeds {
     seeds.amdgcnImages(Files.createDirectories(root.resolve("build")));
     seeds.cudaImages();
     seeds.profiles(root.resolve("build"));
-    seeds.sideFile();
+    seeds.deviceProfiles();
+    seeds.sideFiles();
     List<String> patterns = List.of("default_%m.profraw", "%t/%h/app-%p-%b%c.profraw", "a%%b/%4m");
     for (int i = 0; i < patterns.size(); i++) {
       Files.writeString(seeds.seed(FuzzTarget.FILE_PATTERN, "pattern" + i), patterns.get(i));
@@ -69,15 +78,18 @@ final class Seeds {
             build.resolve("symbols"), "gfx1100", kernels, "-fprofile-generate");
     add(FuzzTarget.ELF, table);
     add(FuzzTarget.ELF, symbols);
-    add(FuzzTarget.ELF, CodeObjectFixtures.strip(build.resolve("stripped"), symbols));
-    add(FuzzTarget.ELF, CodeObjectFixtures.sevenPointer().build(build.resolve("seven")));
+    Path stripped = CodeObjectFixtures.strip(build.resolve("stripped"), symbols);
+    Path seven = CodeObjectFixtures.sevenPointer().build(build.resolve("seven"));
+    add(FuzzTarget.ELF, stripped);
+    add(FuzzTarget.ELF, seven);
     add(
         FuzzTarget.ELF,
         CodeObjectFixtures.slotted().slots(2).cuids("a", "b").build(build.resolve("slotted")));
     addCoverage(table);
 
-    Map<String, Path> entries = new TreeMap<>(Map.of("gfx1100", symbols, "gfx942:xnack-", table));
+    Map<String, Path> entries = new TreeMap<>(Map.of("gfx1100", stripped, "gfx942:xnack-", seven));
     CodeObjectFixtures.bundle(seed(FuzzTarget.BUNDLE, "plain"), entries);
+    hostObject(build);
     for (CodeObjectFixtures.Method method : CodeObjectFixtures.Method.values()) {
       for (int version = 1; version <= 3; version++) {
         CodeObjectFixtures.compressedBundle(
@@ -86,9 +98,23 @@ final class Seeds {
     }
   }
 
+  private void hostObject(Path build) throws IOException {
+    Path source =
+        Files.writeString(
+            build.resolve("host.s"), ".section .hip_fatbin,\"a\"\n.incbin \"plain\"\n.zero 8\n");
+    Command.of(Toolchain.clang23(), "-c", source, "-o", seed(FuzzTarget.ELF, "host"))
+        .in(root.resolve(FuzzTarget.BUNDLE.folderName()))
+        .succeed();
+  }
+
   private void cudaImages() throws IOException {
     Path cuda = SOURCES.resolve("cuda");
-    add(FuzzTarget.PTX, cuda.resolve("kernels.ptx"));
+    // Most of a module is the code of its functions, which the parser only passes over.
+    String module = Files.readString(cuda.resolve("kernels.ptx"));
+    Files.writeString(
+        seed(FuzzTarget.PTX, "declarations"),
+        module.substring(0, module.indexOf(".visible .entry")));
+    add(FuzzTarget.PTX, Toolchain.inProject("fuzz/src/main/ptx/seed.ptx"));
     for (String name : List.of("sm_80", "sm_90", "relocatable")) {
       add(FuzzTarget.ELF, cuda.resolve(name + ".cubin"));
     }
@@ -108,33 +134,68 @@ final class Seeds {
   private void profiles(Path build) throws IOException {
     Path coverage = build.resolve("coverage");
     Path values = build.resolve("values");
-    profile(Toolchain.clang23(), coverage, COVERAGE);
-    profile(Toolchain.llvm22("clang"), values, List.of("-fprofile-generate"));
+    profile(Toolchain.clang23(), coverage, COVERAGE, PLAIN_NAMES);
+    profile(Toolchain.llvm22("clang"), values, "-fprofile-generate");
     profile(
         Toolchain.clang23(),
         build.resolve("bytes"),
-        List.of("-fprofile-generate", "-mllvm", "-pgo-block-coverage"));
+        "-fprofile-generate",
+        "-mllvm",
+        "-pgo-block-coverage");
     addCoverage(coverage);
   }
 
-  private void profile(Path clang, Path program, List<String> flags) throws IOException {
+  private void profile(Path clang, Path program, Object... flags) throws IOException {
     String name = String.valueOf(program.getFileName());
     Path raw = seed(FuzzTarget.RAW_PROFILE, name);
-    Command.of(clang, flags, Toolchain.inProject("fuzz/src/main/c/seed.c"), "-o", program)
+    Command.of(clang, Toolchain.inProject("fuzz/src/main/c/seed.c"), "-o", program)
+        .with(flags)
         .succeed();
     Command.of(program).env("LLVM_PROFILE_FILE", raw).succeed();
-    MergedProfile merged = new ProfileMerger(_ -> {}).merge(List.of(ProfileInput.of(raw)));
-    for (int version : new int[] {12, 13, 14}) {
-      try (FileChannel out = create(seed(FuzzTarget.INDEXED_PROFILE, name + version))) {
-        IndexedProfileWriter.write(merged, version, out, _ -> {});
-      }
-    }
-    try (FileChannel out = create(seed(FuzzTarget.TEXT_PROFILE, name))) {
-      TextProfileWriter.write(merged, out, _ -> {});
-    }
+    addMerged(name);
   }
 
-  private void sideFile() throws IOException {
+  /** Host programs have neither uniform counters nor slots. */
+  private void deviceProfiles() throws IOException {
+    deviceProfile("uniform", 11, 1);
+    deviceProfile("slotted", 10, 2);
+  }
+
+  private void deviceProfile(String name, int version, int slots) throws IOException {
+    long[] cells = {64, 32, 7, 0};
+    long[] uniform = {64, 0, 0, 0};
+    RawFunction function =
+        new RawFunction(ProfileNames.nameRef("k"), 1, cells.length / slots, 1, ValueSites.NONE);
+    RawProfile profile =
+        new RawProfile(
+            version,
+            ProfileFlags.IR,
+            List.of(function),
+            ProfileNames.encode(List.of("k")),
+            new byte[] {1, 2},
+            32,
+            slots,
+            cells,
+            uniform,
+            new byte[] {5});
+    AtomicFile.write(
+        seed(FuzzTarget.RAW_PROFILE, name), out -> RawProfileWriter.write(profile, out));
+    addMerged(name);
+  }
+
+  /** Adds a raw seed in the other formats. */
+  private void addMerged(String name) throws IOException {
+    MergedProfile merged = Parsers.merge(seed(FuzzTarget.RAW_PROFILE, name), 1);
+    for (int version : new int[] {12, 13, 14}) {
+      AtomicFile.write(
+          seed(FuzzTarget.INDEXED_PROFILE, name + version),
+          out -> IndexedProfileWriter.write(merged, version, out, _ -> {}));
+    }
+    AtomicFile.write(
+        seed(FuzzTarget.TEXT_PROFILE, name), out -> TextProfileWriter.write(merged, out, _ -> {}));
+  }
+
+  private void sideFiles() throws IOException {
     long[] waves = {0, 16, 4, 0, 0, 1L << 40};
     ProfileInfo info =
         new ProfileInfo(
@@ -148,16 +209,8 @@ final class Seeds {
             64,
             waves,
             ProfileInfo.checksum(waves));
-    try (FileChannel out = create(seed(FuzzTarget.SIDE_FILE, "info"))) {
-      info.write(out);
-    }
-  }
-
-  private static FileChannel create(Path file) throws IOException {
-    return FileChannel.open(
-        file,
-        StandardOpenOption.CREATE,
-        StandardOpenOption.TRUNCATE_EXISTING,
-        StandardOpenOption.WRITE);
+    AtomicFile.write(seed(FuzzTarget.SIDE_FILE, "info"), info::write);
+    AtomicFile.write(
+        seed(FuzzTarget.SIDE_FILE, "unifcnts"), out -> UniformCountsFile.write(waves, out));
   }
 }

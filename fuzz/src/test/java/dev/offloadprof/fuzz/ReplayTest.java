@@ -25,7 +25,7 @@ class ReplayTest {
   /** A seed that is refused would leave the fuzzer at the parser's door. */
   @ParameterizedTest
   @EnumSource
-  void acceptsEachSeedAndSurvivesItsTruncations(FuzzTarget target) throws IOException {
+  void acceptsEachSeedAndSurvivesTruncationsAndFindings(FuzzTarget target) throws IOException {
     List<Path> seeds = filesIn(folder.resolve(target.folderName()));
 
     assertThat(seeds).isNotEmpty();
@@ -36,11 +36,6 @@ class ReplayTest {
         target.refusal(Arrays.copyOf(input, length), folder.resolve("input"));
       }
     }
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void survivesEachFinding(FuzzTarget target) throws IOException {
     for (Path finding :
         filesIn(
             Toolchain.inProject("fuzz/src/test/resources/findings").resolve(target.folderName()))) {
