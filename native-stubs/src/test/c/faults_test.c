@@ -141,7 +141,7 @@ TEST(each_call_of_the_cuda_hooks_fails_in_turn) {
   gpu = open_library("./libcuda.so.1", RTLD_LAZY);
   APP(cuInit, 0);
   const char *functions[] = {"cuCtxGetCurrent",
-                             "cuCtxGetDevice",
+
                              "cuCtxPushCurrent_v2",
                              "cuCtxPopCurrent_v2",
                              "cuDeviceGetCount",

@@ -99,7 +99,7 @@ CHECK(ends_created_contexts) {
   on_another_thread(destroy_context);
   EXPECT(current_context(), context);
   EXPECT(cuMemAlloc_v2(&memory, 8), 709);
-  EXPECT(cuCtxGetDevice(&(int){0}), 709);
+  OK(cuCtxGetDevice(&(int){0}));
 }
 
 static void *use_destroyed_context(void *) {

@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 
-enum { CU_STREAM_NON_BLOCKING = 1, CU_STREAM_CAPTURE_MODE_RELAXED = 2 };
+enum { CU_STREAM_CAPTURE_MODE_RELAXED = 2 };
 
 // A stretch this long that belongs to no global is not padding between two.
 enum { MAX_PADDING = 4096 };
@@ -16,7 +16,6 @@ const char *cuda_driver_bind(void *library) {
   if (!(cuda.name = dlsym(library, #name)))                                                        \
   return #name
   REQUIRE(cuCtxGetCurrent);
-  REQUIRE(cuCtxGetDevice);
   REQUIRE(cuCtxPushCurrent_v2);
   REQUIRE(cuCtxPopCurrent_v2);
   REQUIRE(cuDeviceGetCount);

@@ -4,7 +4,7 @@
 #include "objects.h"
 
 typedef int cu_result;
-enum { CU_SUCCESS = 0, CU_CONTEXT_IS_DESTROYED = 709 };
+enum { CU_SUCCESS = 0, CU_CONTEXT_IS_DESTROYED = 709, CU_STREAM_NON_BLOCKING = 1 };
 
 // Contexts, modules, libraries and streams are pointers there.
 typedef uint64_t cu_handle;
@@ -12,7 +12,6 @@ typedef uint64_t cu_handle;
 // The driver's own functions, never the hooks.
 extern struct cuda_driver {
   cu_result (*cuCtxGetCurrent)(cu_handle *context);
-  cu_result (*cuCtxGetDevice)(int *device);
   cu_result (*cuCtxPushCurrent_v2)(cu_handle context);
   cu_result (*cuCtxPopCurrent_v2)(cu_handle *context);
   cu_result (*cuDeviceGetCount)(int *count);

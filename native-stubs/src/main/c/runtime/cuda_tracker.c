@@ -181,7 +181,11 @@ static enum state state_after_detach(cu_handle context) {
     return UNKNOWN;
   if (current != context)
     return ENDED;
-  cu_result result = cuda.cuCtxGetDevice(&(int){0}); // it may have been on the stack twice
+  // It may have been on the stack twice.
+  cu_handle stream;
+  cu_result result = cuda.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING);
+  if (result == CU_SUCCESS)
+    cuda.cuStreamDestroy_v2(stream);
   return result == CU_SUCCESS ? ALIVE : result == CU_CONTEXT_IS_DESTROYED ? ENDED : UNKNOWN;
 }
 

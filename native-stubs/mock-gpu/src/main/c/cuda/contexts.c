@@ -165,8 +165,8 @@ CUDA_CALL(INIT, cuCtxPopCurrent_v2, (struct context * *context), (context)) {
   return OK;
 }
 
-CUDA_CALL(CONTEXT, cuCtxGetDevice, (int *ordinal), (ordinal)) {
-  return ANSWER(ordinal, current_context()->device->ordinal);
+CUDA_CALL(INIT, cuCtxGetDevice, (int *ordinal), (ordinal)) {
+  return depth ? ANSWER(ordinal, current_context()->device->ordinal) : INVALID_CONTEXT;
 }
 
 CUDA_CALL(CONTEXT, cuCtxSynchronize, (void), ()) {
