@@ -5,5 +5,6 @@ import org.jspecify.annotations.NullMarked;
 module dev.offloadprof.nativelib {
   requires static transitive org.jspecify;
 
-  exports dev.offloadprof.nativelib;
+  exports dev.offloadprof.nativelib to
+      dev.offloadprof.panama;
 }

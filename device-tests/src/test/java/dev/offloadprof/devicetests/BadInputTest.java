@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.ProfiledModule;
-import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
@@ -22,6 +21,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each mistake gets one message, the application goes on, and the other modules are written. */
 class BadInputTest {
@@ -30,10 +31,7 @@ class BadInputTest {
   @Test
   void badArgumentsToRegisterModule() {
     String image = Kernels.coverage();
-    String other =
-        Kernels.build(
-            CompileRequest.of(
-                Kernels.source("decisions.hip"), Mode.COVERAGE, TestGpu.architecture()));
+    String other = Kernels.decisions(Mode.COVERAGE, TestGpu.architecture());
     String foreign = Kernels.coverage("gfx906");
 
     Outcome outcome =
@@ -82,24 +80,6 @@ class BadInputTest {
   }
 
   @Test
-  void aModuleUnloadedWithoutCloseIsReportedAndKeepsItsLastDump() {
-    String image = Kernels.coverage();
-
-    Outcome outcome =
-        App.in(folder)
-            .route(Route.BY_HAND)
-            .runLogging(
-                s -> {
-                  Session.Loaded module = s.load(image).run("collatz", 100);
-                  s.profiler().dump();
-                  s.gpu().unloadModule(module.handle());
-                });
-
-    assertThat(outcome.messages()).singleElement().asString().contains("ProfiledModule.close()");
-    assertThat(outcome.counts("collatz")).isEqualTo(collatz(100));
-  }
-
-  @Test
   void anImagePointerOfUnboundedLengthIsReadAsFarAsItsHeadersSay() {
     String image = Kernels.coverage();
 
@@ -124,13 +104,13 @@ class BadInputTest {
     assertThat(outcome.counts("collatz")).isEqualTo(collatz(100));
   }
 
-  @Test
-  void aCudaModuleUnloadedWithoutCloseIsReportedOnceWithTheRemedy() {
-    String image = Kernels.coverage("sm_90");
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aModuleUnloadedWithoutCloseIsReportedOnceAndKeepsItsLastDump(boolean cuda) {
+    String image = cuda ? Kernels.coverage("sm_90") : Kernels.coverage();
 
     Outcome outcome =
-        App.in(folder)
-            .onMockCuda()
+        (cuda ? App.in(folder).onMockOf("sm_90") : App.in(folder))
             .route(Route.BY_HAND)
             .runLogging(
                 s -> {

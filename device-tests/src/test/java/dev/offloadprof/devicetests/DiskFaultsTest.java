@@ -88,7 +88,7 @@ class DiskFaultsTest {
   void aKillAtAnyMomentLeavesAWholeProfile() throws Exception {
     String image = Kernels.coverage();
     Random random = new Random(8);
-    Outcome left = new Outcome(folder, new Command.Result(0, "", ""));
+    Outcome left = Outcome.leftIn(folder);
     long launches = 0;
 
     for (int kill = Scale.of(5, 200); kill > 0; kill--) {

@@ -77,9 +77,7 @@ class ExitTest {
 
   private static boolean hasCounted(int n) {
     return new File(PROFILE).exists()
-        && new Outcome(Path.of("").toAbsolutePath(), new Command.Result(0, "", ""))
-            .counts("collatz")
-            .equals(collatz(n));
+        && Outcome.leftIn(Path.of("").toAbsolutePath()).counts("collatz").equals(collatz(n));
   }
 
   @ParameterizedTest

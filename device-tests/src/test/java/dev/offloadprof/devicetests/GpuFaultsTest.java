@@ -4,13 +4,11 @@ import static dev.offloadprof.devicetests.harness.Outcome.sum;
 import static dev.offloadprof.devicetests.harness.Outcome.times;
 import static dev.offloadprof.examples.CpuCounts.collatz;
 import static dev.offloadprof.examples.NativeApi.RESULT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.ProfiledModule;
 import dev.offloadprof.Snapshot;
-import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
@@ -20,7 +18,6 @@ import dev.offloadprof.devicetests.harness.Session;
 import dev.offloadprof.devicetests.harness.TestGpu;
 import dev.offloadprof.mock.MockCall;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -40,11 +37,6 @@ class GpuFaultsTest {
   @TempDir Path folder;
   @TempDir Path logs;
 
-  private static String decisions() {
-    return Kernels.build(
-        CompileRequest.of(Kernels.source("decisions.hip"), Mode.COVERAGE, TestGpu.architecture()));
-  }
-
   /**
    * Goes through a module's life again and again, failing the first call that the profiler makes,
    * then the second, and so on. Each time the counts are exact, or else the loss has been reported.
@@ -54,10 +46,12 @@ class GpuFaultsTest {
   void eachCallFailsInTurn(String architecture, Route route) {
     String image = Kernels.coverage(architecture);
     String log = logs.resolve("calls").toString();
-    App app = App.in(folder).route(route).env("MOCK_GPU_LOG", log);
 
     Outcome outcome =
-        (architecture.startsWith("sm_") ? app.onMockCuda() : app)
+        App.in(folder)
+            .onMockOf(architecture)
+            .route(route)
+            .env("MOCK_GPU_LOG", log)
             .runLogging(
                 s -> {
                   oneLife(s, image);
@@ -137,7 +131,7 @@ class GpuFaultsTest {
     String image = Kernels.coverage("sm_90");
     Outcome outcome =
         App.in(folder)
-            .onMockCuda()
+            .onMockOf("sm_90")
             .route(Route.BY_HAND)
             .runLogging(
                 s -> {
@@ -180,7 +174,7 @@ class GpuFaultsTest {
   @CsvSource({"FOUND, hsa_memory_copy", "BY_HAND, hipMemcpyDtoHAsync"})
   void oneCallThatNeverReturnsCostsOnlyItsModulesLastCounts(Route route, String copy) {
     String image = Kernels.coverage();
-    String healthy = decisions();
+    String healthy = Kernels.decisions(Mode.COVERAGE, TestGpu.architecture());
 
     Outcome outcome =
         App.in(folder)
@@ -278,9 +272,9 @@ class GpuFaultsTest {
             .runLogging(
                 s -> {
                   Session.Loaded registered = s.load(image).run("collatz", 100);
-                  corrupt(s, registered.handle(), table, damage);
+                  corrupt(s, registered, table, damage);
                   long late = s.gpu().loadModule(Files.readAllBytes(Path.of(image)));
-                  corrupt(s, late, table, damage);
+                  corrupt(s, new Session.Loaded(s.gpu(), late, null), table, damage);
                   ProfiledModule refused = s.profiler().registerModule(late, Path.of(image));
                   assertThat(refused.problem().orElseThrow()).contains(table, "out of bounds");
                 });
@@ -289,13 +283,10 @@ class GpuFaultsTest {
     assertThat(outcome.counts("collatz")).isEqualTo(collatz(100));
   }
 
-  private static void corrupt(Session s, long module, String table, Damage damage) {
-    try (Arena arena = Arena.ofConfined()) {
-      long address =
-          s.gpu().api().get("hipModuleGetGlobal", RESULT, arena.allocate(JAVA_LONG), module, table);
-      ByteBuffer words = ByteBuffer.wrap(s.mock().read(address, 72)).order(ByteOrder.LITTLE_ENDIAN);
-      damage.change.accept(words);
-      s.mock().write(address, words.array());
-    }
+  private static void corrupt(Session s, Session.Loaded module, String table, Damage damage) {
+    long address = module.address(table);
+    ByteBuffer words = ByteBuffer.wrap(s.mock().read(address, 72)).order(ByteOrder.LITTLE_ENDIAN);
+    damage.change.accept(words);
+    s.mock().write(address, words.array());
   }
 }

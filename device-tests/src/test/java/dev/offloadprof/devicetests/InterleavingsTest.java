@@ -1,12 +1,9 @@
 package dev.offloadprof.devicetests;
 
 import static dev.offloadprof.examples.CpuCounts.collatz;
-import static dev.offloadprof.examples.NativeApi.RESULT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.Status;
-import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
@@ -14,7 +11,6 @@ import dev.offloadprof.devicetests.harness.Outcome;
 import dev.offloadprof.devicetests.harness.Route;
 import dev.offloadprof.devicetests.harness.Session;
 import dev.offloadprof.testing.Llvm23;
-import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,12 +23,11 @@ class InterleavingsTest {
 
   @Test
   void aKernelThatEndsBetweenTheReadsOfUniformCountsAndCountsIsUniform() {
-    String image =
-        Kernels.build(CompileRequest.of(Kernels.source("decisions.hip"), Mode.COVERAGE, "gfx1100"));
+    String image = Kernels.decisions(Mode.COVERAGE, "gfx1100");
 
     Outcome outcome =
         App.in(folder)
-            .env("MOCK_GPU_HIP_DEVICES", "gfx1100")
+            .onMockOf("gfx1100")
             .option("shard-memory", 0)
             .option("timeout", "1m")
             .run(
@@ -61,18 +56,9 @@ class InterleavingsTest {
   private static void storeFullWaves(Session s, Session.Loaded module, int waves) {
     byte[] lanes = {(byte) (32 * waves)};
     int waveSizeOffset = 66;
-    s.mock().write(address(module, "__profd_never") + waveSizeOffset, new byte[] {32});
-    s.mock().write(address(module, "__profc_never"), lanes);
-    s.mock().write(address(module, "__llvm_prf_unifcnt_never"), lanes);
-  }
-
-  private static long address(Session.Loaded module, String symbol) {
-    try (Arena arena = Arena.ofConfined()) {
-      return module
-          .gpu()
-          .api()
-          .get("hipModuleGetGlobal", RESULT, arena.allocate(JAVA_LONG), module.handle(), symbol);
-    }
+    s.mock().write(module.address("__profd_never") + waveSizeOffset, new byte[] {32});
+    s.mock().write(module.address("__profc_never"), lanes);
+    s.mock().write(module.address("__llvm_prf_unifcnt_never"), lanes);
   }
 
   @ParameterizedTest
@@ -82,7 +68,7 @@ class InterleavingsTest {
 
     Outcome outcome =
         App.in(folder)
-            .env("MOCK_GPU_HIP_DEVICES", "gfx1100")
+            .onMockOf("gfx1100")
             .option("timeout", "4s")
             .runLogging(
                 s -> {
@@ -113,7 +99,7 @@ class InterleavingsTest {
 
     Outcome outcome =
         App.in(folder)
-            .onMockCuda()
+            .onMockOf("sm_90")
             .option("timeout", "4s")
             .runLogging(
                 s -> {

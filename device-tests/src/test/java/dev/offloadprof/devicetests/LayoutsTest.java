@@ -1,6 +1,5 @@
 package dev.offloadprof.devicetests;
 
-import static dev.offloadprof.examples.NativeApi.RESULT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -190,17 +189,13 @@ class LayoutsTest {
 
   private static void store(Session.Loaded module, String array, int index, long... values) {
     try (Arena arena = Arena.ofConfined()) {
-      long start =
-          module
-              .gpu()
-              .api()
-              .get("hipModuleGetGlobal", RESULT, arena.allocate(JAVA_LONG), module.handle(), array);
+
       module
           .gpu()
           .api()
           .call(
               "hipMemcpyHtoD",
-              start + (long) index * Long.BYTES,
+              module.address(array) + (long) index * Long.BYTES,
               arena.allocateFrom(JAVA_LONG, values),
               values.length * Long.BYTES);
     }

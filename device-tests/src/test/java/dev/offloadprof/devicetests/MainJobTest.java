@@ -52,7 +52,8 @@ class MainJobTest {
     String image = Kernels.coverage(architecture);
 
     Outcome outcome =
-        onMockOf(architecture)
+        App.in(folder)
+            .onMockOf(architecture)
             .route(route)
             .run(
                 session ->
@@ -75,7 +76,8 @@ class MainJobTest {
   void clangTurnsTheProfileIntoBranchWeights(String architecture) throws IOException {
     String image = Kernels.build(CompileRequest.of(Kernels.SOURCE, Mode.PGO, architecture));
     Outcome outcome =
-        onMockOf(architecture)
+        App.in(folder)
+            .onMockOf(architecture)
             .run(session -> session.load(image).run("collatz", 900).run("saxpy", 900).close());
     Path merged = Llvm23.merge(folder.resolve("merged.profdata"), outcome.profiles());
     List<String> diagnostics = new ArrayList<>();
@@ -98,12 +100,6 @@ class MainJobTest {
         .results()
         .map(pair -> Set.copyOf(List.of(Long.valueOf(pair.group(1)), Long.valueOf(pair.group(2)))))
         .toList();
-  }
-
-  private App onMockOf(String architecture) {
-    return architecture.startsWith("sm_")
-        ? App.in(folder).onMockCuda()
-        : App.in(folder).env("MOCK_GPU_HIP_DEVICES", architecture);
   }
 
   private static void assertCountsOfAllKernels(Outcome outcome) {

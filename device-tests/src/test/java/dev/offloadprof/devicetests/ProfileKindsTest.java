@@ -2,7 +2,6 @@ package dev.offloadprof.devicetests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
@@ -24,9 +23,7 @@ class ProfileKindsTest {
   @TempDir Path folder;
 
   private static String decisions(Mode mode, String... flags) {
-    return Kernels.build(
-        CompileRequest.of(Kernels.source("decisions.hip"), mode, TestGpu.architecture())
-            .withClangFlags(flags));
+    return Kernels.decisions(mode, TestGpu.architecture(), flags);
   }
 
   @Test

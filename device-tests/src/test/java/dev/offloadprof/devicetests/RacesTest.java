@@ -10,7 +10,6 @@ import dev.offloadprof.devicetests.harness.Outcome;
 import dev.offloadprof.devicetests.harness.Route;
 import dev.offloadprof.devicetests.harness.Scale;
 import dev.offloadprof.devicetests.harness.Session;
-import dev.offloadprof.testing.Command;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -74,7 +73,7 @@ class RacesTest {
       assertThat(process.waitFor()).isZero();
     }
 
-    Outcome outcome = new Outcome(folder, new Command.Result(0, "", ""));
+    Outcome outcome = Outcome.leftIn(folder);
     assertThat(outcome.profiles()).hasSize(1);
     assertThat(outcome.counts("collatz")).isEqualTo(times((long) jvms * dumps, collatz(5)));
   }
@@ -95,42 +94,43 @@ class RacesTest {
     String image = Kernels.coverage(architecture);
     int rounds = Scale.of(4, 150);
     App app =
-        App.in(folder).route(route).option("timeout", NO_TIMEOUT).env("MOCK_GPU_DESTROY", destroy);
-    boolean cuda = architecture.startsWith("sm_");
-    if (cuda) {
+        App.in(folder)
+            .onMockOf(architecture)
+            .route(route)
+            .option("timeout", NO_TIMEOUT)
+            .env("MOCK_GPU_DESTROY", destroy);
+    if (architecture.startsWith("sm_")) {
       // The mock cannot fold on the device, and its globals lie far apart: 256 shards are slow.
       app.option("shard-memory", "128k");
     }
 
     Outcome outcome =
-        (cuda ? app.onMockCuda() : app)
-            .run(
-                s -> {
-                  s.gpu();
-                  ReadWriteLock resets = new ReentrantReadWriteLock();
-                  List<Future<?>> threads = new ArrayList<>();
-                  try (ExecutorService platform = Executors.newCachedThreadPool();
-                      ExecutorService virtual = Executors.newVirtualThreadPerTaskExecutor()) {
-                    for (int i = 0; i < THREADS; i++) {
-                      Random random = new Random(i);
-                      Callable<?> work =
-                          () -> {
-                            for (int round = 0; round < rounds; round++) {
-                              oneRound(s, image, random, resets);
-                            }
-                            return random;
-                          };
-                      threads.add((i % 2 == 0 ? platform : virtual).submit(work));
-                    }
-                  }
-                  for (Future<?> thread : threads) {
-                    thread.get();
-                  }
-                  Session.await(
-                      () ->
-                          s.profiler().dump().problems().isEmpty()
-                              && s.mock().liveAllocations() == 0);
-                });
+        app.run(
+            s -> {
+              s.gpu();
+              ReadWriteLock resets = new ReentrantReadWriteLock();
+              List<Future<?>> threads = new ArrayList<>();
+              try (ExecutorService platform = Executors.newCachedThreadPool();
+                  ExecutorService virtual = Executors.newVirtualThreadPerTaskExecutor()) {
+                for (int i = 0; i < THREADS; i++) {
+                  Random random = new Random(i);
+                  Callable<?> work =
+                      () -> {
+                        for (int round = 0; round < rounds; round++) {
+                          oneRound(s, image, random, resets);
+                        }
+                        return random;
+                      };
+                  threads.add((i % 2 == 0 ? platform : virtual).submit(work));
+                }
+              }
+              for (Future<?> thread : threads) {
+                thread.get();
+              }
+              Session.await(
+                  () ->
+                      s.profiler().dump().problems().isEmpty() && s.mock().liveAllocations() == 0);
+            });
 
     assertThat(outcome.counts("collatz")).isEqualTo(times((long) THREADS * rounds, collatz(7)));
     assertThat(outcome.counts("saxpy").get(1)).isBetween(0L, 9L * THREADS * rounds);

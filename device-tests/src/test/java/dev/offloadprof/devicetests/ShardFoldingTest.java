@@ -1,10 +1,7 @@
 package dev.offloadprof.devicetests;
 
-import static dev.offloadprof.examples.NativeApi.RESULT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
@@ -12,7 +9,6 @@ import dev.offloadprof.devicetests.harness.Outcome;
 import dev.offloadprof.devicetests.harness.Route;
 import dev.offloadprof.devicetests.harness.Session;
 import dev.offloadprof.testing.Llvm23;
-import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
@@ -28,15 +24,14 @@ class ShardFoldingTest {
   @TempDir Path folder;
 
   private static String image() {
-    return Kernels.build(
-        CompileRequest.of(Kernels.source("decisions.hip"), Mode.COVERAGE, "gfx1100"));
+    return Kernels.decisions(Mode.COVERAGE, "gfx1100");
   }
 
   @ParameterizedTest
   @EnumSource(names = {"FOUND", "BY_HAND"})
   void shardsFoldIntoCountsUniformCountsAndWaves(Route route) throws Exception {
     String image = image();
-    App app = App.in(folder).route(route).env("MOCK_GPU_HIP_DEVICES", "gfx1100");
+    App app = App.in(folder).route(route).onMockOf("gfx1100");
 
     for (int run = 0; run < 2; run++) {
       app.run(
@@ -68,14 +63,13 @@ class ShardFoldingTest {
 
     Outcome outcome =
         App.in(folder)
-            .env("MOCK_GPU_HIP_DEVICES", "gfx1100")
+            .onMockOf("gfx1100")
             .option("shard-memory", 0)
             .run(
                 s -> {
                   Session.Loaded module = s.load(image).run("never", 1);
                   int waveSizeOffset = 66;
-                  s.mock()
-                      .write(address(module, "__profd_never") + waveSizeOffset, new byte[] {32});
+                  s.mock().write(module.address("__profd_never") + waveSizeOffset, new byte[] {32});
                 });
 
     assertThat(outcome.records("never").getFirst().uniform()).containsExactly(0L);
@@ -87,7 +81,7 @@ class ShardFoldingTest {
 
     Outcome outcome =
         App.in(folder)
-            .env("MOCK_GPU_HIP_DEVICES", "gfx1100")
+            .onMockOf("gfx1100")
             .run(
                 s -> {
                   Session.Loaded module = s.load(image);
@@ -108,9 +102,9 @@ class ShardFoldingTest {
   private static void storeInShard(
       Session s, Session.Loaded module, int shard, int plane, long value) {
     LongBuffer control =
-        words(s.mock().read(address(module, "__offloadprof_shards"), 32)).asLongBuffer();
+        words(s.mock().read(module.address("__offloadprof_shards"), 32)).asLongBuffer();
     long cell =
-        address(module, "__profc_never")
+        module.address("__profc_never")
             + control.get(0)
             + (shard & control.get(3)) * control.get(1)
             + plane * control.get(2);
@@ -119,14 +113,5 @@ class ShardFoldingTest {
 
   private static ByteBuffer words(byte[] bytes) {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-  }
-
-  private static long address(Session.Loaded module, String symbol) {
-    try (Arena arena = Arena.ofConfined()) {
-      return module
-          .gpu()
-          .api()
-          .get("hipModuleGetGlobal", RESULT, arena.allocate(JAVA_LONG), module.handle(), symbol);
-    }
   }
 }

@@ -47,9 +47,10 @@ public final class App {
     return env("MOCK_GPU_HIP_DEVICES", TestGpu.architecture() + "," + TestGpu.architecture());
   }
 
-  public App onMockCuda() {
-    cuda = true;
-    return onMock();
+  /** Uses a mock device of this architecture, of either vendor. */
+  public App onMockOf(String architecture) {
+    cuda = architecture.startsWith("sm_");
+    return env(cuda ? "MOCK_GPU_CUDA_DEVICES" : "MOCK_GPU_HIP_DEVICES", architecture);
   }
 
   public App env(String name, Object value) {

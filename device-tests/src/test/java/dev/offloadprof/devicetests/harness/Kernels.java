@@ -30,6 +30,12 @@ public final class Kernels {
     return build(CompileRequest.of(SOURCE, Mode.COVERAGE, architectures));
   }
 
+  /** A build of decisions.hip, whose kernels each branch in one way. */
+  public static String decisions(Mode mode, String architecture, String... flags) {
+    return build(
+        CompileRequest.of(source("decisions.hip"), mode, architecture).withClangFlags(flags));
+  }
+
   public static String build(CompileRequest request) {
     return build(Toolchain.clang23(), request);
   }

@@ -15,6 +15,11 @@ import java.util.stream.Stream;
 /** What an application left behind. Counts are read by LLVM 23, never by our own reader. */
 public record Outcome(Path folder, Command.Result result) {
 
+  /** The files alone. */
+  public static Outcome leftIn(Path folder) {
+    return new Outcome(folder, new Command.Result(0, "", ""));
+  }
+
   /** Every file under the folder. */
   public List<Path> files() {
     try (Stream<Path> files = Files.walk(folder)) {

@@ -1,11 +1,15 @@
 package dev.offloadprof.devicetests.harness;
 
+import static dev.offloadprof.examples.NativeApi.RESULT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.ProfiledModule;
 import dev.offloadprof.examples.Gpu;
 import dev.offloadprof.mock.MockControl;
 import java.io.IOException;
 import java.io.ObjectInputStream;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -96,6 +100,14 @@ public final class Session {
       System.arraycopy(more, 0, arguments, 2, more.length);
       gpu.launch(handle, kernel, n, arguments);
       return arguments[0];
+    }
+
+    /** Where a global of a HIP module lies. */
+    public long address(String symbol) {
+      try (Arena arena = Arena.ofConfined()) {
+        return gpu.api()
+            .get("hipModuleGetGlobal", RESULT, arena.allocate(JAVA_LONG), handle, symbol);
+      }
     }
 
     /** Unloads it, as an application should. */

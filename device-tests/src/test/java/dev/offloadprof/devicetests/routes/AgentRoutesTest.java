@@ -29,7 +29,7 @@ class AgentRoutesTest {
   @ParameterizedTest
   @EnumSource
   void addressesThatAreLookedUp(Way way) {
-    App app = way.isHip() ? App.in(folder) : App.in(folder).onMockCuda();
+    App app = way.isHip() ? App.in(folder) : App.in(folder).onMockOf("sm_90");
     if (way == Way.HIP_LIBRARY) {
       app.onMock(); // HIP has these functions only since 7.1
     }
@@ -40,7 +40,7 @@ class AgentRoutesTest {
 
   @Test
   void jcuda(@TempDir Path temporary) {
-    App app = App.in(folder).onMockCuda().jvmFlag("-Djava.io.tmpdir=" + temporary);
+    App app = App.in(folder).onMockOf("sm_90").jvmFlag("-Djava.io.tmpdir=" + temporary);
 
     assertExact(app, JCudaSteps.class, Steps.image("sm_90"));
   }

@@ -258,7 +258,7 @@ class ShadowsTest {
   /** On real hardware, with as many as there are. */
   private App withTwoDevices() {
     App app = App.in(folder);
-    return TestGpu.isReal() ? app : app.env("MOCK_GPU_HIP_DEVICES", "gfx1100,gfx1100");
+    return TestGpu.isReal() ? app : app.onTwoMockDevices();
   }
 
   private static int deviceCount(Session session) {
