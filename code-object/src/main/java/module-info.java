@@ -5,5 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.offloadprof.codeobject {
   requires transitive dev.offloadprof.format;
 
-  exports dev.offloadprof.codeobject;
+  exports dev.offloadprof.codeobject to
+      dev.offloadprof,
+      dev.offloadprof.report;
 }

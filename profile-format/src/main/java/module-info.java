@@ -6,6 +6,11 @@ module dev.offloadprof.format {
   requires static transitive org.jspecify;
 
   exports dev.offloadprof.format;
-  exports dev.offloadprof.format.coverage;
   exports dev.offloadprof.format.merge;
+  exports dev.offloadprof.format.internal.coverage to
+      dev.offloadprof.report;
+  exports dev.offloadprof.format.internal.shared to
+      dev.offloadprof,
+      dev.offloadprof.codeobject,
+      dev.offloadprof.report;
 }

@@ -3,7 +3,7 @@ package dev.offloadprof.cli;
 import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
-import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.internal.collect.GpuThread;
 import dev.offloadprof.internal.gpu.Device;
 import dev.offloadprof.internal.gpu.GpuException;

@@ -1,6 +1,6 @@
 package dev.offloadprof.cli;
 
-import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.format.internal.shared.FileErrors;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;

@@ -1,8 +1,8 @@
 package dev.offloadprof.cli;
 
 import dev.offloadprof.format.AtomicFile;
-import dev.offloadprof.format.FileErrors;
 import dev.offloadprof.format.ProfileFlags;
+import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.format.merge.IndexedProfileWriter;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.Provenance;
@@ -10,10 +10,8 @@ import dev.offloadprof.format.merge.TextProfileWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -128,19 +126,8 @@ final class MergeCommand implements Callable<Integer> {
     try {
       if (isStandardOutput()) {
         body.writeTo(new FileOutputStream(FileDescriptor.out).getChannel());
-      } else if (Files.notExists(output)) {
-        Path folder = output.toAbsolutePath().getParent();
-        if (folder != null && !Files.isDirectory(folder)) {
-          Files.createDirectories(folder);
-        }
-        AtomicFile.write(output, body);
-      } else if (Files.isRegularFile(output)) {
-        AtomicFile.write(output.toRealPath(), body);
       } else {
-        // A device or a pipe must be written to, never replaced.
-        try (FileChannel channel = FileChannel.open(output, StandardOpenOption.WRITE)) {
-          body.writeTo(channel);
-        }
+        AtomicFile.writeThrough(output, body);
       }
     } catch (IOException e) {
       throw new IOException("cannot write " + output + ": " + FileErrors.cause(e), e);

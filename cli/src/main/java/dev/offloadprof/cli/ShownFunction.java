@@ -1,6 +1,6 @@
 package dev.offloadprof.cli;
 
-import dev.offloadprof.format.merge.Counts;
+import dev.offloadprof.format.internal.shared.Counts;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.Uniformity;
 import dev.offloadprof.format.merge.WaveCounts;

@@ -54,12 +54,16 @@ class ModuleRulesTest {
   }
 
   @Test
-  void noInternalPackageIsOpenToApplications() {
-    for (String folder : LIBRARIES) {
-      assertThat(descriptor(folder).exports())
-          .filteredOn(export -> !export.isQualified())
-          .noneMatch(export -> export.source().contains(".internal"));
-    }
+  void onlyThePromisedPackagesAreOpenToApplications() {
+    assertThat(LIBRARIES.stream().flatMap(folder -> descriptor(folder).exports().stream()))
+        .filteredOn(export -> !export.isQualified())
+        .extracting(ModuleDescriptor.Exports::source)
+        .containsExactlyInAnyOrder(
+            "dev.offloadprof",
+            "dev.offloadprof.compiler",
+            "dev.offloadprof.format",
+            "dev.offloadprof.format.merge",
+            "dev.offloadprof.report");
   }
 
   @Test

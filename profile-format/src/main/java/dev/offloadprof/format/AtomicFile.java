@@ -47,6 +47,26 @@ public final class AtomicFile {
     }
   }
 
+  /**
+   * As {@link #write}, for a path that a user gave: missing folders are made, a link is followed,
+   * and a pipe or a device is written to and not replaced.
+   */
+  public static void writeThrough(Path target, Body body) throws IOException {
+    if (Files.isRegularFile(target)) {
+      write(target.toRealPath(), body);
+    } else if (Files.exists(target)) {
+      try (FileChannel channel = FileChannel.open(target, WRITE)) {
+        body.writeTo(channel);
+      }
+    } else {
+      Path folder = target.getParent();
+      if (folder != null && !Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      write(target, body);
+    }
+  }
+
   /** If {@code file} is one of this class's temporary files, the process that made it. */
   public static OptionalLong writerOf(Path file) {
     Matcher name = Pattern.compile(TEMPORARY).matcher(String.valueOf(file.getFileName()));

@@ -1,5 +1,6 @@
 package dev.offloadprof.format;
 
+import dev.offloadprof.format.internal.shared.RawLayout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ public record RawProfile(
         "the uniform counters must match the counters");
   }
 
-  public RawLayout layout() {
+  RawLayout layout() {
     return RawLayout.ofVersion(version).orElseThrow();
   }
 

@@ -1,9 +1,10 @@
 package dev.offloadprof.format;
 
-import dev.offloadprof.format.RawLayout.Field;
-import dev.offloadprof.format.RawLayout.Header;
 import dev.offloadprof.format.internal.AddingChannel;
 import dev.offloadprof.format.internal.Output;
+import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.shared.RawLayout.Field;
+import dev.offloadprof.format.internal.shared.RawLayout.Header;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,6 +1,6 @@
 package dev.offloadprof.report;
 
-import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.report.internal.html.HtmlReport;
 import dev.offloadprof.report.internal.input.CoverageLoader;
 import dev.offloadprof.report.internal.model.Coverage;

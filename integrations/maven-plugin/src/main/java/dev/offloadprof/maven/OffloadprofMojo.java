@@ -1,6 +1,6 @@
 package dev.offloadprof.maven;
 
-import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.report.ReportException;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.offloadprof.format.internal;
 
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.RawLayout;
-import dev.offloadprof.format.RawLayout.Header;
+import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.shared.RawLayout.Header;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.offloadprof.format.merge;
 
+import dev.offloadprof.format.internal.shared.Counts;
 import java.util.Arrays;
 
 /** The running sums of all of a program's counters. Most of a large merge is spent here. */

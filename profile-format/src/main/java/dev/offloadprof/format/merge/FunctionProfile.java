@@ -3,6 +3,7 @@ package dev.offloadprof.format.merge;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.offloadprof.format.internal.shared.Counts;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.offloadprof.format.merge;
 
-import dev.offloadprof.format.FileErrors;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileInfo;
-import dev.offloadprof.format.RawLayout;
 import dev.offloadprof.format.internal.Input;
 import dev.offloadprof.format.internal.ProfileInfoText;
 import dev.offloadprof.format.internal.RawSections;
+import dev.offloadprof.format.internal.shared.FileErrors;
+import dev.offloadprof.format.internal.shared.RawLayout;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -64,7 +64,11 @@ public record ProfileInput(Path path, long weight) {
     try {
       return Path.of(text);
     } catch (InvalidPathException e) {
-      throw new ProfileFormatException("not a path: " + e.getReason(), e);
+      throw new ProfileFormatException(
+          text.indexOf('\0') < 0
+              ? "this locale cannot spell the path; set LC_ALL=C.UTF-8"
+              : "not a path: " + e.getReason(),
+          e);
     }
   }
 

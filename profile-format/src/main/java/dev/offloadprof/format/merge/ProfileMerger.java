@@ -1,8 +1,8 @@
 package dev.offloadprof.format.merge;
 
-import dev.offloadprof.format.FileErrors;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.internal.shared.FileErrors;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package dev.offloadprof.format.merge;
 
+import dev.offloadprof.format.internal.shared.Counts;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;

@@ -1,10 +1,11 @@
 package dev.offloadprof.format.merge;
 
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.RawLayout;
-import dev.offloadprof.format.RawLayout.Field;
 import dev.offloadprof.format.internal.HeapBudget;
 import dev.offloadprof.format.internal.RawSections;
+import dev.offloadprof.format.internal.shared.Counts;
+import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.shared.RawLayout.Field;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;

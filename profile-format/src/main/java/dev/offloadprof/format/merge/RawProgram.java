@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.RawFunction;
-import dev.offloadprof.format.RawLayout;
-import dev.offloadprof.format.RawLayout.Field;
 import dev.offloadprof.format.internal.HeapBudget;
 import dev.offloadprof.format.internal.NamesSection;
 import dev.offloadprof.format.internal.RawSections;
 import dev.offloadprof.format.internal.RawShape;
+import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.shared.RawLayout.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,5 +1,7 @@
 package dev.offloadprof.format.merge;
 
+import dev.offloadprof.format.internal.shared.Counts;
+
 /**
  * How the slots of a slotted profile become counters.
  *

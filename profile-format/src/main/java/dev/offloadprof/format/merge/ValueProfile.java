@@ -5,6 +5,7 @@ import dev.offloadprof.format.ValueSites;
 import dev.offloadprof.format.internal.HeapBudget;
 import dev.offloadprof.format.internal.Input;
 import dev.offloadprof.format.internal.Output;
+import dev.offloadprof.format.internal.shared.Counts;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.offloadprof.format.merge;
 
+import dev.offloadprof.format.internal.shared.Counts;
 import org.jspecify.annotations.Nullable;
 
 /**

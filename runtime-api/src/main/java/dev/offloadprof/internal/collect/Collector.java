@@ -70,8 +70,8 @@ public final class Collector {
                 ledgerOf(load).setInFlight(true);
               }
             }));
-    problems.addAll(losses.take());
-    return problems.stream().distinct().toList();
+    problems.addAll(losses.take().stream().filter(loss -> !problems.contains(loss)).toList());
+    return problems;
   }
 
   public Tallies snapshot(Patience patience) {

@@ -2,7 +2,7 @@ package dev.offloadprof.internal.engine;
 
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Image;
-import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.internal.collect.CodeCatalog;
 import dev.offloadprof.internal.collect.Collector;
 import dev.offloadprof.internal.collect.GpuThread;

@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import dev.offloadprof.DumpResult;
-import dev.offloadprof.format.FileErrors;
+import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.collect.Ledger;
 import dev.offloadprof.internal.collect.ProfiledCode;

@@ -4,7 +4,7 @@ import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.internal.io.Limits;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.RawFunction;
-import dev.offloadprof.format.RawLayout;
+import dev.offloadprof.format.internal.shared.RawLayout;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.OptionalInt;

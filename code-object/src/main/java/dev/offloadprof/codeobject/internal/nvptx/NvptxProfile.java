@@ -12,7 +12,7 @@ import dev.offloadprof.codeobject.internal.layout.Records;
 import dev.offloadprof.codeobject.internal.layout.Settings;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.RawFunction;
-import dev.offloadprof.format.RawLayout;
+import dev.offloadprof.format.internal.shared.RawLayout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.offloadprof.report.internal.html;
 
-import dev.offloadprof.format.coverage.Position;
-import dev.offloadprof.format.coverage.TestVectors;
+import dev.offloadprof.format.internal.coverage.Position;
+import dev.offloadprof.format.internal.coverage.TestVectors;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.Decision;
 import dev.offloadprof.report.internal.names.Demangler;

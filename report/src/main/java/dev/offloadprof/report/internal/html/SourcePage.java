@@ -1,7 +1,7 @@
 package dev.offloadprof.report.internal.html;
 
-import dev.offloadprof.format.coverage.Position;
-import dev.offloadprof.format.coverage.Region.Kind;
+import dev.offloadprof.format.internal.coverage.Position;
+import dev.offloadprof.format.internal.coverage.Region.Kind;
 import dev.offloadprof.report.internal.model.Branch;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.Coverage;

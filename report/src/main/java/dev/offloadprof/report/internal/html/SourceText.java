@@ -2,7 +2,7 @@ package dev.offloadprof.report.internal.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offloadprof.format.coverage.Position;
+import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.internal.output.SourceFiles;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.offloadprof.report.internal.input;
 
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.coverage.FunctionMapping;
+import dev.offloadprof.format.internal.coverage.FunctionMapping;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.WaveCounts;

@@ -1,7 +1,7 @@
 package dev.offloadprof.report.internal.input;
 
 import dev.offloadprof.codeobject.CodeObject;
-import dev.offloadprof.format.coverage.FunctionMapping;
+import dev.offloadprof.format.internal.coverage.FunctionMapping;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.offloadprof.report.internal.model;
 
-import dev.offloadprof.format.coverage.Counter;
-import dev.offloadprof.format.coverage.Position;
+import dev.offloadprof.format.internal.coverage.Counter;
+import dev.offloadprof.format.internal.coverage.Position;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.offloadprof.report.internal.model;
 
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.coverage.Counter;
-import dev.offloadprof.format.coverage.Region;
-import dev.offloadprof.format.coverage.TestVectors;
+import dev.offloadprof.format.internal.coverage.Counter;
+import dev.offloadprof.format.internal.coverage.Region;
+import dev.offloadprof.format.internal.coverage.TestVectors;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;

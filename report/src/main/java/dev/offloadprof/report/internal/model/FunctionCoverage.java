@@ -1,12 +1,12 @@
 package dev.offloadprof.report.internal.model;
 
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.coverage.Counter;
-import dev.offloadprof.format.coverage.Expressions;
-import dev.offloadprof.format.coverage.FunctionMapping;
-import dev.offloadprof.format.coverage.Position;
-import dev.offloadprof.format.coverage.Region;
-import dev.offloadprof.format.coverage.Region.Kind;
+import dev.offloadprof.format.internal.coverage.Counter;
+import dev.offloadprof.format.internal.coverage.Expressions;
+import dev.offloadprof.format.internal.coverage.FunctionMapping;
+import dev.offloadprof.format.internal.coverage.Position;
+import dev.offloadprof.format.internal.coverage.Region;
+import dev.offloadprof.format.internal.coverage.Region.Kind;
 import dev.offloadprof.report.Metric;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.offloadprof.report.internal.model;
 
-import dev.offloadprof.format.coverage.Position;
+import dev.offloadprof.format.internal.coverage.Position;
 
 /** A block that waves entered with lanes switched off. */
 public record Hotspot(

@@ -1,6 +1,6 @@
 package dev.offloadprof.report.internal.model;
 
-import dev.offloadprof.format.coverage.Position;
+import dev.offloadprof.format.internal.coverage.Position;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.offloadprof.report.internal.model;
 
-import dev.offloadprof.format.coverage.Region.Kind;
+import dev.offloadprof.format.internal.coverage.Region.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**

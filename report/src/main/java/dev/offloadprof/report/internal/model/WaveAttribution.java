@@ -1,10 +1,10 @@
 package dev.offloadprof.report.internal.model;
 
-import dev.offloadprof.format.coverage.Counter;
-import dev.offloadprof.format.coverage.Expressions;
-import dev.offloadprof.format.coverage.FunctionMapping;
-import dev.offloadprof.format.coverage.Region;
-import dev.offloadprof.format.coverage.Region.Kind;
+import dev.offloadprof.format.internal.coverage.Counter;
+import dev.offloadprof.format.internal.coverage.Expressions;
+import dev.offloadprof.format.internal.coverage.FunctionMapping;
+import dev.offloadprof.format.internal.coverage.Region;
+import dev.offloadprof.format.internal.coverage.Region.Kind;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

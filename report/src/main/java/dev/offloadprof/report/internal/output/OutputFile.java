@@ -5,10 +5,8 @@ import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.internal.model.Coverage;
 import dev.offloadprof.report.internal.model.FileCoverage;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,19 +20,8 @@ public final class OutputFile {
       throw new ReportException(output + ": is a folder, but this format is written to a file");
     } else if (Files.isRegularFile(output)) {
       refuseInput(output, coverage);
-      AtomicFile.write(output.toRealPath(), body);
-    } else if (Files.exists(output)) {
-      // A pipe or a device must not be replaced.
-      try (FileChannel channel = FileChannel.open(output, StandardOpenOption.WRITE)) {
-        body.writeTo(channel);
-      }
-    } else {
-      Path folder = output.getParent();
-      if (folder != null && !Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
-      }
-      AtomicFile.write(output, body);
     }
+    AtomicFile.writeThrough(output, body);
   }
 
   private static void refuseInput(Path output, Coverage coverage) throws IOException {

@@ -1,4 +1,4 @@
-package dev.offloadprof.format.coverage;
+package dev.offloadprof.format.internal.coverage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

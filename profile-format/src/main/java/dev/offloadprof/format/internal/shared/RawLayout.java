@@ -1,7 +1,10 @@
-package dev.offloadprof.format;
+package dev.offloadprof.format.internal.shared;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.RawFunction;
+import dev.offloadprof.format.ValueSites;
 import dev.offloadprof.format.internal.ProfileLimits;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

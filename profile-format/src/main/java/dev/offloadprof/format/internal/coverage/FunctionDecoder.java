@@ -1,8 +1,8 @@
-package dev.offloadprof.format.coverage;
+package dev.offloadprof.format.internal.coverage;
 
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.coverage.Region.Kind;
 import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.coverage.Region.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

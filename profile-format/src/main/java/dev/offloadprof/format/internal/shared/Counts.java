@@ -1,9 +1,9 @@
-package dev.offloadprof.format.merge;
+package dev.offloadprof.format.internal.shared;
 
 /** Arithmetic on LLVM's counts, which are unsigned and stop at their maximum. */
 public final class Counts {
   /** The two values above it mark functions as hot or warm. */
-  static final long MAX = -3L;
+  public static final long MAX = -3L;
 
   private Counts() {}
 
@@ -12,15 +12,15 @@ public final class Counts {
     return Long.compareUnsigned(sum, a) < 0 ? MAX : min(sum, MAX);
   }
 
-  static long multiply(long a, long b) {
+  public static long multiply(long a, long b) {
     return Math.unsignedMultiplyHigh(a, b) != 0 ? MAX : min(a * b, MAX);
   }
 
-  static long min(long a, long b) {
+  public static long min(long a, long b) {
     return Long.compareUnsigned(a, b) <= 0 ? a : b;
   }
 
-  static long max(long a, long b) {
+  public static long max(long a, long b) {
     return Long.compareUnsigned(a, b) >= 0 ? a : b;
   }
 
@@ -28,13 +28,13 @@ public final class Counts {
     return count >= 0 ? (double) count : (double) count + 0x1p64;
   }
 
-  static void addTo(long[] sums, long[] counts, long weight) {
+  public static void addTo(long[] sums, long[] counts, long weight) {
     for (int i = 0; i < sums.length; i++) {
       sums[i] = add(sums[i], multiply(counts[i], weight));
     }
   }
 
-  static void scale(long[] counts, long weight) {
+  public static void scale(long[] counts, long weight) {
     for (int i = 0; i < counts.length; i++) {
       counts[i] = multiply(counts[i], weight);
     }

@@ -1,4 +1,4 @@
-package dev.offloadprof.format.coverage;
+package dev.offloadprof.format.internal.coverage;
 
 /**
  * A reference to a count, as the mapping encodes it in an {@code int}: zero, one of the profile's

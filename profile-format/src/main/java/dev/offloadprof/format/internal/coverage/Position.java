@@ -1,4 +1,4 @@
-package dev.offloadprof.format.coverage;
+package dev.offloadprof.format.internal.coverage;
 
 /** A line and a byte column, both from 1, packed into a {@code long} that sorts in source order. */
 public final class Position {

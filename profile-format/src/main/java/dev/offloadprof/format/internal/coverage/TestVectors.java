@@ -1,4 +1,4 @@
-package dev.offloadprof.format.coverage;
+package dev.offloadprof.format.internal.coverage;
 
 import dev.offloadprof.format.ProfileFormatException;
 import java.util.ArrayDeque;

@@ -1,4 +1,4 @@
-package dev.offloadprof.format;
+package dev.offloadprof.format.internal.shared;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
