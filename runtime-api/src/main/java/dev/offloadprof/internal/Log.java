@@ -1,7 +1,7 @@
 package dev.offloadprof.internal;
 
-import java.util.LinkedHashSet;
-import java.util.SequencedSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -9,7 +9,7 @@ import org.slf4j.LoggerFactory;
 public final class Log {
   private static final int REMEMBERED_WARNINGS = 256;
 
-  private final SequencedSet<String> warned = new LinkedHashSet<>();
+  private final Set<String> warned = new ConcurrentSkipListSet<>();
   private final boolean verbose;
 
   public Log(boolean verbose) {
@@ -44,16 +44,19 @@ public final class Log {
     }
   }
 
-  private synchronized boolean isNew(String message) {
-    boolean added = warned.add(message);
+  private boolean isNew(String message) {
     if (warned.size() > REMEMBERED_WARNINGS) {
-      warned.removeFirst();
+      warned.clear();
     }
-    return added;
+    return warned.add(message);
   }
 
-  /** Synchronized, since slf4j prints a warning if a second thread logs while it starts. */
-  private static synchronized Logger logger() {
-    return LoggerFactory.getLogger("dev.offloadprof");
+  private static Logger logger() {
+    return Started.LOGGER;
+  }
+
+  /** A second thread waits for this class, where slf4j would print a warning. */
+  private static final class Started {
+    static final Logger LOGGER = LoggerFactory.getLogger("dev.offloadprof");
   }
 }

@@ -4,14 +4,14 @@ import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Image;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
 
-/** The distinct instrumented code objects that the process has loaded. Thread-safe. */
+/** The distinct instrumented code objects that the process has loaded. Lock-free. */
 public final class CodeCatalog {
-  private final Map<ByteBuffer, ProfiledCode> byContents = new HashMap<>();
+  private final Map<ByteBuffer, ProfiledCode> byContents = new ConcurrentSkipListMap<>();
   private final boolean lastSlotCounts;
 
   public CodeCatalog(boolean lastSlotCounts) {
@@ -26,26 +26,22 @@ public final class CodeCatalog {
     }
     // Those for other devices are not worth keeping.
     for (CodeObject object : objects) {
-      if (isKnown(object.bytes()) || object.instrumentation().isPresent()) {
+      if (byContents.containsKey(ByteBuffer.wrap(object.bytes()))
+          || object.instrumentation().isPresent()) {
         return true;
       }
     }
     return false;
   }
 
-  private synchronized boolean isKnown(byte[] bytes) {
-    return byContents.containsKey(ByteBuffer.wrap(bytes));
-  }
-
   /** The one instance for these contents; empty if they are not instrumented. */
-  public synchronized Optional<ProfiledCode> intern(CodeObject object) throws IOException {
+  public Optional<ProfiledCode> intern(CodeObject object) throws IOException {
     byte[] bytes = object.bytes();
     ProfiledCode known = byContents.get(ByteBuffer.wrap(bytes));
     if (known != null) {
       return Optional.of(known);
     }
-    Optional<ProfiledCode> code = ProfiledCode.of(bytes, lastSlotCounts);
-    code.ifPresent(added -> byContents.put(ByteBuffer.wrap(bytes), added));
-    return code;
+    return ProfiledCode.of(bytes, lastSlotCounts)
+        .map(code -> byContents.computeIfAbsent(ByteBuffer.wrap(bytes), _ -> code));
   }
 }

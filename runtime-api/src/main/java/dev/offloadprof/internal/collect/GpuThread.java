@@ -80,7 +80,6 @@ public final class GpuThread {
     try {
       return patience.await(result, 2);
     } catch (TimeoutException e) {
-
       hangs.add(new Hang(subject, device, result));
       executor.shutdown();
       executor = newExecutor(name);

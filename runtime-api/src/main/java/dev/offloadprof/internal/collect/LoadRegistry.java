@@ -25,6 +25,9 @@ public final class LoadRegistry {
   /** By the address of the first counter. Empty while that load is being set up. */
   private final Map<Long, Optional<Load>> claims = new HashMap<>();
 
+  /** A copy, so that the application's threads need not take the lock. */
+  private volatile List<Load> all = List.of();
+
   private final long shardMemory;
   private final Log log;
 
@@ -73,11 +76,13 @@ public final class LoadRegistry {
     } else {
       claims.put(address, Optional.of(load));
       loads.add(load);
+      all = List.copyOf(loads);
     }
   }
 
   synchronized void remove(Load load) {
     loads.remove(load);
+    all = List.copyOf(loads);
     claims.values().remove(Optional.of(load));
   }
 
@@ -85,8 +90,8 @@ public final class LoadRegistry {
     return loads.contains(load);
   }
 
-  public synchronized List<Load> all() {
-    return List.copyOf(loads);
+  public List<Load> all() {
+    return all;
   }
 
   public List<Load> foundWhere(Predicate<LoadHooks.Found> test) {

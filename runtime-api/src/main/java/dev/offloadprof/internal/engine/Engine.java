@@ -58,7 +58,6 @@ final class Engine implements Profiler {
   // These belong to the worker's thread.
   private final Set<ProfiledCode> knownCode = new HashSet<>();
   private final Map<Long, ProfiledModule> nativeRegistrations = new HashMap<>();
-  private boolean dumpsPeriodically;
 
   private Engine(Settings settings, Status status) {
     this.settings = settings;
@@ -235,10 +234,7 @@ final class Engine implements Profiler {
   }
 
   private void dumpEvery(Duration interval) {
-    if (!dumpsPeriodically) {
-      dumpsPeriodically = true;
-      worker.every(interval, this::dump);
-    }
+    worker.every(interval, this::dump);
   }
 
   @Override

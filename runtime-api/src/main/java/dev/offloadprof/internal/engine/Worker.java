@@ -5,9 +5,10 @@ import dev.offloadprof.internal.Threads;
 import dev.offloadprof.internal.collect.GpuThread;
 import dev.offloadprof.internal.gpu.GpuException;
 import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -15,21 +16,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The thread that owns the counts and the files. It does one thing at a time, in order. */
 final class Worker {
-  private final ScheduledThreadPoolExecutor executor;
+  /**
+   * Lock-free, since the application's threads and the one that answers the hooks both add to it.
+   */
+  private final BlockingQueue<Runnable> tasks = new LinkedTransferQueue<>();
+
+  private final Thread thread;
   private final long stuckAfterNanos;
   private final Log log;
   private volatile long lastProgress = System.nanoTime();
   private volatile boolean busy;
-  private volatile @Nullable Thread thread;
+  private @Nullable Periodic periodic;
 
   Worker(ThreadFactory factory, Duration stuckAfter, Log log) {
-    this.executor = new ScheduledThreadPoolExecutor(1, factory);
     this.stuckAfterNanos = stuckAfter.toNanos();
     this.log = log;
+    this.thread = factory.newThread(this::serve);
   }
 
   void start() {
-    executor.prestartCoreThread();
+    thread.start();
   }
 
   /** Shows that the current task is getting somewhere, however long it takes in all. */
@@ -45,7 +51,8 @@ final class Worker {
     if (Thread.currentThread().equals(thread)) {
       return task.run();
     }
-    Future<T> result = executor.submit(() -> run(task));
+    FutureTask<T> result = new FutureTask<>(task::run);
+    tasks.add(result);
     while (true) {
       try {
         long left = busy ? lastProgress + stuckAfterNanos - System.nanoTime() : stuckAfterNanos;
@@ -66,37 +73,59 @@ final class Worker {
   }
 
   void later(Runnable task) {
-    executor.execute(logging(task));
+    tasks.add(task);
   }
 
+  /** For the worker's thread. Only the first call has an effect. */
   void every(Duration interval, Runnable task) {
-    long nanos = interval.toNanos();
-    Future<?> _ =
-        executor.scheduleWithFixedDelay(logging(task), nanos, nanos, TimeUnit.NANOSECONDS);
+    if (periodic == null) {
+      periodic = new Periodic(interval.toNanos(), task);
+      periodic.due = System.nanoTime() + periodic.nanos;
+    }
   }
 
-  private Runnable logging(Runnable task) {
-    return () -> {
+  private void serve() {
+    while (true) {
       try {
-        run(
-            () -> {
-              task.run();
-              return task;
-            });
-      } catch (GpuException | RuntimeException | Error e) {
-        log.bug(e);
+        Periodic repeated = periodic;
+        long wait = repeated == null ? Long.MAX_VALUE : repeated.due - System.nanoTime();
+        Runnable task = tasks.poll(wait, TimeUnit.NANOSECONDS);
+        if (task != null) {
+          run(task);
+        }
+        if (repeated != null && repeated.due - System.nanoTime() <= 0) {
+          try {
+            run(repeated.task);
+          } finally {
+            repeated.due = System.nanoTime() + repeated.nanos;
+          }
+        }
+      } catch (InterruptedException | RuntimeException | Error e) {
+        // Not even a log that fails may end this thread: it holds the counts.
       }
-    };
+    }
   }
 
-  private <T> T run(GpuThread.Task<T> task) throws GpuException {
-    thread = Thread.currentThread();
+  private void run(Runnable task) {
     noteProgress();
     busy = true;
     try {
-      return task.run();
+      task.run();
+    } catch (RuntimeException | Error e) {
+      log.bug(e);
     } finally {
       busy = false;
+    }
+  }
+
+  private static final class Periodic {
+    final long nanos;
+    final Runnable task;
+    long due;
+
+    Periodic(long nanos, Runnable task) {
+      this.nanos = nanos;
+      this.task = task;
     }
   }
 }
