@@ -35,7 +35,6 @@ final class KernelRunner implements AutoCloseable {
 
   /** Fills the input with a kernel of {@code plain}, often enough to raise the GPU's clock. */
   KernelRunner(Path plain) throws IOException {
-
     in = gpu.allocate(4L * BenchKernel.WORDS);
     out = gpu.allocate(4L * BenchKernel.WORDS);
     start = cuda.get("cuEventCreate", RESULT, 0);

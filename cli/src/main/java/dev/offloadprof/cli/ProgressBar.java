@@ -13,14 +13,12 @@ final class ProgressBar implements Progress, AutoCloseable {
   private static final String ERASE_LINE = "\r\033[K";
 
   private final PrintWriter terminal;
-
   private final LongSupplier nanoTime;
   private long nextDraw;
   private boolean visible;
 
   ProgressBar(PrintWriter terminal, LongSupplier nanoTime) {
     this.terminal = terminal;
-
     this.nanoTime = nanoTime;
     nextDraw = nanoTime.getAsLong() + FIRST_DRAW_NANOS;
   }

@@ -175,6 +175,8 @@ class KernelCompilerTest {
         .hasMessageContaining("is a source");
     assertThatThrownBy(() -> compile(request(Mode.PGO, "gfx942").withClangFlags("-fsyntax-only")))
         .hasMessageContaining("Leave it out");
+    assertThatThrownBy(() -> compile(request(Mode.PGO, "gfx942").withClangFlags("-MD")))
+        .hasMessageContaining("No dependency file");
     assertThatThrownBy(() -> KernelCompiler.using(folder.resolve("none")))
         .hasMessageContaining("Install clang 23");
   }

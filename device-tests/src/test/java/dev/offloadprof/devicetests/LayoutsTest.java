@@ -189,7 +189,6 @@ class LayoutsTest {
 
   private static void store(Session.Loaded module, String array, int index, long... values) {
     try (Arena arena = Arena.ofConfined()) {
-
       module
           .gpu()
           .api()

@@ -29,6 +29,9 @@ public final class Build implements AutoCloseable {
   private static final Set<String> WRITE_NO_CODE =
       Set.of("-E", "-M", "-MM", "-###", "-fsyntax-only");
 
+  /** Their file would name the temporary folder, and only the last source. */
+  private static final Set<String> WRITE_DEPENDENCIES = Set.of("-MD", "-MMD");
+
   private static final List<String> NO_PASSES = List.of("-Xclang", "-disable-llvm-passes");
 
   /** Counting calls look costly to the unroller, though the rewriting will make them cheap. */
@@ -61,6 +64,12 @@ public final class Build implements AutoCloseable {
       if (WRITE_NO_CODE.contains(flag)) {
         throw new CompileException(
             "With %s clang writes no code. Leave it out, or run clang yourself.".formatted(flag));
+      }
+      if (WRITE_DEPENDENCIES.contains(flag)) {
+        throw new CompileException(
+            "No dependency file can be written. Leave out "
+                + flag
+                + ", or run clang -M with the flags from --print-flags.");
       }
     }
     return new Build(clang, request, Files.createTempDirectory("offloadprof"));
