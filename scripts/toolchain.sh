@@ -32,7 +32,7 @@ real_folder() {
 }
 
 find_jdk() {
-  local home
+  local home store
   for home in "${JAVA_HOME:-}" "$(real_folder javac)/.." /usr/lib/jvm/*; do
     if [[ -x $home/bin/javac ]] && grep -qs '^JAVA_VERSION="25' "$home/release"; then
       (cd "$home" && pwd)
@@ -40,6 +40,10 @@ find_jdk() {
     fi
   done
   install jdk 'JDK 25' openjdk=25
+  # Like a distribution's JDK, trust what the system trusts, such as a company's proxy.
+  for store in /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts; do
+    [[ ! -s $store ]] || ln -sf "$store" "$toolchain/jdk/lib/jvm/lib/security/cacerts"
+  done
   echo "$toolchain/jdk/lib/jvm"
 }
 
