@@ -13,8 +13,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Writes the index and one page for each source file. They need no server and no network. */
@@ -79,8 +82,15 @@ public final class HtmlReport {
 
   private void writeIndex(OutputFolder output) throws IOException {
     IdentityHashMap<Hotspot, String> excerpts = new IdentityHashMap<>();
+    Map<String, List<Hotspot>> byPath = new LinkedHashMap<>();
     for (Hotspot hotspot : ranking.hotspots()) {
-      excerpts.put(hotspot, SourceText.of(hotspot.file().path()).excerptOfLine(hotspot.line()));
+      byPath.computeIfAbsent(hotspot.file().path(), _ -> new ArrayList<>()).add(hotspot);
+    }
+    for (Map.Entry<String, List<Hotspot>> file : byPath.entrySet()) {
+      SourceText source = SourceText.of(file.getKey());
+      for (Hotspot hotspot : file.getValue()) {
+        excerpts.put(hotspot, source.excerptOfLine(hotspot.line()));
+      }
     }
     try (OutputStream out = output.create(Html.INDEX)) {
       new IndexPage(coverage, root, pages, new Html(new TextSink(out))).write(ranking, excerpts);
