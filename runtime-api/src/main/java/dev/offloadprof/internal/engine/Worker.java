@@ -80,7 +80,6 @@ final class Worker {
   void every(Duration interval, Runnable task) {
     if (periodic == null) {
       periodic = new Periodic(interval.toNanos(), task);
-      periodic.due = System.nanoTime() + periodic.nanos;
     }
   }
 
@@ -88,17 +87,13 @@ final class Worker {
     while (true) {
       try {
         Periodic repeated = periodic;
-        long wait = repeated == null ? Long.MAX_VALUE : repeated.due - System.nanoTime();
+        long wait = repeated == null ? Long.MAX_VALUE : repeated.nanosLeft();
         Runnable task = tasks.poll(wait, TimeUnit.NANOSECONDS);
         if (task != null) {
           run(task);
         }
-        if (repeated != null && repeated.due - System.nanoTime() <= 0) {
-          try {
-            run(repeated.task);
-          } finally {
-            repeated.due = System.nanoTime() + repeated.nanos;
-          }
+        if (repeated != null && repeated.nanosLeft() <= 0) {
+          run(repeated);
         }
       } catch (InterruptedException | RuntimeException | Error e) {
         // Not even a log that fails may end this thread: it holds the counts.
@@ -118,14 +113,28 @@ final class Worker {
     }
   }
 
-  private static final class Periodic {
-    final long nanos;
-    final Runnable task;
-    long due;
+  /** A task that is due again a fixed time after each run has ended. */
+  private static final class Periodic implements Runnable {
+    private final long nanos;
+    private final Runnable task;
+    private long lastEnd = System.nanoTime();
 
     Periodic(long nanos, Runnable task) {
       this.nanos = nanos;
       this.task = task;
+    }
+
+    long nanosLeft() {
+      return lastEnd + nanos - System.nanoTime();
+    }
+
+    @Override
+    public void run() {
+      try {
+        task.run();
+      } finally {
+        lastEnd = System.nanoTime();
+      }
     }
   }
 }
