@@ -21,6 +21,7 @@
     <module>test-support</module>
     <module>profile-format</module>
     <module>code-object</module>
+    <module>instrument/ptx</module>
     <module>runtime-api</module>
     <module>hip-bindings</module>
     <module>cuda-bindings</module>
@@ -73,6 +74,11 @@
       <dependency>
         <groupId>dev.offloadprof</groupId>
         <artifactId>offloadprof-code-object</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offloadprof</groupId>
+        <artifactId>offloadprof-ptx</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

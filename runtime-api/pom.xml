@@ -21,6 +21,10 @@
       <artifactId>offloadprof-code-object</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-ptx</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

@@ -75,6 +75,11 @@
       </dependency>
       <dependency>
         <groupId>dev.offloadprof</groupId>
+        <artifactId>offloadprof-ptx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offloadprof</groupId>
         <artifactId>offloadprof-report</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -7,5 +7,11 @@ module dev.offloadprof.codeobject {
 
   exports dev.offloadprof.codeobject to
       dev.offloadprof,
+      dev.offloadprof.ptx,
       dev.offloadprof.report;
+  exports dev.offloadprof.codeobject.rewritten to
+      dev.offloadprof.ptx,
+      dev.offloadprof.report;
+  exports dev.offloadprof.codeobject.internal.nvptx to
+      dev.offloadprof.ptx;
 }

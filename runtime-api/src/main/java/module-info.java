@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.offloadprof {
   requires dev.offloadprof.codeobject;
   requires dev.offloadprof.format;
+  requires dev.offloadprof.ptx;
   requires org.slf4j;
   requires static java.management;
   requires static jdk.jfr;

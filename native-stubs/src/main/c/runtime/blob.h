@@ -10,8 +10,10 @@ struct blob {
   _Alignas(16) unsigned char bytes[];
 };
 
-// Zeroed, with one reference. NULL if there is no memory.
+// Zeroed, with one reference. A NUL follows the bytes, so text needs none. NULL if there is no
+// memory.
 struct blob *blob_create(size_t size);
+struct blob *blob_copy(const void *bytes, size_t size);
 
 // Both accept NULL.
 struct blob *blob_retain(struct blob *blob);

@@ -4,7 +4,9 @@
 #include "entry_points.h"
 #include "hsa_hooks.h"
 #include "monitor.h"
+#include "nvrtc_hooks.h"
 #include "offloadprof.h"
+#include "policy.h"
 
 unsigned offloadprof_interface_version(void) { return OFFLOADPROF_INTERFACE_VERSION; }
 
@@ -19,6 +21,8 @@ int offloadprof_start(unsigned what, const char *cuda_library, unsigned wait_ms)
   }
   if ((what & OFFLOADPROF_CUDA) && cuda_hooks_install(cuda_library ?: "libcuda.so.1"))
     installed |= OFFLOADPROF_CUDA;
+  if ((installed & OFFLOADPROF_CUDA) && policy_rewrites())
+    nvrtc_hooks_install();
   entry_points_report_rivals();
   return installed;
 }

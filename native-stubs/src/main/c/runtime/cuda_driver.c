@@ -31,8 +31,36 @@ const char *cuda_driver_bind(void *library) {
   REQUIRE(cuMemGetAddressRange_v2);
   REQUIRE(cuMemcpyDtoHAsync_v2);
 #undef REQUIRE
-  cuda.cuLibraryGetModule = dlsym(library, "cuLibraryGetModule");
+#define BIND(name) cuda.name = dlsym(library, #name)
+  BIND(cuLibraryGetModule);
+  BIND(cuCtxGetDevice);
+  BIND(cuDeviceGetAttribute);
+  BIND(cuGetErrorName);
+  BIND(cuModuleLoadDataEx);
+  BIND(cuModuleUnload);
+  BIND(cuModuleGetFunction);
+  BIND(cuFuncGetAttribute);
+  BIND(cuLibraryLoadData);
+  BIND(cuLibraryUnload);
+  BIND(cuLibraryGetKernel);
+  BIND(cuKernelGetAttribute);
+  BIND(cuLinkCreate_v2);
+  BIND(cuLinkAddData_v2);
+  BIND(cuLinkAddFile_v2);
+  BIND(cuLinkComplete);
+  BIND(cuLinkDestroy);
+#undef BIND
   return NULL;
+}
+
+int cuda_driver_relax(void) {
+  int mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  cuda.cuThreadExchangeStreamCaptureMode(&mode);
+  return mode;
+}
+
+void cuda_driver_restore(int capture_mode) {
+  cuda.cuThreadExchangeStreamCaptureMode(&capture_mode);
 }
 
 // Until leave(), this thread may allocate and copy without invalidating anybody's stream capture.
@@ -48,7 +76,7 @@ static bool enter(cu_handle context, int *capture_mode) {
 
 static void leave(int capture_mode) {
   cu_handle context;
-  cuda.cuThreadExchangeStreamCaptureMode(&capture_mode);
+  cuda_driver_restore(capture_mode);
   cuda.cuCtxPopCurrent_v2(&context);
 }
 

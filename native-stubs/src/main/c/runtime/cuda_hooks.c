@@ -1,5 +1,7 @@
 #include "cuda_hooks.h"
 
+#include "cuda_linker.h"
+#include "cuda_rewriter.h"
 #include "cuda_tracker.h"
 #include "linker.h"
 #include "monitor.h"
@@ -30,27 +32,70 @@ static _Thread_local bool inside_hook;
 
 static void substitute(const char *name, void **function);
 
+// Where the hook will return to, which tells the library that called it.
+#define CALLER __builtin_return_address(0)
+
+static void loaded(cu_handle *handle, struct cuda_load *load) {
+  struct image image = cuda_rewriter_replace(handle, load);
+  (load->is_library ? cuda_tracker_library_loaded : cuda_tracker_module_loaded)(*handle, image);
+}
+
+// The driver overwrites some options, so the load is described before it runs.
+#define HOOK_LOAD(name, parameters, arguments, ...)                                                \
+  HOOK(name, parameters, arguments, ({                                                             \
+         struct cuda_load load = {.caller = CALLER, __VA_ARGS__};                                  \
+         real_##name arguments ?: (loaded(handle, &load), CU_SUCCESS);                             \
+       }))
+
 // clang-format off
-HOOK_AFTER(cuModuleLoad, (cu_handle *module, const char *path), (module, path),
-           cuda_tracker_module_loaded(*module, image_from_file(path)))
-HOOK_AFTER(cuModuleLoadData, (cu_handle *module, const void *image), (module, image),
-           cuda_tracker_module_loaded(*module, image_from_pointer(image)))
-HOOK_AFTER(cuModuleLoadFatBinary, (cu_handle *module, const void *image), (module, image),
-           cuda_tracker_module_loaded(*module, image_from_pointer(image)))
-HOOK_AFTER(cuModuleLoadDataEx,
-           (cu_handle *module, const void *image, unsigned count, void *options, void *values),
-           (module, image, count, options, values),
-           cuda_tracker_module_loaded(*module, image_from_pointer(image)))
-HOOK_AFTER(cuLibraryLoadData,
-           (cu_handle *library, const void *image, void *jit_options, void *jit_values,
-            unsigned jit_count, void *options, void *values, unsigned count),
-           (library, image, jit_options, jit_values, jit_count, options, values, count),
-           cuda_tracker_library_loaded(*library, image_from_pointer(image)))
-HOOK_AFTER(cuLibraryLoadFromFile,
-           (cu_handle *library, const char *path, void *jit_options, void *jit_values,
-            unsigned jit_count, void *options, void *values, unsigned count),
-           (library, path, jit_options, jit_values, jit_count, options, values, count),
-           cuda_tracker_library_loaded(*library, image_from_file(path)))
+HOOK_LOAD(cuModuleLoad, (cu_handle *handle, const char *path), (handle, path), .path = path)
+HOOK_LOAD(cuModuleLoadData, (cu_handle *handle, const void *image), (handle, image), .image = image)
+HOOK_LOAD(cuModuleLoadFatBinary, (cu_handle *handle, const void *image), (handle, image),
+          .image = image)
+HOOK_LOAD(cuModuleLoadDataEx,
+          (cu_handle *handle, const void *image, unsigned count, void *options, void *values),
+          (handle, image, count, options, values),
+          .image = image, .jit = options_of_jit(count, options, values))
+HOOK_LOAD(cuLibraryLoadData,
+          (cu_handle *handle, const void *image, void *jit_options, void *jit_values,
+           unsigned jit_count, void *options, void *values, unsigned count),
+          (handle, image, jit_options, jit_values, jit_count, options, values, count),
+          .image = image, .jit = options_of_jit(jit_count, jit_options, jit_values),
+          .is_library = true, .library = options_of_library(count, options, values))
+HOOK_LOAD(cuLibraryLoadFromFile,
+          (cu_handle *handle, const char *path, void *jit_options, void *jit_values,
+           unsigned jit_count, void *options, void *values, unsigned count),
+          (handle, path, jit_options, jit_values, jit_count, options, values, count),
+          .path = path, .jit = options_of_jit(jit_count, jit_options, jit_values),
+          .is_library = true, .library = options_of_library(count, options, values))
+
+#define HOOK_LINK(suffix)                                                                          \
+  HOOK(cuLinkCreate##suffix, (unsigned count, void *options, void *values, cu_handle *link),       \
+       (count, options, values, link), ({                                                          \
+         struct options jit = options_of_jit(count, options, values);                              \
+         real_cuLinkCreate##suffix(count, options, values, link)                                   \
+             ?: (cuda_linker_created(*link, &jit, CALLER), CU_SUCCESS);                            \
+       }))                                                                                         \
+  HOOK(cuLinkAddData##suffix,                                                                      \
+       (cu_handle link, int type, void *data, size_t size, const char *name, unsigned count,       \
+        void *options, void *values),                                                              \
+       (link, type, data, size, name, count, options, values), ({                                  \
+         struct options jit = options_of_jit(count, options, values);                              \
+         real_cuLinkAddData##suffix(link, type, data, size, name, count, options, values)          \
+             ?: (cuda_linker_data_added(link, type, data, size, &jit), CU_SUCCESS);                \
+       }))                                                                                         \
+  HOOK(cuLinkAddFile##suffix,                                                                      \
+       (cu_handle link, int type, const char *path, unsigned count, void *options, void *values),  \
+       (link, type, path, count, options, values), ({                                              \
+         struct options jit = options_of_jit(count, options, values);                              \
+         real_cuLinkAddFile##suffix(link, type, path, count, options, values)                      \
+             ?: (cuda_linker_file_added(link, type, path, &jit), CU_SUCCESS);                      \
+       }))
+HOOK_LINK()
+HOOK_LINK(_v2)
+HOOK_AFTER(cuLinkComplete, (cu_handle link, void **cubin, size_t *size), (link, cubin, size),
+           cuda_linker_completed(link, cubin, size))
+HOOK(cuLinkDestroy, (cu_handle link), (link), (cuda_linker_forget(link), real_cuLinkDestroy(link)))
 
 HOOK_AFTER(cuCtxCreate_v2, (cu_handle *context, unsigned flags, int device),
            (context, flags, device), cuda_tracker_context_created(*context))
@@ -87,6 +132,14 @@ HOOK_END(cuDevicePrimaryCtxReset_v2, int, cuda_tracker_reset_primary)
   X(cuModuleLoadDataEx, 2010) \
   X(cuLibraryLoadData, 12000) \
   X(cuLibraryLoadFromFile, 12000) \
+  X(cuLinkCreate, 5050) \
+  X(cuLinkCreate_v2, 6050) \
+  X(cuLinkAddData, 5050) \
+  X(cuLinkAddData_v2, 6050) \
+  X(cuLinkAddFile, 5050) \
+  X(cuLinkAddFile_v2, 6050) \
+  X(cuLinkComplete, 5050) \
+  X(cuLinkDestroy, 5050) \
   X(cuCtxCreate_v2, 3020) \
   X(cuCtxCreate_v3, 11040) \
   X(cuCtxCreate_v4, 12050) \

@@ -158,8 +158,8 @@ static struct finding examine(struct span span) {
              : examine_elf_or_text(span);
 }
 
-static struct image take(uintptr_t start, struct finding finding) {
-  if (finding.verdict < IMAGE_COMPRESSED)
+static struct image take(uintptr_t start, struct finding finding, enum image_verdict wanted) {
+  if (finding.verdict < wanted)
     return (struct image){finding.verdict, NULL};
   struct blob *copy = finding.size <= MAX_IMAGE_SIZE ? blob_create(finding.size) : NULL;
   if (!copy) {
@@ -172,12 +172,16 @@ static struct image take(uintptr_t start, struct finding finding) {
   return (struct image){finding.verdict, copy};
 }
 
-struct image image_from_pointer(const void *address) {
+static struct image at_pointer(const void *address, enum image_verdict wanted) {
   struct span span = {(uintptr_t)address, MAX_IMAGE_SIZE};
   struct fatbin_wrapper wrapper;
   if (read_at(span, 0, &wrapper, sizeof wrapper) && wrapper.magic == FATBIN_WRAPPER_MAGIC)
     span.start = wrapper.fatbin;
-  return take(span.start, examine(span));
+  return take(span.start, examine(span), wanted);
+}
+
+struct image image_from_pointer(const void *address) {
+  return at_pointer(address, IMAGE_COMPRESSED);
 }
 
 struct image image_from_elf(uintptr_t address, size_t size) {
@@ -185,10 +189,11 @@ struct image image_from_elf(uintptr_t address, size_t size) {
   Elf64_Ehdr header;
   if (!read_elf_header(span, &header))
     return (struct image){IMAGE_UNREADABLE, NULL};
-  return take(address, (struct finding){examine_elf(span, &header).verdict, size});
+  return take(address, (struct finding){examine_elf(span, &header).verdict, size},
+              IMAGE_COMPRESSED);
 }
 
-struct image image_from_file(const char *path) {
+static struct image in_file(const char *path, enum image_verdict wanted) {
   struct image image = {IMAGE_UNREADABLE, NULL};
   int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (file < 0)
@@ -200,8 +205,14 @@ struct image image_from_file(const char *path) {
   close(file);
   if (mapping != MAP_FAILED) {
     struct span span = {(uintptr_t)mapping, (uint64_t)status.st_size};
-    image = take(span.start, examine(span));
+    image = take(span.start, examine(span), wanted);
     munmap(mapping, span.size);
   }
   return image;
+}
+
+struct image image_from_file(const char *path) { return in_file(path, IMAGE_COMPRESSED); }
+
+struct image image_copy(const void *address, const char *path) {
+  return address ? at_pointer(address, IMAGE_PLAIN) : in_file(path, IMAGE_PLAIN);
 }

@@ -69,14 +69,18 @@ static Elf64_Sym *defining(const library_info *library, uint32_t index, const ch
                                                                                        : NULL;
 }
 
-static Elf64_Sym *find_definition(const library_info *library, const char *name) {
+// A name has several definitions if it has several versions. `after` is NULL for the first.
+static Elf64_Sym *next_definition(const library_info *library, const char *name,
+                                  const Elf64_Sym *after) {
   Elf64_Sym *symbol = NULL;
   const uint32_t *table = dynamic_table(library, DT_GNU_HASH);
   if (!table) {
     table = dynamic_table(library, DT_HASH);
-    for (uint32_t index = 0; table && !symbol && index < table[1]; index++)
-      symbol = defining(library, index, name);
-    return symbol;
+    for (uint32_t index = 0; table && index < table[1]; index++) {
+      if ((symbol = defining(library, index, name)) && (!after || symbol > after))
+        return symbol;
+    }
+    return NULL;
   }
 
   uint32_t bucket_count = table[0], first_symbol = table[1], filter_words = table[2];
@@ -85,11 +89,16 @@ static Elf64_Sym *find_definition(const library_info *library, const char *name)
   for (const char *c = name; *c; c++)
     hash = hash * 33 + (unsigned char)*c;
   for (uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0; index; index++) {
-    bool is_last = chain[index - first_symbol] & 1;
-    if ((symbol = defining(library, index, name)) || is_last)
+    if ((symbol = defining(library, index, name)) && (!after || symbol > after))
+      return symbol;
+    if (chain[index - first_symbol] & 1) // the last of its bucket
       break;
   }
-  return symbol;
+  return NULL;
+}
+
+static Elf64_Sym *find_definition(const library_info *library, const char *name) {
+  return next_definition(library, name, NULL);
 }
 
 static bool overwrite(const library_info *library, uintptr_t *word, uintptr_t value) {
@@ -202,30 +211,78 @@ void linker_each_exporter(const char *symbol, void (*callback)(const char *path)
   dl_iterate_phdr(report_exporter, &(struct exporters){symbol, callback});
 }
 
-struct importer {
-  struct importer *next;
+// Libraries are listed first and opened afterwards, since the linker's list is locked meanwhile.
+struct listed {
+  struct listed *next;
   char path[];
 };
+
+static void list_library(struct listed **first, const library_info *library) {
+  struct listed *listed = malloc(sizeof *listed + strlen(library->dlpi_name) + 1);
+  if (listed) {
+    strcpy(listed->path, library->dlpi_name);
+    listed->next = *first;
+    *first = listed;
+  }
+}
+
+// Removes the first from the list. Opening it waits for a thread that is still relocating it, and
+// keeps it from being unloaded. NULL if it has been unloaded already.
+static void *open_first(struct listed **first) {
+  struct listed *listed = *first;
+  *first = listed->next;
+  void *handle = open_again(listed->path);
+  free(listed);
+  return handle;
+}
+
+struct namesakes {
+  const char *prefix;
+  struct listed *first;
+};
+
+static int list_namesake(library_info *library, size_t size, void *data) {
+  struct namesakes *list = data;
+  if (match(library, size, &(struct search){.prefix = list->prefix}))
+    list_library(&list->first, library);
+  return 0;
+}
+
+void linker_each_loaded(const char *prefix, bool (*callback)(void *library)) {
+  struct namesakes list = {prefix, NULL};
+  dl_iterate_phdr(list_namesake, &list);
+  while (list.first) {
+    void *held = open_first(&list.first);
+    if (held && !callback(held))
+      dlclose(held);
+  }
+}
+
+static int read_load_count(library_info *library, size_t size, void *count) {
+  (void)size;
+  *(unsigned long long *)count = library->dlpi_adds;
+  return 1;
+}
+
+unsigned long long linker_load_count(void) {
+  unsigned long long count = 0;
+  dl_iterate_phdr(read_load_count, &count);
+  return count;
+}
 
 struct importers {
   const library_info *exporter;
   const struct redirection *redirections;
   size_t count;
-  struct importer *first;
+  struct listed *first;
 };
 
 static int list_importer(library_info *library, size_t size, void *data) {
   (void)size;
   struct importers *list = data;
-  if (library->dlpi_phdr == list->exporter->dlpi_phdr ||
-      !rebind(library, list->redirections, list->count, false))
-    return 0;
-  struct importer *importer = malloc(sizeof *importer + strlen(library->dlpi_name) + 1);
-  if (importer) {
-    strcpy(importer->path, library->dlpi_name);
-    importer->next = list->first;
-    list->first = importer;
-  }
+  if (library->dlpi_phdr != list->exporter->dlpi_phdr &&
+      rebind(library, list->redirections, list->count, false))
+    list_library(&list->first, library);
   return 0;
 }
 
@@ -250,25 +307,24 @@ bool linker_redirect(void *handle, const struct redirection *redirections, size_
   }
   // Backwards, and callers list the loaders first: no load is seen whose unload would not be.
   for (size_t i = count; i-- > 0;) {
-    if (*redirections[i].original &&
-        !overwrite(&exporter, &find_definition(&exporter, redirections[i].name)->st_value,
-                   (uintptr_t)redirections[i].hook - exporter.dlpi_addr))
-      return false;
+    for (Elf64_Sym *symbol = NULL;
+         (symbol = next_definition(&exporter, redirections[i].name, symbol));) {
+      if (exporter.dlpi_addr + symbol->st_value == (uintptr_t)*redirections[i].original &&
+          !overwrite(&exporter, &symbol->st_value,
+                     (uintptr_t)redirections[i].hook - exporter.dlpi_addr))
+        return false;
+    }
   }
 
   struct importers list = {&exporter, redirections, count, NULL};
   dl_iterate_phdr(list_importer, &list);
   while (list.first) {
-    struct importer *importer = list.first;
-    list.first = importer->next;
-    // Opening it waits for a thread that is still relocating it, and keeps it from being unloaded.
-    void *held = open_again(importer->path);
+    void *held = open_first(&list.first);
     library_info library;
     if (held && describe(held, &library))
       rebind(&library, redirections, count, true);
     if (held)
       dlclose(held);
-    free(importer);
   }
   return true;
 }

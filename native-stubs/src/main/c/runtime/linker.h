@@ -16,6 +16,13 @@ void linker_each_exporter(const char *symbol, void (*callback)(const char *path)
 // Whether this thread is inside dlopen or dlclose, running a constructor or a destructor.
 bool linker_is_our_caller(void);
 
+// Calls back with a handle on each loaded library whose file name starts with the prefix. The
+// callback returns whether it keeps the handle, which keeps the library loaded.
+void linker_each_loaded(const char *prefix, bool (*callback)(void *library));
+
+// A number that grows whenever a library is loaded.
+unsigned long long linker_load_count(void);
+
 struct redirection {
   const char *name;
   void *hook;

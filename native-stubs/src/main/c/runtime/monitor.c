@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { WAIT_UNDER_LINKER_MS = 500 };
+enum { WAIT_UNDER_LINKER_MS = 500, WAIT_FOR_WORK_MS = 10 * 60 * 1000 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed;
@@ -51,6 +51,10 @@ struct timespec monitor_deadline(void) { return in_millis(wait_limit_ms); }
 struct timespec monitor_hook_deadline(void) {
   bool hurry = wait_limit_ms > WAIT_UNDER_LINKER_MS && linker_is_our_caller();
   return in_millis(hurry ? WAIT_UNDER_LINKER_MS : wait_limit_ms);
+}
+
+struct timespec monitor_work_deadline(void) {
+  return linker_is_our_caller() ? monitor_deadline() : in_millis(WAIT_FOR_WORK_MS);
 }
 
 bool monitor_wait_until(const struct timespec *deadline) {

@@ -15,6 +15,9 @@ struct timespec monitor_deadline(void);
 // The same, but soon if the caller holds the dynamic linker's lock, which Java may be waiting for.
 // Call it outside the monitor.
 struct timespec monitor_hook_deadline(void);
+// For a hook that waits while Java computes, which takes long for a large module but always ends.
+// Call it outside the monitor.
+struct timespec monitor_work_deadline(void);
 // Returns false, and the caller must give up, after the deadline or once stopped.
 bool monitor_wait_until(const struct timespec *deadline);
 

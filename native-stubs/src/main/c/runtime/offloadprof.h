@@ -11,7 +11,8 @@
 
 #define OFFLOADPROF_EXPORT __attribute__((visibility("default")))
 
-// Changes whenever a declaration here does. A JNI library may bring another copy of this library.
+// Changes whenever a declaration here is changed or removed. A JNI library may bring another
+// copy of this library.
 #define OFFLOADPROF_INTERFACE_VERSION 1
 
 // Also the bits of offloadprof_start's argument and result.
@@ -39,6 +40,9 @@ enum offloadprof_event_kind {
   // The image of a CUDA library is compressed. Answered with 1 if it is instrumented; only then is
   // it loaded into contexts ahead of its use.
   OFFLOADPROF_INSPECT = 9,
+  // Sent only after offloadprof_instrument; requests.h lists what the text and the image hold.
+  // Answered by offloadprof_reply.
+  OFFLOADPROF_REQUEST = 10,
 };
 
 // The image and the text are valid until the next call of offloadprof_next_event.
@@ -66,6 +70,18 @@ OFFLOADPROF_EXPORT unsigned offloadprof_interface_version(void);
 // From now on a hook waits up to `wait_ms` for each answer.
 OFFLOADPROF_EXPORT int offloadprof_start(unsigned what, const char *cuda_library, unsigned wait_ms);
 
+// What to do with CUDA code that has no counters.
+enum offloadprof_mode {
+  OFFLOADPROF_IGNORE = 0,
+  OFFLOADPROF_NOTICE = 1, // only tell Java, once, that there is some
+  OFFLOADPROF_PROFILE = 2,
+  OFFLOADPROF_COVERAGE = 3,
+};
+
+// Call it before offloadprof_start installs the CUDA hooks. Code that NVIDIA's own libraries load
+// is passed over, unless `also_nvidias` is set.
+OFFLOADPROF_EXPORT void offloadprof_instrument(enum offloadprof_mode mode, int also_nvidias);
+
 // Queues LOADED for resident code that is not yet known. Starts no runtime, waits for no answer.
 OFFLOADPROF_EXPORT void offloadprof_scan(void);
 
@@ -78,6 +94,9 @@ OFFLOADPROF_EXPORT void offloadprof_wake(void);
 
 // Lets the hook that queued the event go on.
 OFFLOADPROF_EXPORT void offloadprof_answer(uint64_t id, int value);
+
+// The same for a request. The bytes are copied.
+OFFLOADPROF_EXPORT void offloadprof_reply(uint64_t id, const void *bytes, size_t size);
 
 // Names the device memory to save when the object is unloaded, and a buffer (or 0) to free then.
 // No ranges: forgets the object. A later call replaces an earlier one. Call it before unpinning.

@@ -21,6 +21,7 @@ struct question {
   uint64_t id;
   bool answered;
   int answer;
+  struct blob *reply;
 };
 
 static struct entry *head, **tail = &head;
@@ -57,28 +58,39 @@ void queue_push(struct offloadprof_event event) {
   monitor_exit();
 }
 
-int queue_ask(struct offloadprof_event event, struct blob *image, int unanswered) {
-  event.id = queue_new_id();
-  struct question question = {.id = event.id, .answer = unanswered};
-  // Only a closing module has counts to lose by hurrying.
-  struct timespec deadline =
-      event.kind == OFFLOADPROF_MODULE_CLOSING ? monitor_deadline() : monitor_hook_deadline();
-
+static void ask(struct question *question, struct offloadprof_event event, struct blob *image,
+                struct timespec deadline) {
+  question->id = event.id = queue_new_id();
   monitor_enter();
-  question.next = questions;
-  questions = &question;
+  question->next = questions;
+  questions = question;
   bool queued = queue_push_locked(event, image);
   monitor_exit();
 
   monitor_enter();
-  while (queued && !question.answered && monitor_wait_for_java(&deadline)) {
+  while (queued && !question->answered && monitor_wait_for_java(&deadline)) {
   }
   struct question **link = &questions;
-  while (*link != &question)
+  while (*link != question)
     link = &(*link)->next;
-  *link = question.next;
+  *link = question->next;
   monitor_exit();
+}
+
+int queue_ask(struct offloadprof_event event, struct blob *image, int unanswered) {
+  struct question question = {.answer = unanswered};
+  // Only a closing module has counts to lose by hurrying.
+  ask(&question, event, image,
+      event.kind == OFFLOADPROF_MODULE_CLOSING ? monitor_deadline() : monitor_hook_deadline());
   return question.answer;
+}
+
+struct blob *queue_request(const char *text, struct blob *image) {
+  struct question question = {0};
+  struct offloadprof_event event = {
+      .kind = OFFLOADPROF_REQUEST, .runtime = OFFLOADPROF_CUDA, .text = text};
+  ask(&question, event, image, monitor_work_deadline());
+  return question.reply;
 }
 
 void queue_note(const char *format, ...) {
@@ -125,14 +137,23 @@ void offloadprof_wake(void) {
   monitor_exit();
 }
 
-void offloadprof_answer(uint64_t id, int value) {
+// Takes the reply over.
+static void answer(uint64_t id, int value, struct blob *reply) {
   monitor_enter();
   monitor_java_is_alive(false);
   for (struct question *question = questions; question; question = question->next) {
-    if (question->id == id) {
+    if (question->id == id && !question->answered) {
       question->answered = true;
       question->answer = value;
+      question->reply = blob_retain(reply);
     }
   }
   monitor_exit();
+  blob_release(reply);
+}
+
+void offloadprof_answer(uint64_t id, int value) { answer(id, value, NULL); }
+
+void offloadprof_reply(uint64_t id, const void *bytes, size_t size) {
+  answer(id, 0, blob_copy(bytes, size));
 }

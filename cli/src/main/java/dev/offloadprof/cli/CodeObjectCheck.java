@@ -51,7 +51,11 @@ final class CodeObjectCheck {
     String name = object.architecture() + ": ";
     Optional<Instrumentation> found = object.instrumentation();
     if (found.isEmpty()) {
-      findings.fault(name + "not instrumented. Build it with 'offloadprof compile'.");
+      findings.fault(
+          name
+              + "not instrumented. "
+              + (object.isPtx() ? "Run with 'offloadprof run --instrument', or build" : "Build")
+              + " it with 'offloadprof compile'.");
       return;
     }
     Instrumentation code = found.get();
@@ -85,7 +89,7 @@ final class CodeObjectCheck {
               + "it lacks our device runtime, so counting is slow. 'offloadprof compile' links it"
               + (callsRuntime ? "." : " with clang 23."));
     }
-    if (object.coverage().isEmpty()) {
+    if (object.coverage().isEmpty() && object.counterMaps().isEmpty()) {
       findings.note(
           name + "no coverage mapping: good for PGO. For reports, compile with --coverage.");
     }

@@ -33,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     usageHelpWidth = 100,
     footerHeading = "%nExamples:%n",
     footer = {
+      "  offloadprof run --instrument --report report -- java -jar app.jar",
       "  offloadprof compile -o kernels.hsaco --offload-arch=gfx1100 kernels.hip",
       "  offloadprof show profiles/",
       "  offloadprof merge -o kernels.profdata profiles/",
@@ -116,6 +117,7 @@ public final class Main {
     List<Class<?>> all =
         List.of(
             CompileCommand.class,
+            InstrumentCommand.class,
             RunCommand.class,
             MergeCommand.class,
             ShowCommand.class,

@@ -3,7 +3,6 @@ package dev.offloadprof.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.report.CoverageReport;
-import dev.offloadprof.report.Metric;
 import dev.offloadprof.report.ReportFormat;
 import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
@@ -123,15 +122,8 @@ final class ReportCommand implements Callable<Integer> {
     Path file = file();
     if (file != null) {
       Path written = report.write(format, file);
-      ReportInputs.printDevices(report, out);
-      out.println(
-          Terminal.printable(
-              "Lines "
-                  + report.total(Metric.LINE)
-                  + ", branches "
-                  + report.total(Metric.BRANCH)
-                  + "\nWrote "
-                  + written));
+      report.summary().forEach(line -> out.println(Terminal.printable(line)));
+      out.println(Terminal.printable("Wrote " + written));
     } else if (format == ReportFormat.TEXT) {
       ByteArrayOutputStream text = new ByteArrayOutputStream();
       report.write(format, text);

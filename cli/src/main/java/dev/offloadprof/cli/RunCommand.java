@@ -1,6 +1,8 @@
 package dev.offloadprof.cli;
 
 import dev.offloadprof.ProfilerOptions;
+import dev.offloadprof.format.internal.shared.FileErrors;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -8,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -26,7 +29,8 @@ import picocli.CommandLine.Spec;
     description = "Run a JVM application under the profiler.",
     customSynopsis = "offloadprof run [OPTIONS] [--] COMMAND...",
     footer = {
-      "  offloadprof run -- java -jar app.jar",
+      "  offloadprof run --instrument --report report -- java -jar app.jar",
+      "  offloadprof run --instrument=coverage --report report -- java -jar app.jar",
       "  offloadprof run --file profiles/app-%%m.profraw --interval 30s -- java -jar service.jar",
       "  offloadprof run -O shard-memory=16m -- ./start-app.sh",
       "",
@@ -34,7 +38,28 @@ import picocli.CommandLine.Spec;
       "that it starts. Signals and the exit code pass through."
     })
 final class RunCommand implements Callable<Integer> {
+  /** The values of the option {@code instrument}. */
+  enum Instrumenting {
+    OFF,
+    PROFILE,
+    COVERAGE
+  }
+
   @Spec private CommandSpec command;
+
+  @Option(
+      names = "--instrument",
+      arity = "0..1",
+      fallbackValue = "profile",
+      paramLabel = "profile|coverage",
+      description = "Add counters to CUDA code as it is loaded (default: profile).")
+  private @Nullable Instrumenting instrument;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FOLDER",
+      description = "Write a report there afterwards. Without --file, the profiles go there too.")
+  private @Nullable Path report;
 
   @Option(
       names = "--file",
@@ -65,18 +90,64 @@ final class RunCommand implements Callable<Integer> {
     if (interval != null) {
       others.put("interval", interval);
     }
-    Path scratch = Files.createTempFile("offloadprof-run", ".txt");
-    try {
-      Path list = Path.of(others.computeIfAbsent("file-list", _ -> scratch.toString()));
-      int listedBefore = listed(list).size();
+    if (instrument != null) {
+      others.put("instrument", instrument.name().toLowerCase(Locale.ROOT));
+    }
+    agentFlags(); // A bad option must be refused before the last run's profiles are removed.
+    if (report != null && Files.exists(report) && !Files.isDirectory(report)) {
+      throw new IOException(report + ": is a file, but a report needs a folder");
+    } else if (report != null
+        && !others.containsKey("file")
+        && System.getenv().getOrDefault("LLVM_PROFILE_FILE", "").isEmpty()) {
+      others.put("file", RunProfiles.prepare(report));
+    }
+
+    try (AgentList profiles = new AgentList("file-list");
+        AgentList uncounted = new AgentList("uncounted-list")) {
       Process process = start(agentFlags());
       Signals.forwardTo(process);
       int exitCode = process.waitFor();
-      List<String> profiles = listed(list);
-      new Terminal(command.commandLine())
-          .note(summary(profiles.stream().skip(listedBefore).distinct().map(Path::of).toList()));
-      return exitCode;
-    } finally {
+      boolean succeeded = finish(RunOutcome.of(profiles.newLines(), uncounted.newLines()));
+      return exitCode == 0 && !succeeded ? Main.BAD_INPUT : exitCode;
+    }
+  }
+
+  /** Returns false if a report was asked for, and there is none. */
+  private boolean finish(RunOutcome outcome) {
+    Terminal terminal = new Terminal(command.commandLine());
+    try {
+      if (report != null && !outcome.profiles().isEmpty()) {
+        outcome.report(report, terminal);
+        return true;
+      }
+    } catch (IOException e) {
+      terminal.error(FileErrors.describe(e));
+    }
+    terminal.note("offloadprof: " + outcome.describe());
+    return report == null;
+  }
+
+  /** A file that the agents append lines to: the one that its option names, or a temporary one. */
+  private final class AgentList implements Closeable {
+    private final Path scratch = Files.createTempFile("offloadprof-run", ".txt");
+    private final Path list;
+    private final int linesBefore;
+
+    AgentList(String option) throws IOException {
+      list = Path.of(others.computeIfAbsent(option, absent -> scratch.toString()));
+      linesBefore = lines().size();
+    }
+
+    List<String> newLines() throws IOException {
+      return lines().stream().skip(linesBefore).toList();
+    }
+
+    private List<String> lines() throws IOException {
+      return Files.exists(list) ? Files.readAllLines(list) : List.of();
+    }
+
+    @Override
+    public void close() throws IOException {
       Files.deleteIfExists(scratch);
     }
   }
@@ -122,26 +193,6 @@ final class RunCommand implements Callable<Integer> {
   /** The JVM knows both kinds of quotation mark there, and no escapes. */
   private static String quote(String word) {
     return "'" + word.replace("'", "'\"'\"'") + "'";
-  }
-
-  private static List<String> listed(Path list) throws IOException {
-    return Files.exists(list) ? Files.readAllLines(list) : List.of();
-  }
-
-  private static String summary(List<Path> profiles) {
-    if (profiles.isEmpty()) {
-      return "offloadprof: no profile was written; 'offloadprof doctor CODE_OBJECT' looks for the cause";
-    }
-    if (profiles.size() == 1) {
-      return "offloadprof: wrote " + profiles.getFirst();
-    }
-    return "offloadprof: wrote %d profiles in %s"
-        .formatted(
-            profiles.size(),
-            profiles.stream()
-                .map(profile -> String.valueOf(profile.getParent()))
-                .distinct()
-                .collect(Collectors.joining(", ")));
   }
 
   /** What follows the application's name is its own, also where we have an option of that name. */

@@ -36,6 +36,16 @@ final class ShowText {
             ? "U: at least 90% of the count came from full waves. D: divergent."
             : "Uniformity was not measured.");
     functions.forEach(this::printFunction);
+    printRankings(profile, functions);
+  }
+
+  /** Without each function's counts. */
+  void printSummary(ShowCommand.Shown kind) {
+    line(ProfileWords.summary(kind.profile()));
+    printRankings(kind.profile(), kind.functions());
+  }
+
+  private void printRankings(MergedProfile profile, List<ShownFunction> functions) {
     long sum = sum(profile);
     printRanking(
         "Hottest functions, by the sum of their counts:",

@@ -1,5 +1,7 @@
 package dev.offloadprof.codeobject;
 
+import dev.offloadprof.codeobject.rewritten.CounterMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -15,6 +17,10 @@ public interface CodeObject {
 
   /** The usual extension of such a file, without the dot: hsaco, ptx, cubin or elf. */
   String fileExtension();
+
+  default boolean isPtx() {
+    return false;
+  }
 
   /** {@code amdgcn-amd-amdhsa}, {@code nvptx64-nvidia-cuda}, or {@code host}. */
   String triple();
@@ -40,4 +46,14 @@ public interface CodeObject {
 
   /** The coverage mapping; empty unless the code was built with {@code -fcoverage-mapping}. */
   Optional<CoverageSections> coverage() throws CodeObjectException;
+
+  /** What the counters of rewritten PTX mean: a map for each module that went into this code. */
+  default List<CounterMap> counterMaps() throws CodeObjectException {
+    return List.of();
+  }
+
+  /** The kernels of a cubin. Other code objects do not say. */
+  default List<String> cubinKernels() throws CodeObjectException {
+    return List.of();
+  }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What an application hands to its GPU runtime: one code object, or a container of several. An
@@ -50,4 +51,17 @@ public interface Image {
    * @throws CodeObjectException if none fits; the message lists what the image has
    */
   CodeObject select(String deviceArchitecture) throws CodeObjectException;
+
+  /** The PTX that the CUDA driver would compile for a device if the image had no cubin for it. */
+  default Optional<CodeObject> selectPtx(String deviceArchitecture) throws CodeObjectException {
+    return Optional.empty();
+  }
+
+  /**
+   * The architecture that {@link #select}'s code was built for, with any suffix as in {@code
+   * sm_90a}; empty unless CUDA code fits. Nothing is unpacked.
+   */
+  default Optional<String> selectCudaTarget(String deviceArchitecture) {
+    return Optional.empty();
+  }
 }

@@ -20,6 +20,7 @@ import java.util.OptionalInt;
  * @param samplingBits n, if the code object says that 1 workgroup in 2^n counts
  * @param nonAtomic whether lanes are known to race on the counters; false if it cannot be told
  * @param shardControl the control block of our device runtime, if that is linked in
+ * @param shardsCountWaves whether a shard also has planes for full and for partial waves
  * @param anchors the symbols that give the load bias; empty on nvptx
  */
 @SuppressWarnings("ArrayRecordComponent")
@@ -37,6 +38,7 @@ public record Instrumentation(
     OptionalInt samplingBits,
     boolean nonAtomic,
     Optional<Location> shardControl,
+    boolean shardsCountWaves,
     List<Anchor> anchors) {
   public Instrumentation {
     functions = List.copyOf(functions);

@@ -42,6 +42,7 @@ record EventStruct(MemorySegment memory) {
           new HookEvent.ModuleRegistered(id, word("handle"), word("image"), (int) word("owner"));
       case 8 -> new HookEvent.ModuleClosing(id, word("handle"));
       case 9 -> new HookEvent.Inspect(id, image());
+      case 10 -> new HookEvent.Request(id, text(), image());
       default -> throw new IllegalStateException("Unknown native event " + kind);
     };
   }

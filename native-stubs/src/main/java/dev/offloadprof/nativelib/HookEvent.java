@@ -52,4 +52,7 @@ public sealed interface HookEvent {
    * if so, a {@link Loaded} follows for each context.
    */
   record Inspect(long id, byte[] image) implements HookEvent {}
+
+  /** One of the requests in requests.h. Answer with {@link NativeHooks#reply}. */
+  record Request(long id, String text, byte[] bytes) implements HookEvent {}
 }

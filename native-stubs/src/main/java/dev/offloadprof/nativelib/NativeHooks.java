@@ -1,5 +1,6 @@
 package dev.offloadprof.nativelib;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ public final class NativeHooks {
   private static final int INTERFACE_VERSION = 1;
 
   // All are looked up at once: later, a hook may be waiting under the dynamic linker's lock.
+  private final NativeLibrary library;
   private final Downcall start;
   private final Downcall scan;
   private final Downcall nextEvent;
@@ -36,7 +39,11 @@ public final class NativeHooks {
   private final Downcall stop;
   private final Downcall registerShadow;
 
+  /** Looked up only if needed, since the copy that a JNI library brings may be too old for it. */
+  private volatile @Nullable Downcall reply;
+
   private NativeHooks(NativeLibrary library) throws IOException {
+    this.library = library;
     start = library.function("offloadprof_start");
     scan = library.function("offloadprof_scan");
     nextEvent = library.function("offloadprof_next_event");
@@ -97,6 +104,23 @@ public final class NativeHooks {
         }
       }
       return result;
+    }
+  }
+
+  /**
+   * Turns {@link HookEvent.Request} on. Call it before the CUDA hooks are installed.
+   *
+   * @param mode an {@code offloadprof_mode}
+   */
+  public void instrument(int mode, boolean alsoNvidias) throws IOException {
+    reply = library.function("offloadprof_reply");
+    library.function("offloadprof_instrument").call(mode, alsoNvidias ? 1 : 0);
+  }
+
+  public void reply(long id, byte[] bytes) {
+    try (Arena arena = Arena.ofConfined()) {
+      long address = arena.allocateFrom(JAVA_BYTE, bytes).address();
+      Objects.requireNonNull(reply).call(id, address, bytes.length);
     }
   }
 

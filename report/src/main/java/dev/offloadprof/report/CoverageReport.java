@@ -4,11 +4,14 @@ import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.report.internal.html.HtmlReport;
 import dev.offloadprof.report.internal.input.CoverageLoader;
 import dev.offloadprof.report.internal.model.Coverage;
+import dev.offloadprof.report.internal.names.Demangler;
 import dev.offloadprof.report.internal.output.CoberturaWriter;
 import dev.offloadprof.report.internal.output.LcovWriter;
 import dev.offloadprof.report.internal.output.OutputFile;
+import dev.offloadprof.report.internal.output.ProfileText;
 import dev.offloadprof.report.internal.output.TextSink;
 import dev.offloadprof.report.internal.output.TextWriter;
+import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -29,6 +32,8 @@ import java.util.function.Consumer;
  * }
  */
 public final class CoverageReport {
+  private static final int SUMMARY_FUNCTIONS = 5;
+
   private final ReportRequest request;
   private final Coverage coverage;
   private final Consumer<String> warnings;
@@ -71,14 +76,55 @@ public final class CoverageReport {
     return List.copyOf(coverage.run().devices);
   }
 
+  /** A few lines for a terminal: the devices, and the totals or the busiest kernels. */
+  public List<String> summary() {
+    List<String> lines = new ArrayList<>();
+    if (!devices().isEmpty()) {
+      lines.add("Device: " + String.join(", ", devices()));
+    }
+    if (!coverage.files().isEmpty()) {
+      lines.add("Lines " + total(Metric.LINE) + ", branches " + total(Metric.BRANCH));
+    }
+    if (!coverage.profile().isEmpty()) {
+      lines.addAll(ProfileText.summary(coverage.profile(), SUMMARY_FUNCTIONS));
+      lines.addAll(coverage.profile().notes());
+    }
+    int uncounted = coverage.run().uncounted.size();
+    if (uncounted > 0) {
+      lines.add("Not counted: " + uncounted + (uncounted == 1 ? " module" : " modules"));
+    }
+    return lines;
+  }
+
+  /**
+   * Whether all counts are of source code. Those of optimised PTX are not: with them, {@link
+   * #check}, lcov and Cobertura are refused.
+   */
+  public boolean isSourceCoverage() {
+    return coverage.profile().isEmpty();
+  }
+
+  /** For the outputs that have no place for anything but coverage. */
+  private void requireSourceCoverage() throws ReportException {
+    if (!isSourceCoverage()) {
+      throw new ReportException(
+          Words.printable(Demangler.demangle(coverage.profile().functions().get(0).symbol()))
+              + " was counted as a profile of PTX, which is not coverage: a compiler merges and copies lines."
+              + " Run with --instrument=coverage, and compile with -G what NVRTC does not compile."
+              + " The formats html and text show this profile.");
+    }
+    coverage.run().uncounted.forEach(note -> warnings.accept(note.toString()));
+  }
+
   /**
    * Returns one sentence for each total that is below its minimum.
    *
    * @param minimums percentages, from 0 to 100
    * @throws ReportException if there is a minimum for MC/DC, which the code was not built to
-   *     measure
+   *     measure, or if this is not {@linkplain #isSourceCoverage source coverage}
    */
   public List<String> check(Map<Metric, Double> minimums) throws ReportException {
+    requireSourceCoverage();
     List<String> failures = new ArrayList<>();
     for (Metric metric : Metric.values()) {
       double minimum = minimums.getOrDefault(metric, 0.0);
@@ -134,6 +180,9 @@ public final class CoverageReport {
 
   /** Writes any format but HTML as UTF-8, and leaves the stream open. */
   public void write(ReportFormat format, OutputStream stream) throws IOException {
+    if (format == ReportFormat.LCOV || format == ReportFormat.COBERTURA) {
+      requireSourceCoverage();
+    }
     TextSink sink = new TextSink(stream);
     switch (format) {
       case LCOV -> LcovWriter.write(coverage, stream, progress);

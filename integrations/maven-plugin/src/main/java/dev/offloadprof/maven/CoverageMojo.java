@@ -51,7 +51,7 @@ abstract class CoverageMojo extends OffloadprofMojo {
   final String noProfile() {
     return "There is no kernel profile in "
         + profileDirectory
-        + ". The tests need prepare-agent, a GPU, and kernels built with <mode>coverage</mode>.";
+        + ". The tests need prepare-agent, a GPU, and kernels built with <mode>coverage</mode> or the option <instrument>.";
   }
 
   private static Pattern exclude(String expression) {

@@ -6,6 +6,7 @@ final class Remedies {
 
   static String forMaven(String message) {
     return message
+        .replace(" --instrument=coverage", " the option <instrument> set to coverage")
         .replace(" --object", " <objects>")
         .replace(" --source-root", " <sourceRoots>")
         .replace(" --exclude", " <excludes>")

@@ -40,7 +40,16 @@ public final class ReportMojo extends CoverageMojo {
       return;
     }
     for (ReportFormat format : wanted) {
-      getLog().info("Wrote " + report.get().write(format, outputFor(format)));
+      if (report.get().isSourceCoverage()
+          || format == ReportFormat.HTML
+          || format == ReportFormat.TEXT) {
+        getLog().info("Wrote " + report.get().write(format, outputFor(format)));
+      } else {
+        getLog()
+            .warn(
+                outputFor(format)
+                    + " is not written, since a profile of PTX is not coverage. Set the option <instrument> to coverage, and compile with -G.");
+      }
     }
   }
 

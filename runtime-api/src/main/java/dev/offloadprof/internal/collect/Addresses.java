@@ -9,7 +9,9 @@ import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.Range;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -24,6 +26,7 @@ final class Addresses {
   private final Instrumentation image;
   private final DeviceMemory memory;
   private final long bias;
+  private final Map<String, Range> globals = new HashMap<>();
 
   Addresses(Instrumentation image, DeviceMemory memory, OptionalLong knownBias)
       throws GpuException {
@@ -98,27 +101,43 @@ final class Addresses {
       ToLongFunction<InstrumentedFunction> size)
       throws GpuException {
     List<Range> parts = new ArrayList<>();
-    boolean joinable = true;
     for (InstrumentedFunction function : image.functions()) {
       Location location = where.apply(function);
       long bytes = size.applyAsLong(function);
       if (location != null && bytes > 0) {
-        parts.add(resolve(location, bytes));
-        joinable &= location instanceof Location.Virtual;
+        Range part = resolve(location, bytes);
+        // CUDA refuses a copy across two globals, even if they touch.
+        boolean startsGlobal = location instanceof Location.Symbol symbol && symbol.offset() == 0;
+        Range last = parts.isEmpty() ? null : parts.get(parts.size() - 1);
+        if (last != null && last.end() == part.address() && !startsGlobal) {
+          parts.set(parts.size() - 1, new Range(last.address(), last.size() + bytes));
+        } else {
+          parts.add(part);
+        }
       }
     }
-    return new DeviceArray(parts, joinable);
+    return new DeviceArray(parts);
+  }
+
+  private Range lookUp(String global) throws GpuException {
+    Range found = globals.get(global);
+    if (found == null) {
+      found = memory.lookUp(global);
+      globals.put(global, found);
+    }
+    return found;
   }
 
   private Range resolve(Location location, long size) throws GpuException {
     return switch (location) {
       case Location.Virtual virtual -> new Range(virtual.address() + bias, size);
       case Location.Symbol symbol -> {
-        Range found = memory.lookUp(symbol.name());
-        if (found.size() < size) {
-          throw ImageCheck.mismatch(symbol.name() + " has " + found.size() + " bytes, not " + size);
+        Range found = lookUp(symbol.name());
+        long end = symbol.offset() + size;
+        if (found.size() < end) {
+          throw ImageCheck.mismatch(symbol.name() + " has " + found.size() + " bytes, not " + end);
         }
-        yield new Range(found.address(), size);
+        yield new Range(found.address() + symbol.offset(), size);
       }
     };
   }

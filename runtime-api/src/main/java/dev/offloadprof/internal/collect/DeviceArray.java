@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One host array whose pieces lie anywhere in device memory, copied in as few calls as can be. */
+/** One host array whose pieces lie anywhere in device memory. */
 final class DeviceArray {
   /** Small enough to stay in the cache between the copy and its use. */
   private static final int SCRATCH_SIZE = 1 << 20;
@@ -21,20 +21,12 @@ final class DeviceArray {
   private static final ThreadLocal<MemorySegment> SCRATCH =
       ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(SCRATCH_SIZE, Long.BYTES));
 
-  private final List<Range> pieces = new ArrayList<>();
+  private final List<Range> pieces;
   private final List<List<Range>> batches = new ArrayList<>();
   private final long size;
 
-  /** Neighbours are joined if {@code joinable}; CUDA refuses a copy across two globals. */
-  DeviceArray(List<Range> parts, boolean joinable) {
-    for (Range part : parts) {
-      if (joinable && !pieces.isEmpty() && pieces.getLast().end() == part.address()) {
-        Range last = pieces.removeLast();
-        pieces.add(new Range(last.address(), last.size() + part.size()));
-      } else if (part.size() > 0) {
-        pieces.add(part);
-      }
-    }
+  DeviceArray(List<Range> parts) {
+    pieces = parts.stream().filter(part -> part.size() > 0).toList();
     size = pieces.stream().mapToLong(Range::size).sum();
     long room = 0;
     for (Range piece : pieces) {

@@ -38,7 +38,7 @@ final class DeviceCounters {
     this.shards = shards;
     // Shards tell by themselves whether waves were seen.
     boolean needsRecords = shards == null && code.instrumentation().waveSizeOffset().isPresent();
-    this.records = needsRecords ? addresses.records() : new DeviceArray(List.of(), false);
+    this.records = needsRecords ? addresses.records() : new DeviceArray(List.of());
   }
 
   /** All that {@link #read} reads. */

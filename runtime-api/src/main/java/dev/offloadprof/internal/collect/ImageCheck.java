@@ -22,7 +22,7 @@ final class ImageCheck {
   private ImageCheck(ProfiledCode code, Range global, Range firstRecord) {
     this.code = code;
     this.global = global;
-    this.firstRecord = new DeviceArray(List.of(firstRecord), false);
+    this.firstRecord = new DeviceArray(List.of(firstRecord));
   }
 
   static ImageCheck verify(ProfiledCode code, Addresses addresses, DeviceMemory memory)
@@ -49,7 +49,7 @@ final class ImageCheck {
       throws GpuException {
     long[] expected = table.pointers();
     Range range = new Range(table.address() + bias, (long) expected.length * Long.BYTES);
-    long[] actual = new DeviceArray(List.of(range), false).readWords(memory);
+    long[] actual = new DeviceArray(List.of(range)).readWords(memory);
     for (int i = 0; i < expected.length; i++) {
       if (expected[i] != 0 && actual[i] != expected[i] + bias) {
         throw mismatch("word " + i + " of " + table.symbol() + " points elsewhere");

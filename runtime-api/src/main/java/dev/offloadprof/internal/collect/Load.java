@@ -66,7 +66,12 @@ public final class Load {
     try {
       if (control.isPresent()) {
         shards =
-            Shards.allocate(memory, control.get(), located.counters().pieces(), shardMemory)
+            Shards.allocate(
+                    memory,
+                    control.get(),
+                    located.counters().pieces(),
+                    code.instrumentation().shardsCountWaves(),
+                    shardMemory)
                 .orElse(null);
       }
     } catch (GpuException e) {

@@ -52,7 +52,8 @@ public final class ProfiledCode {
     this.lastSlotCounts = lastSlotCounts;
   }
 
-  private static long fingerprint(byte[] bytes) {
+  /** A hash that is the same in every process. */
+  public static long fingerprint(byte[] bytes) {
     try {
       return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(bytes)).getLong();
     } catch (NoSuchAlgorithmException e) {

@@ -17,6 +17,7 @@ import java.util.Optional;
 /**
  * Copies of a module's counters that our device runtime spreads its atomics over. Each shard has
  * three planes, and each plane mirrors the span of addresses that holds the standard counters.
+ * Rewritten PTX counts waves in counters of their own, and has only the first plane.
  */
 final class Shards {
   /** {@code __offloadprof_shards}. The device uses the shards while {@code bias} is not 0. */
@@ -30,7 +31,6 @@ final class Shards {
   private static final int PARTIAL_WAVE_COUNTS = 0;
   private static final int FULL_WAVE_COUNTS = 1;
   private static final int PARTIAL_WAVES = 2;
-  private static final int PLANES = 3;
 
   /** More were no faster. */
   private static final int MOST_SHARDS = 256;
@@ -43,28 +43,33 @@ final class Shards {
   private final Range control;
   private final List<Range> counters;
   private final Range span;
+  private final int planes;
   private final int count;
   private final long buffer;
 
-  private Shards(Range control, List<Range> counters, Range span, int count, long buffer) {
+  private Shards(
+      Range control, List<Range> counters, Range span, int planes, int count, long buffer) {
     this.control = control;
     this.counters = counters;
     this.span = span;
+    this.planes = planes;
     this.count = count;
     this.buffer = buffer;
   }
 
   /** Allocates as many shards as fit in {@code limit} bytes; empty if too few do. */
   static Optional<Shards> allocate(
-      DeviceMemory memory, Range control, List<Range> counters, long limit) throws GpuException {
+      DeviceMemory memory, Range control, List<Range> counters, boolean countsWaves, long limit)
+      throws GpuException {
+    int planes = countsWaves ? PARTIAL_WAVES + 1 : 1;
     long start = counters.stream().mapToLong(Range::address).min().orElseThrow();
     long end = counters.stream().mapToLong(Range::end).max().orElseThrow();
     Range span = new Range(start, Math.ceilDiv(end - start, CACHE_LINE) * CACHE_LINE);
-    int count = (int) Long.highestOneBit(Math.min(MOST_SHARDS, limit / PLANES / span.size()));
+    int count = (int) Long.highestOneBit(Math.min(MOST_SHARDS, limit / planes / span.size()));
     if (count < FEWEST_SHARDS || span.size() > Integer.MAX_VALUE) {
       return Optional.empty();
     }
-    long size = span.size() * PLANES * count;
+    long size = span.size() * planes * count;
     long buffer = memory.allocate(size);
     try {
       memory.zero(new Range(buffer, size));
@@ -72,11 +77,11 @@ final class Shards {
       memory.free(buffer);
       throw e;
     }
-    return Optional.of(new Shards(control, counters, span, count, buffer));
+    return Optional.of(new Shards(control, counters, span, planes, count, buffer));
   }
 
   Range buffer() {
-    return new Range(buffer, span.size() * PLANES * count);
+    return new Range(buffer, span.size() * planes * count);
   }
 
   int count() {
@@ -127,10 +132,13 @@ final class Shards {
   }
 
   private long[] fold(DeviceMemory memory, int plane) throws GpuException {
+    long[] cells = new long[(int) (counters.stream().mapToLong(Range::size).sum() / Long.BYTES)];
+    if (plane >= planes) {
+      return cells;
+    }
     long start = buffer + span.size() * count * plane;
     long[] sums =
         memory.readSum(start, (int) (span.size() / Long.BYTES), count, DeviceArray.scratch());
-    long[] cells = new long[(int) (counters.stream().mapToLong(Range::size).sum() / Long.BYTES)];
     int done = 0;
     for (Range piece : counters) {
       long offset = piece.address() - span.address();

@@ -15,6 +15,8 @@ import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.gpu.LoadHooks;
 import dev.offloadprof.internal.gpu.LoadHooks.Event;
+import dev.offloadprof.internal.gpu.LoadHooks.PlainCode;
+import dev.offloadprof.internal.rewrite.Requests;
 import dev.offloadprof.internal.settings.Setting;
 import dev.offloadprof.internal.settings.Settings;
 import java.io.IOException;
@@ -53,6 +55,9 @@ final class Discovery {
   private final Duration timeout;
   private final Log log;
 
+  /** Made for the first request, so that a process which has none loads no rewriter. */
+  private @Nullable Requests requests;
+
   /** Null unless the thread is running. */
   private volatile LoadHooks.@Nullable Session running;
 
@@ -81,9 +86,24 @@ final class Discovery {
     running = hooks;
     Threads.daemon("offloadprof-loads", () -> serve(hooks, added, otherEvents)).start();
     if (settings.isOn(Setting.DISCOVER)) {
+      if (libraries.containsKey(GpuLibrary.CUDA)) {
+        handlePlainCode(hooks);
+      }
       hooks.watch(libraries);
+    } else if (!settings.is(Setting.INSTRUMENT, "off")) {
+      log.warn("The option 'instrument' has no effect with discover=false.");
     }
     catchUp(new GpuThread.Patience(timeout));
+  }
+
+  private void handlePlainCode(LoadHooks.Session hooks) throws GpuException {
+    if (!settings.is(Setting.INSTRUMENT, "off")) {
+      hooks.handlePlainCode(
+          settings.is(Setting.INSTRUMENT, "coverage") ? PlainCode.COVERAGE : PlainCode.PROFILE,
+          !settings.text(Setting.INCLUDE).isEmpty());
+    } else if (settings.path(Setting.UNCOUNTED_LIST).isPresent()) {
+      hooks.handlePlainCode(PlainCode.NOTICE, false);
+    }
   }
 
   /** Returns once all code that is resident now is in the registry. */
@@ -140,6 +160,7 @@ final class Discovery {
             case Event.Unloaded unloaded ->
                 afterSetUp(unloaded.id(), () -> otherEvents.accept(unloaded));
             case Event.Inspect inspect -> inspect.answer().accept(isInstrumented(inspect.image()));
+            case Event.Request request -> requests().submit(request);
             case Event.Warning warning -> log.warn(warning.text());
             case Event other -> otherEvents.accept(other);
           }
@@ -151,6 +172,13 @@ final class Discovery {
     }
     running = null;
     catchingUp.forEach(done -> done.complete(true));
+  }
+
+  private Requests requests() {
+    if (requests == null) {
+      requests = new Requests(settings, log);
+    }
+    return requests;
   }
 
   /** A set-up that takes too long goes on by itself, so that other events get their turn. */

@@ -21,10 +21,24 @@ public interface LoadHooks {
    */
   Session start(Optional<Path> folder, Duration timeout) throws GpuException;
 
+  /** What to do about CUDA code that has no counters. */
+  enum PlainCode {
+    NOTICE,
+    PROFILE,
+    COVERAGE
+  }
+
   /** The loaded library. */
   interface Session {
     /** Watches these runtimes' loads from now on, without initialising them. */
     void watch(Map<GpuLibrary, Path> libraries) throws GpuException;
+
+    /**
+     * Has the hooks send {@link Event.Request}s. Call it before {@link #watch}.
+     *
+     * @param alsoNvidias whether the code of NVIDIA's own libraries is of interest too
+     */
+    void handlePlainCode(PlainCode handling, boolean alsoNvidias) throws GpuException;
 
     void registerShadow(long address);
 
@@ -87,6 +101,9 @@ public interface LoadHooks {
     record ModuleClosing(long module, Runnable done) implements Event {}
 
     record DumpRequested(Consumer<Boolean> written) implements Event {}
+
+    /** One of the requests that requests.h describes. An empty reply declines it. */
+    record Request(String text, byte[] bytes, Consumer<byte[]> reply) implements Event {}
 
     record Warning(String text) implements Event {}
 

@@ -25,10 +25,16 @@ final class ProfileNaming {
   }
 
   FilePattern patternFor(ProfiledCode code) {
-    String text = settings.text(Setting.FILE);
-    if (text.isEmpty()) {
-      text = code.instrumentation().compiledFileName().orElse(DEFAULT_PATTERN);
-    }
+    return patternOr(code.instrumentation().compiledFileName().orElse(DEFAULT_PATTERN));
+  }
+
+  /** Where the profiles of rewritten PTX go. */
+  Path folder() {
+    return expand(patternOr(DEFAULT_PATTERN), 0, "0").toAbsolutePath().resolveSibling("");
+  }
+
+  private FilePattern patternOr(String fallback) {
+    String text = settings.text(Setting.FILE).isEmpty() ? fallback : settings.text(Setting.FILE);
     Optional<FilePattern> pattern = FilePattern.parse(text);
     if (pattern.isEmpty()) {
       log.warn(
@@ -41,18 +47,9 @@ final class ProfileNaming {
   /** {@code number} counts the process's distinct code objects from 0. */
   Path pathFor(ProfiledCode code, FilePattern pattern, int number) {
     CodeObject object = code.object();
-    String tmpDir = System.getenv().getOrDefault("TMPDIR", "");
-    Path expanded =
-        Path.of(
-            pattern.expand(
-                new FilePattern.Values(
-                    ProcessHandle.current().pid(),
-                    pattern.has('h') ? hostName() : "",
-                    tmpDir.isEmpty() ? System.getProperty("java.io.tmpdir", "/tmp") : tmpDir,
-                    code.fingerprint(),
-                    object.buildId().length == 0
-                        ? code.id()
-                        : HexFormat.of().formatHex(object.buildId()))));
+    String buildId =
+        object.buildId().length == 0 ? code.id() : HexFormat.of().formatHex(object.buildId());
+    Path expanded = expand(pattern, code.fingerprint(), buildId);
     String name = String.valueOf(expanded.getFileName());
     int n = pattern.merges() ? 0 : number;
     if (settings.is(Setting.NAMING, "arch")) {
@@ -64,6 +61,18 @@ final class ProfileNaming {
       name = stem + "." + plain(object.triple()) + "." + n + extension;
     }
     return expanded.resolveSibling(name).toAbsolutePath();
+  }
+
+  private static Path expand(FilePattern pattern, long signature, String buildId) {
+    String tmpDir = System.getenv().getOrDefault("TMPDIR", "");
+    return Path.of(
+        pattern.expand(
+            new FilePattern.Values(
+                ProcessHandle.current().pid(),
+                pattern.has('h') ? hostName() : "",
+                tmpDir.isEmpty() ? System.getProperty("java.io.tmpdir", "/tmp") : tmpDir,
+                signature,
+                buildId)));
   }
 
   /** A name that depends on the code object's contents alone. */

@@ -3,6 +3,7 @@ package dev.offloadprof.internal.settings;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /**
  * Every option, with its default and the values that it takes. This package runs on machines with
@@ -16,9 +17,13 @@ public enum Setting {
   SLOTS("fold", "fold-without-last", "keep"),
   SAVE_CODE_OBJECTS("true", "false"),
   FILE_LIST(Kind.PATH, ""),
+  UNCOUNTED_LIST(Kind.PATH, ""),
   INTERVAL(Kind.DURATION, "0"),
   TIMEOUT(Kind.POSITIVE_DURATION, "10s"),
   DISCOVER("true", "false"),
+  INSTRUMENT("off", "profile", "coverage"),
+  INCLUDE(Kind.REGEX, ""),
+  EXCLUDE(Kind.REGEX, ""),
   SHARD_MEMORY(Kind.SIZE, "64m"),
   HIP_LIBRARY(Kind.PATH, ""),
   CUDA_LIBRARY(Kind.PATH, ""),
@@ -30,6 +35,7 @@ public enum Setting {
     CHOICE,
     PATTERN,
     PATH,
+    REGEX,
     DURATION,
     POSITIVE_DURATION,
     SIZE
@@ -93,10 +99,19 @@ public enum Setting {
       case CHOICE -> choices.contains(value);
       case PATTERN -> FilePattern.isValid(value);
       case PATH -> !value.isEmpty() && value.indexOf('\0') < 0;
+      case REGEX -> isRegex(value);
       case SIZE -> Quantities.bytes(value) >= 0;
       case DURATION -> Quantities.millis(value) >= 0;
       case POSITIVE_DURATION -> Quantities.millis(value) > 0;
     };
+  }
+
+  private static boolean isRegex(String value) {
+    try {
+      return !Pattern.compile(value).pattern().isEmpty();
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
   }
 
   private String expected() {
@@ -104,6 +119,7 @@ public enum Setting {
       case CHOICE -> "one of " + String.join(", ", choices);
       case PATTERN -> "a file name, with any of %p, %h, %t, %b, %c, %%, and one %m or %Nm";
       case PATH -> "a path";
+      case REGEX -> "a regular expression, such as add|scale";
       case SIZE -> "a number of bytes such as 0, 512k, 64m or 1g";
       case DURATION, POSITIVE_DURATION -> "a time such as 500ms, 30s, 5m or 1h";
     };

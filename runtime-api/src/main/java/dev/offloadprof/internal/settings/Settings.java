@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** The options in force: those given, else system properties, else LLVM's variables. */
 public final class Settings {
@@ -63,6 +64,10 @@ public final class Settings {
 
   public Optional<Path> path(Setting setting) {
     return text(setting).isEmpty() ? Optional.empty() : Optional.of(Path.of(text(setting)));
+  }
+
+  public Optional<Pattern> regex(Setting setting) {
+    return text(setting).isEmpty() ? Optional.empty() : Optional.of(Pattern.compile(text(setting)));
   }
 
   public Duration duration(Setting setting) {

@@ -110,6 +110,7 @@ public final class AmdgpuInstrumentation {
         sampling.isPresent() ? Settings.samplingBits(sampling.get()) : OptionalInt.empty(),
         layout.words().isEmpty() && !isByteCoverage && AtomicAdds.areAbsent(elf, target),
         shardControl(),
+        true,
         map.anchors());
   }
 

@@ -10,6 +10,8 @@ import dev.offloadprof.codeobject.internal.nvptx.CubinGlobals;
 import dev.offloadprof.codeobject.internal.nvptx.NvptxProfile;
 import dev.offloadprof.codeobject.internal.target.CudaTarget;
 import dev.offloadprof.codeobject.internal.target.Target;
+import dev.offloadprof.codeobject.rewritten.CounterMap;
+import java.util.List;
 import java.util.Optional;
 
 /** An ELF file for an NVIDIA GPU. ptxas keeps no profile sections, only the globals. */
@@ -58,5 +60,16 @@ final class Cubin extends ElfCodeObject {
   @Override
   public Optional<CoverageSections> coverage() throws CodeObjectException {
     return new NvptxProfile(CubinGlobals.read(elf)).coverage();
+  }
+
+  @Override
+  public List<CounterMap> counterMaps() throws CodeObjectException {
+    return new NvptxProfile(CubinGlobals.read(elf)).counterMaps();
+  }
+
+  /** Only a kernel has a section for its parameters. */
+  @Override
+  public List<String> cubinKernels() throws CodeObjectException {
+    return elf.sectionNamesAfter(".nv.constant0.");
   }
 }

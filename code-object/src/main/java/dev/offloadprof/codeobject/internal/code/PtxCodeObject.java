@@ -11,6 +11,8 @@ import dev.offloadprof.codeobject.internal.nvptx.PtxGlobals;
 import dev.offloadprof.codeobject.internal.nvptx.PtxTokens;
 import dev.offloadprof.codeobject.internal.target.CudaTarget;
 import dev.offloadprof.codeobject.internal.target.Target;
+import dev.offloadprof.codeobject.rewritten.CounterMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -68,6 +70,11 @@ public final class PtxCodeObject implements TargetedCodeObject {
   }
 
   @Override
+  public boolean isPtx() {
+    return true;
+  }
+
+  @Override
   public String triple() {
     return TRIPLE;
   }
@@ -89,7 +96,7 @@ public final class PtxCodeObject implements TargetedCodeObject {
 
   @Override
   public Optional<Instrumentation> instrumentation() throws CodeObjectException {
-    return text.indexOf(ProfileSymbols.RECORD, 0) < 0
+    return text.indexOf(ProfileSymbols.RECORD, 0) < 0 && !isRewritten()
         ? Optional.empty()
         : new NvptxProfile(PtxGlobals.read(text)).instrumentation();
   }
@@ -97,5 +104,14 @@ public final class PtxCodeObject implements TargetedCodeObject {
   @Override
   public Optional<CoverageSections> coverage() throws CodeObjectException {
     return new NvptxProfile(PtxGlobals.read(text)).coverage();
+  }
+
+  @Override
+  public List<CounterMap> counterMaps() throws CodeObjectException {
+    return isRewritten() ? new NvptxProfile(PtxGlobals.read(text)).counterMaps() : List.of();
+  }
+
+  private boolean isRewritten() {
+    return text.indexOf(ProfileSymbols.REWRITTEN, 0) >= 0;
   }
 }

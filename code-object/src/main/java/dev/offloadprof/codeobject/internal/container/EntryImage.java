@@ -6,10 +6,13 @@ import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Platform;
 import dev.offloadprof.codeobject.internal.code.TargetedCodeObject;
 import dev.offloadprof.codeobject.internal.io.Limits;
+import dev.offloadprof.codeobject.internal.target.CudaTarget;
 import dev.offloadprof.codeobject.internal.target.Target;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** An image as a list of entries, each of which is unpacked only when it is asked for. */
 record EntryImage(Platform platform, List<Entry> entries) implements Image {
@@ -49,15 +52,7 @@ record EntryImage(Platform platform, List<Entry> entries) implements Image {
 
   @Override
   public CodeObject select(String deviceArchitecture) throws CodeObjectException {
-    Entry best = null;
-    int bestFit = Target.NO_FIT;
-    for (Entry entry : entries) {
-      int fit = entry.target().fit(deviceArchitecture);
-      if (fit > bestFit) {
-        best = entry;
-        bestFit = fit;
-      }
-    }
+    Entry best = bestFor(deviceArchitecture, false);
     if (best == null) {
       StringJoiner targets = new StringJoiner(", ").setEmptyValue("no device code");
       for (Entry entry : entries) {
@@ -71,6 +66,34 @@ record EntryImage(Platform platform, List<Entry> entries) implements Image {
               + "; compile for the device's architecture");
     }
     return best.open();
+  }
+
+  @Override
+  public Optional<CodeObject> selectPtx(String deviceArchitecture) throws CodeObjectException {
+    Entry best = bestFor(deviceArchitecture, true);
+    return best == null ? Optional.empty() : Optional.of(best.open());
+  }
+
+  @Override
+  public Optional<String> selectCudaTarget(String deviceArchitecture) {
+    Entry best = bestFor(deviceArchitecture, false);
+    return best != null && best.target() instanceof CudaTarget target
+        ? Optional.of(target.architecture())
+        : Optional.empty();
+  }
+
+  private @Nullable Entry bestFor(String deviceArchitecture, boolean onlyPtx) {
+    Entry best = null;
+    int bestFit = Target.NO_FIT;
+    for (Entry entry : entries) {
+      int fit = entry.target().fit(deviceArchitecture);
+      boolean isPtx = entry.target() instanceof CudaTarget target && target.isPtx();
+      if (fit > bestFit && (isPtx || !onlyPtx)) {
+        best = entry;
+        bestFit = fit;
+      }
+    }
+    return best;
   }
 
   private record Only(TargetedCodeObject open) implements Entry {

@@ -4,6 +4,7 @@ import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.internal.io.Bytes;
 import dev.offloadprof.codeobject.internal.io.Limits;
 import dev.offloadprof.codeobject.internal.io.Source;
+import dev.offloadprof.codeobject.internal.io.SymbolTally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -140,6 +141,20 @@ public final class ElfFile {
       }
     }
     return found;
+  }
+
+  /** The rest of each section's name that starts with the prefix. */
+  public List<String> sectionNamesAfter(String prefix) throws CodeObjectException {
+    SymbolTally tally = new SymbolTally();
+    List<String> names = new ArrayList<>();
+    for (Section section : sections) {
+      if (sectionNames.matches(section.nameOffset(), prefix)) {
+        String name = sectionNames.string(section.nameOffset() + prefix.length());
+        tally.add(name);
+        names.add(name);
+      }
+    }
+    return names;
   }
 
   public Optional<Section> sectionNamed(String name) {

@@ -30,6 +30,9 @@ public final class ProfileSymbols {
 
   public static final int SHARD_CONTROL_BYTES = 32;
 
+  /** Starts the name of each global that is particular to rewritten PTX. */
+  public static final String REWRITTEN = "__offloadprof_ptx_";
+
   /** One of these starts the name of each global above. */
   public static final List<String> GLOBAL_PREFIXES =
       List.of(
@@ -43,7 +46,8 @@ public final class ProfileSymbols {
           VERSION,
           FILE_NAME,
           SHARD_CONTROL,
-          SAMPLING_BITS);
+          SAMPLING_BITS,
+          REWRITTEN);
 
   private ProfileSymbols() {}
 }

@@ -13,7 +13,7 @@ import java.util.Map;
  */
 public record Global(String name, long size, Bytes initial, Map<Long, String> pointers) {
   /** All its bytes, with pointers as zeros. */
-  Bytes contents() throws CodeObjectException {
+  public Bytes contents() throws CodeObjectException {
     if (initial.length() == size) {
       return initial;
     }

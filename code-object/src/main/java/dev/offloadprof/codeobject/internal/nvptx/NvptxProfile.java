@@ -10,6 +10,8 @@ import dev.offloadprof.codeobject.internal.io.Limits;
 import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import dev.offloadprof.codeobject.internal.layout.Records;
 import dev.offloadprof.codeobject.internal.layout.Settings;
+import dev.offloadprof.codeobject.rewritten.CounterMap;
+import dev.offloadprof.codeobject.rewritten.RewrittenLayout;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.internal.shared.RawLayout;
@@ -40,8 +42,12 @@ public final class NvptxProfile {
 
   public Optional<Instrumentation> instrumentation() throws CodeObjectException {
     List<Global> records = startingWith(ProfileSymbols.RECORD);
+    List<Global> rewritten = startingWith(RewrittenLayout.RECORDS);
     if (records.isEmpty()) {
-      return Optional.empty();
+      return rewritten.isEmpty() ? Optional.empty() : Optional.of(ofRewritten(rewritten));
+    } else if (!rewritten.isEmpty()) {
+      throw new CodeObjectException(
+          "it links code that clang instrumented with rewritten PTX; instrument all of it one way");
     }
     Global first = records.getFirst();
     RawLayout layout = Records.layoutOf(first.name(), first.size());
@@ -63,8 +69,41 @@ public final class NvptxProfile {
             fileName.isPresent() ? Settings.fileName(fileName.get()) : Optional.empty(),
             sampling.isPresent() ? Settings.samplingBits(sampling.get()) : OptionalInt.empty(),
             false,
-            shardControl(),
+            shardControl(ProfileSymbols.SHARD_CONTROL),
+            true,
             List.of()));
+  }
+
+  private Instrumentation ofRewritten(List<Global> recordsOfModules) throws CodeObjectException {
+    Records decoder = new Records(RewrittenLayout.RECORD_LAYOUT);
+    List<InstrumentedFunction> functions = new ArrayList<>();
+    for (Global records : recordsOfModules) {
+      functions.addAll(RewrittenLayout.readFunctions(records, byName, decoder));
+    }
+    return new Instrumentation(
+        "rewritten PTX",
+        RewrittenLayout.RECORD_LAYOUT.version(),
+        0,
+        functions,
+        join(ProfileSymbols.NAMES, 1),
+        Long.BYTES,
+        1,
+        WARP_SIZE,
+        OptionalInt.empty(),
+        Optional.empty(),
+        OptionalInt.of(0),
+        false,
+        shardControl(RewrittenLayout.SHARD_CONTROL),
+        false,
+        List.of());
+  }
+
+  public List<CounterMap> counterMaps() throws CodeObjectException {
+    List<CounterMap> maps = new ArrayList<>();
+    for (Global map : startingWith(RewrittenLayout.MAP)) {
+      maps.add(RewrittenLayout.readMap(map));
+    }
+    return maps;
   }
 
   public Optional<CoverageSections> coverage() throws CodeObjectException {
@@ -137,8 +176,8 @@ public final class NvptxProfile {
     return new Location.Symbol(name);
   }
 
-  private Optional<Location> shardControl() throws CodeObjectException {
-    Global control = byName.get(ProfileSymbols.SHARD_CONTROL);
+  private Optional<Location> shardControl(String name) throws CodeObjectException {
+    Global control = byName.get(name);
     if (control == null) {
       return Optional.empty();
     }

@@ -4,7 +4,10 @@ import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.internal.io.Bytes;
 import java.nio.ByteBuffer;
 
-/** A cursor over PTX: words, strings and single marks, without white space and comments. */
+/**
+ * A cursor over PTX: words, strings and single marks, without white space, comments and the
+ * preprocessor's lines.
+ */
 public final class PtxTokens {
   private static final boolean[] IS_WORD_PART =
       setOf("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.%");
@@ -25,7 +28,21 @@ public final class PtxTokens {
     advance();
   }
 
-  private boolean atEnd() {
+  public PtxTokens(byte[] text) {
+    this(Bytes.of(text));
+  }
+
+  /** The offset of the token's first byte. */
+  public int start() {
+    return start;
+  }
+
+  /** The offset after the token's last byte. */
+  public int end() {
+    return end;
+  }
+
+  public boolean atEnd() {
     return start == text.length();
   }
 
@@ -40,8 +57,9 @@ public final class PtxTokens {
     if (first == '"') {
       end = after("\"", end);
     } else if (IS_WORD_PART[first]) {
-      while (IS_WORD_PART[at(end)]) {
-        end++;
+      // One colon ends a label. Two are part of a word, as in "ld.shared::cta.u32".
+      while (IS_WORD_PART[at(end)] || (at(end) == ':' && at(end + 1) == ':')) {
+        end += at(end) == ':' ? 2 : 1;
       }
     }
     return true;
@@ -87,15 +105,15 @@ public final class PtxTokens {
     return 0;
   }
 
-  boolean is(String token) {
+  public boolean is(String token) {
     return end - start == token.length() && text.matches(start, token);
   }
 
-  boolean startsWith(String prefix) {
+  public boolean startsWith(String prefix) {
     return end - start >= prefix.length() && text.matches(start, prefix);
   }
 
-  boolean isNumber() {
+  public boolean isNumber() {
     return at(start) >= '0' && at(start) <= '9';
   }
 
@@ -108,7 +126,7 @@ public final class PtxTokens {
     return found;
   }
 
-  void expect(String token) throws CodeObjectException {
+  public void expect(String token) throws CodeObjectException {
     if (!accept(token)) {
       throw unexpected("'" + token + "'");
     }
@@ -122,7 +140,7 @@ public final class PtxTokens {
   }
 
   /** Returns the token as an integer modulo 2^64, written as in C, and moves on. */
-  long takeNumber() throws CodeObjectException {
+  public long takeNumber() throws CodeObjectException {
     int digits = start;
     int radix = 10;
     if (at(start) == '0') {
@@ -146,13 +164,13 @@ public final class PtxTokens {
     return value;
   }
 
-  CodeObjectException unexpected(String wanted) {
+  public CodeObjectException unexpected(String wanted) {
     int line = 1;
     for (int i = 0; i < start; i++) {
       line += at(i) == '\n' ? 1 : 0;
     }
     return new CodeObjectException(
-        "the PTX is damaged or not as clang writes it: expected " + wanted + " in line " + line);
+        "the PTX is damaged or of an unknown form: expected " + wanted + " in line " + line);
   }
 
   private int skipBlanks(int from) {
@@ -161,7 +179,7 @@ public final class PtxTokens {
       int character = at(i);
       if (character <= ' ') {
         i++;
-      } else if (character == '/' && at(i + 1) == '/') {
+      } else if (character == '#' || (character == '/' && at(i + 1) == '/')) {
         i = after("\n", i);
       } else if (character == '/' && at(i + 1) == '*') {
         i = after("*/", i + 2);

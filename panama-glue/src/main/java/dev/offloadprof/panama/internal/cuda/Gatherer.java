@@ -38,7 +38,7 @@ final class Gatherer {
   private Gatherer(Cuda cuda, String ptx) throws GpuException {
     long module = cuda.loadModule(ptx);
     this.cuda = cuda;
-    this.gather = cuda.kernel(module, "gather");
+    this.gather = cuda.kernel(module, "offloadprof_gather");
     this.sum = cuda.kernel(module, "sum");
     this.staging = cuda.allocate(STAGING_SIZE + (long) TABLE_ENTRIES * ENTRY_WORDS * Long.BYTES);
     this.table = staging + STAGING_SIZE;

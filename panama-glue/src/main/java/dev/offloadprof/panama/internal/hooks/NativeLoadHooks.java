@@ -75,6 +75,22 @@ public final class NativeLoadHooks implements LoadHooks {
     }
 
     @Override
+    public void handlePlainCode(PlainCode handling, boolean alsoNvidias) throws GpuException {
+      int mode =
+          switch (handling) {
+            case NOTICE -> 1;
+            case PROFILE -> 2;
+            case COVERAGE -> 3;
+          };
+      try {
+        hooks.instrument(mode, alsoNvidias);
+      } catch (IOException e) {
+        throw new GpuException(
+            e.getMessage() + "; replace that file with the one in this offloadprof's jar");
+      }
+    }
+
+    @Override
     public Optional<Event> nextEvent() {
       return hooks.nextEvent().map(this::translate);
     }
@@ -91,6 +107,8 @@ public final class NativeLoadHooks implements LoadHooks {
                 e.handle(), e.imageAddress(), e.device(), () -> hooks.answer(e.id(), true));
         case HookEvent.ModuleClosing e ->
             new Event.ModuleClosing(e.handle(), () -> hooks.answer(e.id(), true));
+        case HookEvent.Request e ->
+            new Event.Request(e.text(), e.bytes(), reply -> hooks.reply(e.id(), reply));
         case HookEvent.Note e -> new Event.Warning(e.text());
         case HookEvent.Exit _ -> new Event.Exit();
       };

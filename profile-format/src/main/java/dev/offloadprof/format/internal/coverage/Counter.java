@@ -16,6 +16,11 @@ public final class Counter {
 
   private Counter() {}
 
+  /** The reference to one of the profile's counters. */
+  public static int measured(int index) {
+    return index << TAG_BITS | TAG_MEASURED;
+  }
+
   /** Whether this is one of the profile's counters, and not computed from them. */
   public static boolean isMeasured(int counter) {
     return (counter & TAG_MASK) == TAG_MEASURED;

@@ -23,6 +23,11 @@ public final class Expressions {
     this.order = operandsFirst(operands);
   }
 
+  /** For a function whose counts are all measured. */
+  public static Expressions none() throws ProfileFormatException {
+    return new Expressions(new int[0], new boolean[0]);
+  }
+
   /** Computes every count. A difference may be negative, if the counters disagree. */
   public Values evaluate(long[] counters) {
     Values values = new Values(counters, new long[order.length]);

@@ -32,7 +32,8 @@ public final class HtmlReport {
   private HtmlReport(Coverage coverage) {
     this.coverage = coverage;
     this.root = CommonFolder.of(coverage.files());
-    this.pages = new PageNames(coverage.files());
+    this.pages =
+        new PageNames("source", coverage.files().stream().map(FileCoverage::path).toList());
     Coverage.Ranking all = coverage.ranking();
     this.ranking = new Coverage.Ranking(all.first(HOTSPOTS), all.byIdleLanes());
   }
@@ -42,7 +43,7 @@ public final class HtmlReport {
       Coverage coverage, Path folder, boolean allowMissingSources, Progress progress)
       throws IOException {
     if (!allowMissingSources) {
-      SourceFiles.require(coverage.files());
+      SourceFiles.require(coverage);
     }
     try (OutputFolder output = new OutputFolder(folder)) {
       new HtmlReport(coverage).writeTo(output, progress);
@@ -59,6 +60,13 @@ public final class HtmlReport {
       }
     }
     List<FileCoverage> files = coverage.files();
+    if (!coverage.profile().isEmpty()) {
+      String index = files.isEmpty() ? Html.INDEX : ProfilePages.SECOND_INDEX;
+      ProfilePages.write(coverage.profile(), coverage.run(), index, output);
+    }
+    if (files.isEmpty()) {
+      return;
+    }
     // The index takes longest, so it starts first.
     Parallel.forEach(
         "Writing pages",
@@ -74,8 +82,8 @@ public final class HtmlReport {
   }
 
   private void writeSource(FileCoverage file, OutputFolder output) throws IOException {
-    SourceText source = SourceText.of(file.path());
-    try (OutputStream out = output.create(pages.of(file))) {
+    SourceText source = SourceText.of(file.path(), coverage.run());
+    try (OutputStream out = output.create(pages.of(file.path()))) {
       new SourcePage(coverage, file, source, new Html(new TextSink(out))).write(root);
     }
   }
@@ -87,7 +95,7 @@ public final class HtmlReport {
       byPath.computeIfAbsent(hotspot.file().path(), _ -> new ArrayList<>()).add(hotspot);
     }
     for (Map.Entry<String, List<Hotspot>> file : byPath.entrySet()) {
-      SourceText source = SourceText.of(file.getKey());
+      SourceText source = SourceText.of(file.getKey(), coverage.run());
       for (Hotspot hotspot : file.getValue()) {
         excerpts.put(hotspot, source.excerptOfLine(hotspot.line()));
       }

@@ -37,10 +37,15 @@ final class IndexPage {
     html.begin("Kernel coverage", coverage.run());
     html.tag("<h1>Kernel coverage <small>").text(root.prefix()).tag("</small></h1>");
     html.overview(coverage, coverage.summary(), coverage.waves());
+    if (!coverage.profile().isEmpty()) {
+      html.tag("<section><h2>Optimised code</h2><p>Some kernels have no coverage, but <a href=\"");
+      html.tag(ProfilePages.SECOND_INDEX).tag("\">a profile</a>.</p></section>");
+    }
+    html.uncounted(coverage.run());
     html.tag("<section id=\"divergence\"><h2>Where divergence costs most</h2>");
     if (!showWaves) {
       html.tag("<p>Divergence was not measured. That takes raw profiles from a real GPU, of")
-          .tag(" kernels built with clang 23.</p>");
+          .tag(" kernels built with clang 23 or run with --instrument=profile.</p>");
     } else if (ranking.hotspots().isEmpty()) {
       html.tag("<p>Every measured block ran in full waves.</p>");
     } else {
@@ -124,32 +129,16 @@ final class IndexPage {
   /** The columns are the names, the figures, and those of the waves. */
   private void beginTable(List<String> names, List<String> figures, boolean isRankedByFirstFigure)
       throws IOException {
-    List<String> headings = new ArrayList<>(names);
-    headings.addAll(figures);
+    List<String> all = new ArrayList<>(figures);
     if (showWaves) {
-      headings.addAll(List.of("Full waves", "Active lanes"));
+      all.addAll(List.of("Full waves", "Active lanes"));
     }
-    // On a narrow screen, the style sheet puts its heading above each figure.
-    html.tag("<div class=\"frame\"><table class=\"list\" style=\"");
-    for (int i = names.size(); i < headings.size(); i++) {
-      html.tag("--c").number(i + 1).tag(":'").tag(headings.get(i)).tag("';");
-    }
-    html.tag("\"><thead><tr>");
-    for (int i = 0; i < headings.size(); i++) {
-      html.tag(i < names.size() ? "<th class=\"name\"" : "<th");
-      html.tag(i == names.size() && isRankedByFirstFigure ? " aria-sort=\"descending\">" : ">");
-      html.tag(headings.get(i));
-    }
-    html.tag("<tbody>").endLine();
+    html.beginTable(names, all, isRankedByFirstFigure);
   }
 
   /** Starts a row. */
   private void link(FileCoverage file, int line, String label) {
-    html.tag("<tr><td class=\"name\"><a href=\"").text(pages.of(file));
-    if (line > 0) {
-      html.tag("#L").number(line);
-    }
-    html.tag("\">").text(label).tag("</a>");
+    html.rowLink(pages.of(file.path()), line, label);
   }
 
   private void ratios(List<Metric> metrics, Summary summary) {

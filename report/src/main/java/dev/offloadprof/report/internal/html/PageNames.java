@@ -1,6 +1,5 @@
 package dev.offloadprof.report.internal.html;
 
-import dev.offloadprof.report.internal.model.FileCoverage;
 import dev.offloadprof.report.internal.output.OutputFolder;
 import java.util.HashMap;
 import java.util.List;
@@ -12,22 +11,22 @@ import java.util.Objects;
 final class PageNames {
   private static final int MAX_LENGTH = 80;
 
-  private final Map<FileCoverage, String> names = new HashMap<>();
+  private final Map<String, String> names = new HashMap<>();
 
-  PageNames(List<FileCoverage> files) {
+  PageNames(String prefix, List<String> paths) {
     // Some file systems do not tell cases apart.
     Map<String, Integer> uses = new HashMap<>();
-    for (FileCoverage file : files) {
-      String stem = plainBaseName(file.path());
+    for (String path : paths) {
+      String stem = plainBaseName(path);
       String key = stem.toLowerCase(Locale.ROOT);
       int use = uses.getOrDefault(key, 0) + 1;
       uses.put(key, use);
-      names.put(file, "source" + (use == 1 ? "" : Integer.toString(use)) + "-" + stem + ".html");
+      names.put(path, prefix + (use == 1 ? "" : Integer.toString(use)) + "-" + stem + ".html");
     }
   }
 
-  String of(FileCoverage file) {
-    return Objects.requireNonNull(names.get(file));
+  String of(String path) {
+    return Objects.requireNonNull(names.get(path));
   }
 
   private static String plainBaseName(String path) {

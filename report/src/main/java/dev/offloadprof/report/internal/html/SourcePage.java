@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One source file, line by line: its count, its waves, its text and its branches. */
 final class SourcePage {
-  /** The style sheet has the classes h1 to h9. */
-  private static final int HEAT_LEVELS = 9;
 
   private final Coverage coverage;
   private final FileCoverage file;
@@ -104,7 +102,7 @@ final class SourcePage {
       html.tag("\" class=\"missed");
     } else if (counted != null) {
       double heat = Math.log((double) counted.count()) / logOfHottest;
-      html.tag("\" class=\"h").number(1 + Math.round(heat * (HEAT_LEVELS - 1)));
+      html.tag("\" class=\"h").number(1 + Math.round(heat * (Html.HEAT_LEVELS - 1)));
     }
     html.tag("\"><th><a href=\"#L").number(line).tag("\">").number(line).tag("</a><td>");
     if (counted != null) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.model.Run;
 import dev.offloadprof.report.internal.output.SourceFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +43,11 @@ final class SourceText {
     }
   }
 
-  static SourceText of(String path) throws IOException {
+  static SourceText of(String path, Run run) throws IOException {
+    byte[] compiled = run.texts.get(path);
+    if (compiled != null) {
+      return new SourceText(compiled);
+    }
     if (!SourceFiles.exists(path)) {
       return MISSING;
     }

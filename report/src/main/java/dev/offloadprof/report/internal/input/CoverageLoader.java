@@ -4,6 +4,7 @@ import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileInfo;
+import dev.offloadprof.format.internal.shared.UncountedNote;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.ProfileInput;
 import dev.offloadprof.format.merge.ProfileMerger;
@@ -12,6 +13,7 @@ import dev.offloadprof.report.Progress;
 import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.ReportRequest;
 import dev.offloadprof.report.internal.model.Coverage;
+import dev.offloadprof.report.internal.model.FunctionCoverage;
 import dev.offloadprof.report.internal.model.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,11 +41,16 @@ public final class CoverageLoader {
   private final ObjectFiles objectFiles = new ObjectFiles();
   private final FunctionTable table;
   private final Run run = new Run();
+  private final SourcePaths paths;
+  private final RewrittenCode rewritten;
 
   /** Those that were named on the command line, and then those that were saved with a profile. */
   private final List<MappedObject> objects = new ArrayList<>();
 
-  private CoverageLoader(ReportRequest request, Consumer<String> warnings, Progress progress) {
+  private CoverageLoader(ReportRequest request, Consumer<String> warnings, Progress progress)
+      throws ReportException {
+    this.paths = new SourcePaths(request.sourceRoots(), request.excludes());
+    this.rewritten = new RewrittenCode(paths, run);
     this.request = request;
     this.warnings = warnings;
     this.progress = progress;
@@ -56,7 +63,6 @@ public final class CoverageLoader {
   }
 
   private Coverage load() throws IOException {
-    SourcePaths paths = new SourcePaths(request.sourceRoots(), request.excludes());
     List<MergedProfile> profiles = frontEndProfiles();
     for (Path file : request.objects()) {
       if (objectFiles.read(file).isEmpty()) {
@@ -70,8 +76,16 @@ public final class CoverageLoader {
     for (MappedObject object : objects) {
       table.add(object);
     }
-    Coverage coverage = Coverage.of(table.functions(progress), paths, run);
-    if (coverage.files().isEmpty()) {
+    readNotes();
+
+    PtxCoverage unoptimised = new PtxCoverage();
+    PtxProfile optimised = new PtxProfile(paths);
+    rewritten.add(objects);
+    rewritten.count(profiles, unoptimised, optimised);
+    List<FunctionCoverage> functions = new ArrayList<>(table.functions(progress));
+    functions.addAll(unoptimised.functions());
+    Coverage coverage = Coverage.of(functions, optimised.result(), paths, run);
+    if (coverage.files().isEmpty() && coverage.profile().isEmpty()) {
       throw new ReportException(
           nameOf(profiles.getFirst())
               + (request.excludes().isEmpty()
@@ -79,6 +93,20 @@ public final class CoverageLoader {
                   : ": --exclude leaves out every source file"));
     }
     return coverage;
+  }
+
+  private void readNotes() throws IOException {
+    for (Path input : request.profiles()) {
+      List<Path> files =
+          Files.isDirectory(input)
+              ? ObjectFiles.findIn(input, List.of(UncountedNote.EXTENSION))
+              : List.of(input);
+      for (Path file : files) {
+        if (UncountedNote.isNamedAsOne(file)) {
+          run.uncounted.add(UncountedNote.read(file));
+        }
+      }
+    }
   }
 
   private List<MergedProfile> frontEndProfiles() throws IOException {
@@ -120,6 +148,7 @@ public final class CoverageLoader {
       List<MappedObject> saved = savedObjects(source);
       String key = saved.isEmpty() ? "" : buildOf(saved.getFirst());
       groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(source);
+      rewritten.add(saved);
       describe(source);
       progress.update("Reading code objects", ++done, allSources.size());
     }
@@ -134,9 +163,8 @@ public final class CoverageLoader {
                   .progress(this::profilesRead)
                   .merge(inputs(new Provenance(sources).files()));
       List<MappedObject> saved = savedObjects(sources.getFirst());
-      List<MappedObject> fitting =
-          table.count(profile, saved.isEmpty() ? candidatesFor(profile) : saved);
-      describe(profile, fitting);
+      List<MappedObject> candidates = saved.isEmpty() ? candidatesFor(profile) : saved;
+      describe(profile, table.count(profile, candidates));
     }
   }
 
@@ -236,7 +264,9 @@ public final class CoverageLoader {
   private static List<ProfileInput> inputs(List<Path> files) {
     List<ProfileInput> inputs = new ArrayList<>();
     for (Path file : files) {
-      inputs.add(ProfileInput.of(file));
+      if (!UncountedNote.isNamedAsOne(file)) {
+        inputs.add(ProfileInput.of(file));
+      }
     }
     return inputs;
   }

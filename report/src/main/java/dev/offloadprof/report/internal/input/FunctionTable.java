@@ -99,7 +99,10 @@ final class FunctionTable {
         throw mismatch(profile, entry.object, nameOf(entry) + " has another hash");
       }
     }
-    if (fitting.isEmpty() && !profile.functions().isEmpty() && !mayRunUnmapped(objects)) {
+    if (fitting.isEmpty()
+        && !profile.functions().isEmpty()
+        && !mayRunUnmapped(objects)
+        && !RewrittenCode.fits(profile, objects)) {
       throw mismatch(profile, objects.getFirst().file(), "they have no function in common");
     }
     if (used.size() < profile.functions().size()) {
@@ -111,6 +114,9 @@ final class FunctionTable {
   /** An object may hold nothing but code from system headers, which counts but has no mapping. */
   private static boolean mayRunUnmapped(List<MappedObject> objects) {
     for (MappedObject object : objects) {
+      if (!object.counterMaps().isEmpty()) {
+        return false;
+      }
       for (FunctionMapping mapping : object.functions()) {
         if (!mapping.isPlaceholder()) {
           return false;

@@ -5,6 +5,7 @@ import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.CoverageSections;
 import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Platform;
+import dev.offloadprof.codeobject.rewritten.CounterMap;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.internal.coverage.CoverageMappingReader;
@@ -37,9 +38,13 @@ final class ObjectFiles {
 
   /** The files at any depth whose names say that they are code objects. */
   static List<Path> findIn(Path folder) throws IOException {
+    return findIn(folder, EXTENSIONS);
+  }
+
+  static List<Path> findIn(Path folder, List<String> extensions) throws IOException {
     try (Stream<Path> files = Files.walk(folder.resolve("."))) {
       return files
-          .filter(file -> EXTENSIONS.stream().anyMatch(file.toString()::endsWith))
+          .filter(file -> extensions.stream().anyMatch(file.toString()::endsWith))
           .filter(Files::isRegularFile)
           .map(file -> folder.resolve(folder.resolve(".").relativize(file)))
           .sorted()
@@ -84,7 +89,12 @@ final class ObjectFiles {
       Optional<CoverageSections> sections = code.coverage();
       if (sections.isPresent()) {
         int id = decode(sections.get());
-        objects.add(new MappedObject(file, code, id, decoded.get(id).functions));
+        objects.add(new MappedObject(file, code, id, decoded.get(id).functions, List.of()));
+      } else {
+        List<CounterMap> maps = code.counterMaps();
+        if (!maps.isEmpty()) {
+          objects.add(new MappedObject(file, code, -1, List.of(), maps));
+        }
       }
     }
   }

@@ -13,9 +13,15 @@ import org.jspecify.annotations.Nullable;
  * All that a report shows.
  *
  * @param files sorted by path
+ * @param profile of optimised PTX, which has no part in the other figures
  * @param waves the sum over all counters; null if some were not measured
  */
-public record Coverage(List<FileCoverage> files, Summary summary, @Nullable Waves waves, Run run) {
+public record Coverage(
+    List<FileCoverage> files,
+    Summary summary,
+    @Nullable Waves waves,
+    ExecutionProfile profile,
+    Run run) {
 
   /** Says under which path a source file is reported. */
   public interface Paths {
@@ -23,7 +29,8 @@ public record Coverage(List<FileCoverage> files, Summary summary, @Nullable Wave
     @Nullable String reportedAs(String compiledPath);
   }
 
-  public static Coverage of(List<FunctionCoverage> functions, Paths paths, Run run) {
+  public static Coverage of(
+      List<FunctionCoverage> functions, ExecutionProfile profile, Paths paths, Run run) {
     Map<String, FileCoverage> byReportedPath = new TreeMap<>();
     Map<String, @Nullable FileCoverage> byCompiledPath = new HashMap<>();
     for (FunctionCoverage function : functions) {
@@ -45,7 +52,7 @@ public record Coverage(List<FileCoverage> files, Summary summary, @Nullable Wave
       summary.add(file.summary());
       waves = Waves.sum(waves, file.waves());
     }
-    return new Coverage(List.copyOf(byReportedPath.values()), summary, waves, run);
+    return new Coverage(List.copyOf(byReportedPath.values()), summary, waves, profile, run);
   }
 
   private static void distribute(

@@ -1,8 +1,13 @@
 package dev.offloadprof.report.internal.model;
 
+import dev.offloadprof.format.internal.shared.UncountedNote;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -17,6 +22,12 @@ public final class Run {
 
   /** The profiles, side files and code objects that were read. */
   public final List<Path> inputs = new ArrayList<>();
+
+  /** The sources that came within the code objects, by their reported paths. */
+  public final Map<String, byte[]> texts = new HashMap<>();
+
+  /** Code that ran without counters. */
+  public final Set<UncountedNote> uncounted = new LinkedHashSet<>();
 
   public int profiles;
   public boolean samplingUnknown;

@@ -12,8 +12,12 @@ public record CommonFolder(String prefix) {
 
   /** The files must be sorted by path. */
   public static CommonFolder of(List<FileCoverage> files) {
-    String first = files.getFirst().path();
-    String last = files.getLast().path();
+    return ofPaths(files.stream().map(FileCoverage::path).toList());
+  }
+
+  public static CommonFolder ofPaths(List<String> sorted) {
+    String first = sorted.isEmpty() ? "" : sorted.get(0);
+    String last = sorted.isEmpty() ? "" : sorted.get(sorted.size() - 1);
     int same = 0;
     while (same < first.length() && first.charAt(same) == last.charAt(same)) {
       same++;
@@ -22,6 +26,10 @@ public record CommonFolder(String prefix) {
   }
 
   public String shortName(FileCoverage file) {
-    return file.path().substring(prefix.length());
+    return shortName(file.path());
+  }
+
+  public String shortName(String path) {
+    return path.startsWith(prefix) ? path.substring(prefix.length()) : path;
   }
 }

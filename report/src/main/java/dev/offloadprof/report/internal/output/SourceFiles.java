@@ -1,6 +1,7 @@
 package dev.offloadprof.report.internal.output;
 
 import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.model.Coverage;
 import dev.offloadprof.report.internal.model.FileCoverage;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -17,10 +18,10 @@ public final class SourceFiles {
     return isPath(path) && Files.isRegularFile(Path.of(path));
   }
 
-  public static void require(List<FileCoverage> files) throws ReportException {
+  public static void require(Coverage coverage) throws ReportException {
     List<String> missing = new ArrayList<>();
-    for (FileCoverage file : files) {
-      if (!exists(file.path())) {
+    for (FileCoverage file : coverage.files()) {
+      if (!exists(file.path()) && !coverage.run().texts.containsKey(file.path())) {
         missing.add(file.path());
       }
     }

@@ -1,5 +1,6 @@
 package dev.offloadprof.report.internal.output;
 
+import dev.offloadprof.format.internal.shared.UncountedNote;
 import dev.offloadprof.report.Metric;
 import dev.offloadprof.report.Ratio;
 import dev.offloadprof.report.internal.model.Coverage;
@@ -31,8 +32,17 @@ public final class TextWriter {
   public static void write(Coverage coverage, TextSink out) throws IOException {
     TextWriter writer = new TextWriter(coverage, out);
     writer.run();
-    writer.files();
-    writer.divergence();
+    if (!coverage.files().isEmpty()) {
+      writer.files();
+      writer.divergence();
+    }
+    if (!coverage.profile().isEmpty()) {
+      writer.lines(coverage.files().isEmpty() ? List.of() : List.of(""));
+      writer.lines(ProfileText.whole(coverage.profile()));
+    }
+    for (UncountedNote note : coverage.run().uncounted) {
+      writer.lines(List.of("", note.toString()));
+    }
   }
 
   private void run() throws IOException {
@@ -126,22 +136,13 @@ public final class TextWriter {
     table(rows);
   }
 
-  /** The first and the last column hold text, and those between them numbers. */
   private void table(List<List<String>> rows) throws IOException {
-    int last = rows.getFirst().size() - 1;
-    int[] widths = new int[last];
-    for (List<String> row : rows) {
-      for (int i = 0; i < last; i++) {
-        widths[i] = Math.max(widths[i], row.get(i).length());
-      }
-    }
-    for (List<String> row : rows) {
-      StringBuilder text = new StringBuilder();
-      for (int i = 0; i < last; i++) {
-        String padding = " ".repeat(widths[i] - row.get(i).length());
-        text.append(i == 0 ? row.get(i) + padding : padding + row.get(i)).append("   ");
-      }
-      line(text.append(row.get(last)).toString().stripTrailing());
+    lines(TextTable.lines(rows));
+  }
+
+  private void lines(List<String> texts) throws IOException {
+    for (String text : texts) {
+      line(text);
     }
   }
 

@@ -1,0 +1,69 @@
+package dev.offloadprof.ptx;
+
+import dev.offloadprof.codeobject.CodeObjectException;
+import dev.offloadprof.ptx.flow.CallGraph;
+import dev.offloadprof.ptx.syntax.PtxFunction;
+import dev.offloadprof.ptx.syntax.PtxModule;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Makes a finished PTX module count. */
+public final class PtxRewriter {
+  private final PtxModule module;
+  private final CallGraph calls;
+
+  private PtxRewriter(PtxModule module) {
+    this.module = module;
+    this.calls = new CallGraph(module);
+  }
+
+  /** Reads the module, whose text has no NUL at its end. */
+  public static PtxRewriter of(byte[] ptx) throws CodeObjectException {
+    return new PtxRewriter(PtxModule.read(ptx));
+  }
+
+  public List<String> kernels() {
+    return module.functions().stream()
+        .filter(PtxFunction::isKernel)
+        .map(PtxFunction::name)
+        .toList();
+  }
+
+  /** 90 for PTX whose target is {@code sm_90}. */
+  public int capability() {
+    return module.header().capability();
+  }
+
+  /** Whether it was compiled with {@code -G}, which coverage needs. */
+  public boolean isUnoptimised() {
+    return module.isUnoptimised();
+  }
+
+  /**
+   * The functions that count: the chosen kernels with all that they call. A function that no kernel
+   * here calls may be there for another module, and is chosen as a kernel is.
+   */
+  public Set<String> select(KernelSelection selection) {
+    Set<String> called = calls.reachedFrom(kernels());
+    List<String> roots =
+        module.functions().stream()
+            .filter(function -> function.isKernel() || !called.contains(function.name()))
+            .map(PtxFunction::name)
+            .filter(selection::selects)
+            .toList();
+    Set<String> reached = calls.reachedFrom(roots);
+    Set<String> chosen = new HashSet<>();
+    for (PtxFunction function : module.functions()) {
+      if (reached.contains(function.name()) && !selection.excludes(function.name())) {
+        chosen.add(function.name());
+      }
+    }
+    return chosen;
+  }
+
+  /** The module with counters. Fails if the request leaves nothing to count. */
+  public byte[] rewrite(RewriteRequest request) throws CodeObjectException {
+    return new ModuleWriter(module, calls, request).write(select(request.selection()));
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * Reads PTX into functions and statements. Only control flow, calls and source positions are taken
+ * apart; everything else is kept as a range of the text, and so passes through unchanged.
+ */
+package dev.offloadprof.ptx.syntax;

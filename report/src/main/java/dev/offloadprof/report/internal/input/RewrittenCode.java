@@ -1,0 +1,105 @@
+package dev.offloadprof.report.internal.input;
+
+import dev.offloadprof.codeobject.rewritten.CountedFunction;
+import dev.offloadprof.codeobject.rewritten.CounterMap;
+import dev.offloadprof.codeobject.rewritten.CoveredFunction;
+import dev.offloadprof.codeobject.rewritten.ProfiledFunction;
+import dev.offloadprof.codeobject.rewritten.SourceFile;
+import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.merge.FunctionProfile;
+import dev.offloadprof.format.merge.MergedProfile;
+import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.model.Coverage;
+import dev.offloadprof.report.internal.model.Run;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The modules of rewritten PTX among a report's inputs. A module's id is the hash of its functions,
+ * so their counts are found in any profile, merged or not.
+ */
+final class RewrittenCode {
+  private final Map<Long, CounterMap> modules = new LinkedHashMap<>();
+
+  /** The texts of each name, in the order in which they were met. */
+  private final Map<String, Map<ByteBuffer, String>> pathsOfTexts = new HashMap<>();
+
+  private final Coverage.Paths paths;
+  private final Run run;
+
+  RewrittenCode(Coverage.Paths paths, Run run) {
+    this.paths = paths;
+    this.run = run;
+  }
+
+  void add(List<MappedObject> objects) {
+    for (MappedObject object : objects) {
+      object.counterMaps().forEach(map -> modules.putIfAbsent(map.id(), map));
+    }
+  }
+
+  /** Whether the profile has counts of any of these objects' modules. */
+  static boolean fits(MergedProfile profile, List<MappedObject> objects) {
+    return objects.stream()
+        .flatMap(object -> object.counterMaps().stream())
+        .anyMatch(
+            map -> profile.functions().stream().anyMatch(record -> record.hash() == map.id()));
+  }
+
+  /** Hands each function with its counts to the part of the report that it belongs to. */
+  void count(List<MergedProfile> profiles, PtxCoverage coverage, PtxProfile work)
+      throws ReportException {
+    for (CounterMap module : modules.values()) {
+      List<String> files = new ArrayList<>();
+      module.files().forEach(file -> files.add(pathOf(file)));
+      for (CountedFunction function : module.functions()) {
+        long[] counters = countersOf(function, module, profiles);
+        if (function instanceof CoveredFunction covered) {
+          coverage.add(covered, counters, files);
+        } else if (function instanceof ProfiledFunction profiled) {
+          work.add(profiled, counters, files, module.files());
+        }
+      }
+    }
+  }
+
+  private static long[] countersOf(
+      CountedFunction function, CounterMap module, List<MergedProfile> profiles)
+      throws ReportException {
+    for (MergedProfile profile : profiles) {
+      FunctionProfile record =
+          profile.find(ProfileNames.nameRef(function.name()), module.id()).orElse(null);
+      if (record != null && record.counts().length != function.counterCount()) {
+        throw new ReportException(
+            CoverageLoader.nameOf(profile)
+                + ": has other counters than its code object. Run again.");
+      } else if (record != null) {
+        return Arrays.stream(record.counts())
+            .map(count -> count < 0 ? Long.MAX_VALUE : count)
+            .toArray();
+      }
+    }
+    return new long[function.counterCount()];
+  }
+
+  /** Programs often share a name, such as NVRTC's "default_program". Each text gets its own. */
+  private String pathOf(SourceFile file) {
+    if (file.origin() == SourceFile.Origin.FILE) {
+      return file.name();
+    }
+    String name = file.name() + (file.origin() == SourceFile.Origin.PTX ? ".ptx" : "");
+    Map<ByteBuffer, String> known = pathsOfTexts.computeIfAbsent(name, absent -> new HashMap<>());
+    String unused = known.isEmpty() ? name : name + " (" + (known.size() + 1) + ")";
+    String path = known.computeIfAbsent(ByteBuffer.wrap(file.text()), absent -> unused);
+    String reported = paths.reportedAs(path);
+    if (reported != null) {
+      run.texts.put(reported, file.text());
+    }
+    return path;
+  }
+}

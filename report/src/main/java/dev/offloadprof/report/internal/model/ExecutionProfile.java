@@ -1,0 +1,77 @@
+package dev.offloadprof.report.internal.model;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.function.ToLongFunction;
+
+/**
+ * Where optimised PTX spent its instructions. It says nothing of coverage: the compiler has merged,
+ * copied and dropped lines.
+ *
+ * @param files sorted by path
+ * @param functions the busiest first
+ */
+public record ExecutionProfile(List<File> files, List<Function> functions, Work total) {
+  /**
+   * A source file, or the PTX of a function that has no line information.
+   *
+   * @param lines those that have instructions
+   */
+  public record File(String path, boolean isPtx, SortedMap<Integer, Work> lines, Work work) {}
+
+  /**
+   * A kernel or device function, without those that it calls.
+   *
+   * @param launches 0 unless it is a kernel
+   * @param threads how many entered it
+   */
+  public record Function(
+      String symbol, boolean isKernel, Line start, long launches, long threads, Work work) {}
+
+  /** A line with its work. */
+  public record Line(File file, int number, Work work) {}
+
+  public boolean isEmpty() {
+    return functions.isEmpty();
+  }
+
+  public List<Line> hottestLines(int count) {
+    return rank(Work::instructions, count);
+  }
+
+  public List<Line> mostDivergentLines(int count) {
+    return rank(Work::idleLanes, count);
+  }
+
+  private List<Line> rank(ToLongFunction<Work> cost, int count) {
+    List<Line> lines = new ArrayList<>();
+    for (File file : files) {
+      file.lines.forEach((number, work) -> lines.add(new Line(file, number, work)));
+    }
+    return lines.stream()
+        .filter(line -> cost.applyAsLong(line.work) > 0)
+        .sorted(Comparator.comparingLong((Line line) -> cost.applyAsLong(line.work)).reversed())
+        .limit(count)
+        .toList();
+  }
+
+  /** What a reader must know of these figures. */
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    if (total.sampledShare() < 1) {
+      notes.add(
+          "Instructions are exact. Active lanes come from a sample of the workgroups, which executed "
+              + Math.max(1, Math.min(99, Math.round(100 * total.sampledShare())))
+              + "% of them.");
+    }
+    // A function of the math library has no lines even where the kernels have.
+    if (functions.stream().anyMatch(function -> function.isKernel && function.start.file.isPtx)) {
+      notes.add(
+          "Kernels without line information are shown as PTX. For source lines, compile them with"
+              + " nvcc -lineinfo, or clang -gline-tables-only.");
+    }
+    return notes;
+  }
+}

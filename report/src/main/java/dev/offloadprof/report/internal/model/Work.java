@@ -1,0 +1,57 @@
+package dev.offloadprof.report.internal.model;
+
+import dev.offloadprof.codeobject.rewritten.ProfiledFunction;
+
+/** The PTX instructions that some code executed, and how full its waves were. A running sum. */
+public final class Work {
+  private long instructions;
+  private long sampled;
+
+  /** Of the blocks that the sample ran: their instructions, and the same counted once a wave. */
+  private double measured;
+
+  private double issued;
+
+  /**
+   * Adds instructions of one block. The sample's active lanes stand for all the block's runs.
+   *
+   * @param threads how often the block ran, counted once for each lane
+   */
+  public void add(int blockInstructions, long threads, long sampledThreads, long sampledWaves) {
+    instructions = Counts.add(instructions, times(threads, blockInstructions));
+    sampled = Counts.add(sampled, times(sampledThreads, blockInstructions));
+    if (sampledThreads > 0 && sampledWaves > 0) {
+      double executed = (double) threads * blockInstructions;
+      measured += executed;
+      issued += executed * sampledWaves / sampledThreads;
+    }
+  }
+
+  private static long times(long count, int factor) {
+    return factor != 0 && count > Long.MAX_VALUE / factor ? Long.MAX_VALUE : count * factor;
+  }
+
+  /** Counted once for each lane. */
+  public long instructions() {
+    return instructions;
+  }
+
+  /** The part of the instructions that the sample executed, from 0 to 1. */
+  public double sampledShare() {
+    return instructions == 0 ? 1 : (double) sampled / instructions;
+  }
+
+  /** False if the sample never got here. */
+  public boolean hasLanes() {
+    return issued > 0;
+  }
+
+  public double activeLanes() {
+    return Math.min(ProfiledFunction.WAVE_SIZE, measured / issued);
+  }
+
+  /** An estimate of the instructions that lanes sat out while their wave ran them. */
+  public long idleLanes() {
+    return Math.max(0, Math.round(issued * ProfiledFunction.WAVE_SIZE - measured));
+  }
+}

@@ -1,0 +1,77 @@
+package dev.offloadprof.report.internal.output;
+
+import dev.offloadprof.report.internal.model.ExecutionProfile;
+import dev.offloadprof.report.internal.model.Work;
+import dev.offloadprof.report.internal.names.Demangler;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An {@link ExecutionProfile} as tables for a terminal. */
+public final class ProfileText {
+  private static final int LINES = 10;
+  private static final int LONGEST_NAME = 100;
+
+  private ProfileText() {}
+
+  static List<String> whole(ExecutionProfile profile) {
+    List<String> text = new ArrayList<>(profile.notes());
+    text.addAll(text.isEmpty() ? List.of() : List.of(""));
+    text.addAll(functions(profile, Integer.MAX_VALUE, Integer.MAX_VALUE));
+    text.addAll(lines("Hottest lines", profile.hottestLines(LINES), profile));
+    text.addAll(lines("Where divergence costs most", profile.mostDivergentLines(LINES), profile));
+    return text;
+  }
+
+  /** The busiest few functions. */
+  public static List<String> summary(ExecutionProfile profile, int count) {
+    return functions(profile, count, LONGEST_NAME);
+  }
+
+  private static List<String> functions(ExecutionProfile profile, int count, int longestName) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        List.of("", "Launches", "Threads", "Instructions", "Active lanes", "Kernel or function"));
+    int ran = 0;
+    for (ExecutionProfile.Function function : profile.functions()) {
+      if (function.threads() > 0 && ran++ < count) {
+        String name = Demangler.demangle(function.symbol());
+        rows.add(
+            List.of(
+                "",
+                ProfileWords.launches(function),
+                Words.grouped(function.threads()),
+                Words.grouped(function.work().instructions()),
+                ProfileWords.lanes(function.work()),
+                name.length() > longestName ? name.substring(0, longestName) + "..." : name));
+      }
+    }
+    List<String> text = new ArrayList<>(ran == 0 ? List.of() : TextTable.lines(rows));
+    if (ran > count || ran < profile.functions().size()) {
+      text.add(ran + " of " + profile.functions().size() + " kernels and functions ran.");
+    }
+    return text;
+  }
+
+  private static List<String> lines(
+      String title, List<ExecutionProfile.Line> lines, ExecutionProfile profile) {
+    if (lines.isEmpty()) {
+      return List.of();
+    }
+    CommonFolder root = ProfileWords.rootOf(profile);
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of(title, "Instructions", "Share", "Active lanes", ""));
+    for (ExecutionProfile.Line line : lines) {
+      Work work = line.work();
+      rows.add(
+          List.of(
+              ProfileWords.place(line, root),
+              Words.grouped(work.instructions()),
+              ProfileWords.share(work, profile),
+              ProfileWords.lanes(work),
+              ""));
+    }
+    List<String> text = new ArrayList<>(List.of(""));
+    text.addAll(TextTable.lines(rows));
+    return text;
+  }
+}
