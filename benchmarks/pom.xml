@@ -74,6 +74,24 @@
                   <outputDirectory>${project.build.directory}/lib</outputDirectory>
                 </configuration>
               </execution>
+              <execution>
+                <id>unpack-systemds</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.systemds</groupId>
+                      <artifactId>systemds</artifactId>
+                      <version>3.3.0</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <includes>**/SystemDS.ptx</includes>
+                  <outputDirectory>${project.build.directory}/systemds</outputDirectory>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

@@ -40,7 +40,26 @@
       <classifier>linux-x86_64</classifier>
       <scope>test</scope>
     </dependency>
-    <!-- Starts the suite inside a container. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>13.1-9.19-1.5.13</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>1.5.13</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-report</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Starts the suite inside a container, or on a machine without Maven. -->
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-console</artifactId>
@@ -64,6 +83,49 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <excludedGroups>containers</excludedGroups>
+    <excludedGroups>containers,nvidia</excludedGroups>
   </properties>
+
+  <profiles>
+    <!-- Makes target/lib the class path of the tests that run on an NVIDIA GPU. -->
+    <profile>
+      <id>pack</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                  <excludes>
+                    <exclude>**/containers/**</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <excludeGroupIds>org.testcontainers,com.github.docker-java,net.bytebuddy,net.java.dev.jna,org.apache.commons</excludeGroupIds>
+                  <overWriteReleases>true</overWriteReleases>
+                  <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

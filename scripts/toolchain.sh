@@ -97,10 +97,20 @@ require_chromium() {
   export OFFLOADPROF_CHROMIUM
 }
 
+# Only the tests and the benchmarks need NVIDIA's compilers. Exports OFFLOADPROF_CUDA.
+require_cuda() {
+  [[ -z ${OFFLOADPROF_CUDA:-} ]] || return 0
+  install cuda "nvcc, ptxas and NVRTC 13.0 (or set OFFLOADPROF_CUDA to a toolkit's folder)" \
+    cuda-version=13.0 cuda-nvcc-impl cuda-cudart-static cuda-driver-dev cuda-nvrtc gxx=14 \
+    sysroot_linux-64=2.28
+  export OFFLOADPROF_CUDA=$toolchain/cuda
+}
+
 JAVA_HOME=$(find_jdk)
 maven=$(find_maven)
 OFFLOADPROF_CLANG=$(find_clang23)
 OFFLOADPROF_LLVM22=$(find_llvm22)
+[[ ! -f $toolchain/cuda/.complete ]] || require_cuda
 
 # clang 23 is packaged without these, and looks for them on the PATH.
 mkdir -p "$toolchain/bin"

@@ -1,5 +1,5 @@
 // What the mock has in common with NVIDIA's driver, and the profiler relies on. This program uses
-// nothing that only the mock has: scripts/check-mock-cuda.sh runs it on a GPU.
+// nothing that only the mock has: the device tests run it on a GPU too.
 #include "cuda_client.h"
 
 enum { NON_BLOCKING = 1, CAPTURE_GLOBAL = 0, CAPTURE_RELAXED = 2 };

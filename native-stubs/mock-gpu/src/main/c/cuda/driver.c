@@ -163,3 +163,9 @@ CUDA_CALL(NOTHING, cuGetProcAddress_v2,
     *not_found = !*address;
   return OK;
 }
+
+// NVRTC asks for the driver's private tables, and reads their first word, a size, without a check.
+CUDA_CALL(NOTHING, cuGetExportTable, (const void **table, const void *id), (table, id)) {
+  static const size_t empty[64] = {sizeof(size_t)};
+  return ANSWER(table, empty);
+}

@@ -284,3 +284,33 @@ CUDA_CALL(CONTEXT, cuLaunchKernel,
     error = mock_launch_create(kernel, geometry, arguments, extra, &work.launch);
   return error ? error : submit(stream, work);
 }
+
+// Nothing is assembled here, so every kernel takes the same, and its target is not known.
+static int kernel_attribute(int *value, int attribute) {
+  enum { MAX_THREADS = 0, SHARED_BYTES = 1, REGISTERS = 4, PTX_TARGET = 5 };
+  switch (attribute) {
+  case MAX_THREADS:
+    return ANSWER(value, 1024);
+  case REGISTERS:
+    return ANSWER(value, 36);
+  case SHARED_BYTES:
+  case PTX_TARGET:
+    return ANSWER(value, 0);
+  default:
+    return INVALID_VALUE;
+  }
+}
+
+CUDA_CALL(CONTEXT, cuFuncGetAttribute, (int *value, int attribute, void *function),
+          (value, attribute, function)) {
+  struct symbol *kernel;
+  return resolve_function(&kernel, function) ?: kernel_attribute(value, attribute);
+}
+
+CUDA_CALL(INIT, cuKernelGetAttribute, (int *value, int attribute, void *kernel, int device),
+          (value, attribute, kernel, device)) {
+  LOCKED(&lock);
+  return !mock_list_has(&library_kernels, kernel) ? INVALID_HANDLE
+         : !mock_device(PLATFORM_CUDA, device)    ? INVALID_DEVICE
+                                                  : kernel_attribute(value, attribute);
+}

@@ -11,6 +11,8 @@ public final class Bench {
       List.of(
           // One row a line.
           new KernelRow(),
+          new InstrumentRow(),
+          new RewriteRow(),
           new PgoRow(),
           new LaunchBench(),
           new DumpBench(),

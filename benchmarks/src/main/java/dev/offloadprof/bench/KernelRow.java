@@ -139,11 +139,11 @@ final class KernelRow implements Row {
     }
     List<String> means = new ArrayList<>(List.of("**Geomean**", ""));
     for (Variant variant : counting) {
-      double logs =
-          IntStream.range(0, BenchKernel.ALL.size())
-              .mapToDouble(k -> Math.log(slowdown(variant, k)))
-              .sum();
-      means.add("**" + Table.number(Math.exp(logs / BenchKernel.ALL.size())) + "**");
+      means.add(
+          Table.geomean(
+              IntStream.range(0, BenchKernel.ALL.size())
+                  .mapToDouble(k -> slowdown(variant, k))
+                  .toArray()));
     }
     return table.add(means.toArray());
   }

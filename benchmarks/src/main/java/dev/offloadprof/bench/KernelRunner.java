@@ -22,6 +22,7 @@ import java.util.stream.DoubleStream;
 final class KernelRunner implements AutoCloseable {
   private static final int TIMED_LAUNCHES = 9;
   private static final int WARM_UP_LAUNCHES = 500;
+  private static final int NUM_REGS = 4;
   private static final int CHECKED_WORDS = 1 << 17;
 
   private final Arena arena = Arena.ofConfined();
@@ -71,6 +72,11 @@ final class KernelRunner implements AutoCloseable {
                 throw new IllegalStateException(problem);
               });
       return registration;
+    }
+
+    int registersOf(String kernel) {
+      long function = cuda.get("cuModuleGetFunction", RESULT, module, kernel);
+      return (int) cuda.get("cuFuncGetAttribute", RESULT, NUM_REGS, function);
     }
 
     double milliseconds(BenchKernel kernel) {

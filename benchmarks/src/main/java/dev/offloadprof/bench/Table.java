@@ -25,6 +25,13 @@ final class Table {
     return String.format(Locale.ROOT, Math.abs(value) < 100 ? "%.3g" : "%.0f", value);
   }
 
+  /** In bold. */
+  static String geomean(double... ratios) {
+    return "**"
+        + number(Math.exp(Arrays.stream(ratios).map(Math::log).average().orElseThrow()))
+        + "**";
+  }
+
   static double median(double... samples) {
     double[] sorted = Arrays.stream(samples).sorted().toArray();
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;

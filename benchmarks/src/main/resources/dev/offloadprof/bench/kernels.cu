@@ -164,7 +164,7 @@ static __device__ int trace(const float *scene, Vector origin, Vector direction,
     float closest = dot(offset, direction);
     float inside = closest * closest - dot(offset, offset) + 1;
     if (inside > 0) {
-      float hit = closest - sqrtf(inside);
+      float hit = closest - __builtin_sqrtf(inside);
       if (hit > 1e-2f && hit < distance) {
         distance = hit;
         nearest = sphere;
@@ -179,7 +179,7 @@ KERNEL(raytrace) {
     return;
   Vector origin = {0, 0, 0}, light = {0.6f, 0.64f, -0.48f};
   Vector direction = {X * (1.4f / n) - 0.7f, Y * (1.4f / n) - 0.7f, 1};
-  direction = along(origin, direction, 1 / sqrtf(dot(direction, direction)));
+  direction = along(origin, direction, 1 / __builtin_sqrtf(dot(direction, direction)));
   float colour = 0, weight = 1;
   for (int bounce = 0; bounce < 4; bounce++) {
     float distance;
@@ -207,7 +207,7 @@ KERNEL(nbody) {
   for (int other = 0; other < 1024; other++) {
     Vector offset = along(bodies[other], bodies[i], -1);
     float square = dot(offset, offset) + 1e-3f;
-    force = along(force, offset, 1 / (square * sqrtf(square)));
+    force = along(force, offset, 1 / (square * __builtin_sqrtf(square)));
   }
   out[i] = dot(force, force);
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.OffloadProfilerMXBean;
 import dev.offloadprof.Status;
+import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
@@ -108,6 +109,7 @@ class AgentTest {
   }
 
   @Test
+  @AnyGpu
   void itLeavesTheApplicationsLoggingAlone() {
     String image = Kernels.coverage();
 
@@ -139,6 +141,7 @@ class AgentTest {
   }
 
   @Test
+  @AnyGpu
   void theAgentAndLibrariesInSeveralClassLoadersCountOnce() {
     String image = Kernels.coverage();
     String jar = App.JAR.toString();
@@ -174,6 +177,7 @@ class AgentTest {
   }
 
   @Test
+  @AnyGpu
   void theMBeanDumpsAndResets() {
     String image = Kernels.coverage();
 
@@ -199,6 +203,7 @@ class AgentTest {
   }
 
   @Test
+  @AnyGpu
   void loadsAndDumpsAreJfrEvents() throws IOException {
     String image = Kernels.coverage();
 

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.offloadprof.DumpResult;
 import dev.offloadprof.ProfiledModule;
 import dev.offloadprof.Snapshot;
+import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
@@ -97,6 +98,7 @@ class CountingTest {
 
   @ParameterizedTest
   @CsvSource({"FOUND, app.profraw", "BY_HAND, app.profraw", "BOTH, app-%m.profraw"})
+  @AnyGpu
   void dumpsDoNotRepeatWhatIsWritten(Route route, String file) {
     String image = Kernels.coverage();
 
@@ -118,6 +120,7 @@ class CountingTest {
 
   @ParameterizedTest
   @CsvSource({"0", "64m"})
+  @AnyGpu
   void aModuleThatIsRegisteredAgainAndAgainCountsOnce(String shardMemory) {
     String image = Kernels.coverage();
 
@@ -161,6 +164,7 @@ class CountingTest {
 
   @ParameterizedTest
   @EnumSource(names = {"FOUND", "BY_HAND"})
+  @AnyGpu
   void resetDropsOnlyWhatIsNotWritten(Route route) {
     String image = Kernels.coverage();
 
@@ -182,6 +186,7 @@ class CountingTest {
   }
 
   @Test
+  @AnyGpu
   void theDifferenceOfTwoSnapshotsIsWhatRanBetweenThem() {
     String image = Kernels.coverage();
 

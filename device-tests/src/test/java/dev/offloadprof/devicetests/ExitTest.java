@@ -4,11 +4,14 @@ import static dev.offloadprof.devicetests.harness.Outcome.sum;
 import static dev.offloadprof.examples.CpuCounts.collatz;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
+import dev.offloadprof.devicetests.harness.Builds;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
 import dev.offloadprof.devicetests.harness.Route;
 import dev.offloadprof.devicetests.harness.Session;
+import dev.offloadprof.devicetests.harness.TestGpu;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Llvm23;
 import java.io.File;
@@ -23,8 +26,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every way in which a JVM ends. */
+@AnyGpu
 class ExitTest {
-  private static final String PROFILE = "app.amdgcn-amd-amdhsa.0.profraw";
+  private static final String PROFILE = "app." + TestGpu.triple() + ".0.profraw";
 
   @TempDir Path folder;
 
@@ -59,7 +63,9 @@ class ExitTest {
   @CsvSource({"'interval=50ms,file=app.profraw'", "file=app%c.profraw"})
   void aHaltKeepsTheLastPeriodicDump(String options) {
     String image = Kernels.coverage();
-    Llvm23.tool(); // The program reads its own profile.
+    if (!Builds.isPacked()) {
+      Llvm23.tool(); // The program reads its own profile.
+    }
 
     Outcome outcome =
         App.in(folder)

@@ -8,6 +8,7 @@ import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.ProfilerOptions;
 import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Where profiles go, and what happens to the files that are there. */
+@AnyGpu
 class FilesTest {
   @TempDir Path folder;
 
@@ -36,9 +38,11 @@ class FilesTest {
     Outcome outcome = runCollatz(App.in(folder), 200);
 
     assertThat(outcome.profile().getFileName().toString())
-        .matches("default_\\d+_0\\.amdgcn-amd-amdhsa\\.0\\.profraw");
+        .matches("default_\\d+_0\\." + TestGpu.triple() + "\\.0\\.profraw");
     assertThat(outcome.counts("collatz")).isEqualTo(sum(collatz(100), collatz(200)));
-    assertThat(outcome.files()).filteredOn(file -> file.toString().endsWith(".hsaco")).hasSize(1);
+    assertThat(outcome.files())
+        .filteredOn(file -> file.toString().matches(".*\\.(hsaco|ptx)"))
+        .hasSize(1);
   }
 
   @Test
@@ -46,7 +50,7 @@ class FilesTest {
     runCollatz(App.in(folder).env("LLVM_PROFILE_FILE", "app.profraw"), 100);
     Outcome outcome = runCollatz(App.in(folder).env("LLVM_PROFILE_FILE", "app.profraw"), 200);
 
-    assertThat(outcome.profile()).hasFileName("app.amdgcn-amd-amdhsa.0.profraw");
+    assertThat(outcome.profile()).hasFileName("app." + TestGpu.triple() + ".0.profraw");
     assertThat(outcome.counts("collatz")).isEqualTo(collatz(200));
   }
 
@@ -73,8 +77,13 @@ class FilesTest {
     assertThat(outcome.profile()).hasParent(folder.resolve("tmp/a b").resolve(host));
     assertThat(outcome.profile().getFileName().toString())
         .matches(
-            pid + "-\\d+_" + pid % 4 + "-[0-9a-f]{16,}-100%\\.amdgcn-amd-amdhsa\\.0\\.profraw");
-    assertThat(outcome.files()).noneMatch(file -> file.toString().endsWith(".hsaco"));
+            pid
+                + "-\\d+_"
+                + pid % 4
+                + "-[0-9a-f]{16,}-100%\\."
+                + TestGpu.triple()
+                + "\\.0\\.profraw");
+    assertThat(outcome.files()).noneMatch(file -> file.toString().matches(".*\\.(hsaco|ptx)"));
   }
 
   @Test
@@ -86,7 +95,8 @@ class FilesTest {
 
     Outcome outcome = App.in(folder).run(s -> s.load(image).run("saxpy", 10));
 
-    assertThat(outcome.profile()).isEqualTo(folder.resolve("built/in.amdgcn-amd-amdhsa.0.profraw"));
+    assertThat(outcome.profile())
+        .isEqualTo(folder.resolve("built/in." + TestGpu.triple() + ".0.profraw"));
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
@@ -30,6 +31,7 @@ class MainJobTest {
   @TempDir Path folder;
 
   @Test
+  @AnyGpu
   void theExampleWritesTheCountsOfTheCpu() {
     Outcome outcome =
         new Outcome(folder, App.in(folder).command(Demo.class, Kernels.coverage(), 900).succeed());

@@ -3,6 +3,7 @@ package dev.offloadprof.devicetests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
@@ -48,6 +49,7 @@ class ProfileKindsTest {
 
   @ParameterizedTest
   @EnumSource(names = {"FOUND", "BY_HAND"})
+  @AnyGpu
   void mcdcBitmapsAreOredOverDumpsAndLoads(Route route) {
     String image = decisions(Mode.COVERAGE);
 
@@ -67,6 +69,7 @@ class ProfileKindsTest {
 
   @ParameterizedTest
   @EnumSource(names = {"FOUND", "BY_HAND"})
+  @AnyGpu
   void resetClearsBitmapsOnTheDevice(Route route) {
     String image = decisions(Mode.COVERAGE);
 
@@ -88,6 +91,7 @@ class ProfileKindsTest {
   }
 
   @Test
+  @AnyGpu
   void aSelectCountsEachLaneByItsOwnCondition() {
     String image = decisions(Mode.PGO);
 
@@ -98,6 +102,7 @@ class ProfileKindsTest {
   }
 
   @Test
+  @AnyGpu
   void codeThatOnlyTheSecondWorkgroupRunsIsCovered() {
     String image = decisions(Mode.COVERAGE);
 
@@ -108,6 +113,7 @@ class ProfileKindsTest {
 
   @ParameterizedTest
   @EnumSource(names = {"FOUND", "BY_HAND"})
+  @AnyGpu
   void functionEntryCoverageIsOneByteAndSurvivesAReset(Route route) {
     String image = decisions(Mode.PGO, "-mllvm", "-pgo-function-entry-coverage");
 
@@ -128,6 +134,7 @@ class ProfileKindsTest {
   }
 
   @Test
+  @AnyGpu
   void byteCoverageTellsWhichRegionsRan() {
     String image =
         decisions(Mode.COVERAGE, "-fno-coverage-mcdc", "-mllvm", "-enable-single-byte-coverage");

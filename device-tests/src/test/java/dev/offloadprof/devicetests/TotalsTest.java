@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.Snapshot;
+import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The profiler shares and reuses its arrays, which must never show in a total. */
+@AnyGpu
 class TotalsTest {
   @Test
   void snapshotsAndTheFileStayRightAsLoadsComeAndGo(@TempDir Path folder) {

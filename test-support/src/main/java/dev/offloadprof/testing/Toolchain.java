@@ -24,10 +24,11 @@ public final class Toolchain {
     return Path.of(System.getProperty("project.root", ".")).toAbsolutePath().resolve(path);
   }
 
-  private static Path fromEnvironment(String name) {
+  static Path fromEnvironment(String name) {
     String value = System.getenv(name);
     if (value == null) {
-      throw new IllegalStateException(name + " is not set. Run through ./dev test or ./dev mvn.");
+      throw new IllegalStateException(
+          name + " is not set. Run ./dev test, and from then on that or ./dev mvn.");
     }
     return Path.of(value);
   }

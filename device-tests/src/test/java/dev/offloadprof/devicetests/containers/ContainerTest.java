@@ -104,7 +104,9 @@ class ContainerTest {
     words.addAll(List.of("--disable-banner", "--disable-ansi-colors", "--fail-if-no-tests"));
     words.add("--select-package=dev.offloadprof.devicetests");
     words.add("--include-classname=.*\\.(" + System.getProperty("test.classes", ".*Test") + ")");
-    words.add("--exclude-tag=" + (gpu.isPresent() ? "containers | no-gpu-runtime" : "containers"));
+    words.add(
+        "--exclude-tag=containers | nvidia | cuda-toolkit"
+            + (gpu.isPresent() ? " | no-gpu-runtime" : ""));
     return words;
   }
 }

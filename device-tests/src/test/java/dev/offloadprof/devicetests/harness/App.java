@@ -1,5 +1,7 @@
 package dev.offloadprof.devicetests.harness;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
@@ -21,7 +23,7 @@ public final class App {
   private final List<String> jvmFlags = new ArrayList<>();
   private Route route = Route.FOUND;
   private boolean onMock = !TestGpu.isReal();
-  private boolean cuda;
+  private boolean cuda = TestGpu.isNvidia();
   private boolean underAgent;
 
   private App(Path folder) {
@@ -51,6 +53,13 @@ public final class App {
   public App onMockOf(String architecture) {
     cuda = architecture.startsWith("sm_");
     return env(cuda ? "MOCK_GPU_CUDA_DEVICES" : "MOCK_GPU_HIP_DEVICES", architecture);
+  }
+
+  /** Uses the machine's GPU if it has this architecture and is NVIDIA's, and else such a mock. */
+  public App on(String architecture) {
+    return TestGpu.isNvidia() && architecture.equals(TestGpu.architecture())
+        ? this
+        : onMockOf(architecture);
   }
 
   public App env(String name, Object value) {
@@ -90,7 +99,7 @@ public final class App {
 
   public Command command(Program program) {
     try {
-      Path file = Files.createTempFile(TestGpu.FOLDER, "program", ".ser");
+      Path file = Files.createTempFile(TestGpu.folder(), "program", ".ser");
       try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(file))) {
         out.writeObject(program);
       }
@@ -102,11 +111,13 @@ public final class App {
 
   /** The command that runs a class's main method. */
   public Command command(Class<?> main, Object... arguments) {
+    assumeFalse(onMock && TestGpu.isNvidia(), "needs the mock");
+    TestGpu.stopIfPacking();
     Command command =
         Command.of(onMock ? List.of() : TestGpu.launcher(), Toolchain.java())
             .with("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
             .with("--enable-native-access=ALL-UNNAMED", "-Dproject.root=" + Toolchain.inProject(""))
-            .with(jvmFlags)
+            .with(TestGpu.properties(), jvmFlags)
             .with("-cp", System.getProperty("java.class.path"), main.getName())
             .with(arguments)
             .in(folder);

@@ -5,19 +5,13 @@ import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.mock.HostCopy;
 import dev.offloadprof.testing.Toolchain;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
 
 /** Builds images that the mock can run, each once. Paths are strings, for programs to capture. */
 public final class Kernels {
   /** The example's kernels, whose coverage counts {@code CpuCounts} knows. */
   public static final Path SOURCE = Toolchain.inProject("examples/kernels/kernels.cu");
-
-  private static final Map<Object, String> BUILT = new ConcurrentHashMap<>();
 
   private Kernels() {}
 
@@ -37,19 +31,23 @@ public final class Kernels {
   }
 
   public static String build(CompileRequest request) {
-    return build(Toolchain.clang23(), request);
+    return build(Optional.empty(), request);
   }
 
   public static String build(Path clang, CompileRequest request) {
-    return BUILT.computeIfAbsent(
-        Map.entry(clang, request),
-        _ -> {
-          try {
-            Path image = Files.createTempFile(TestGpu.FOLDER, "kernels", ".image");
-            return HostCopy.compile(TestGpu.mock(), KernelCompiler.using(clang), request, image)
-                .toString();
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    return build(Optional.of(clang), request);
+  }
+
+  private static String build(Optional<Path> clang, CompileRequest request) {
+    return Builds.of(
+        "kernels.image",
+        request + (clang.isPresent() ? " " + clang.get() : ""),
+        image -> {
+          KernelCompiler compiler = KernelCompiler.using(clang.orElseGet(Toolchain::clang23));
+          if (TestGpu.isNvidia()) {
+            compiler.compile(request, image);
+          } else {
+            HostCopy.compile(TestGpu.mock(), compiler, request, image);
           }
         });
   }

@@ -2,17 +2,22 @@ package dev.offloadprof.devicetests.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.format.merge.FunctionProfile;
+import dev.offloadprof.format.merge.ProfileInput;
+import dev.offloadprof.format.merge.ProfileMerger;
+import dev.offloadprof.format.merge.WaveCounts;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Llvm23;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What an application left behind. Counts are read by LLVM 23, never by our own reader. */
+/** What an application left behind. LLVM 23 reads the counts, unless the machine has none. */
 public record Outcome(Path folder, Command.Result result) {
 
   /** The files alone. */
@@ -42,7 +47,7 @@ public record Outcome(Path folder, Command.Result result) {
   /** The records of this name in all the profiles. */
   public List<Llvm23.Function> records(String function) {
     return profiles().stream()
-        .flatMap(profile -> Llvm23.read(profile).stream())
+        .flatMap(profile -> read(profile).stream())
         .filter(record -> record.name().equals(function))
         .toList();
   }
@@ -53,6 +58,35 @@ public record Outcome(Path folder, Command.Result result) {
         .map(Llvm23.Function::counts)
         .reduce(Outcome::sum)
         .orElse(List.of());
+  }
+
+  public static List<Llvm23.Function> read(Path profile) {
+    if (!Builds.isPacked()) {
+      return Llvm23.read(profile);
+    }
+    try {
+      return new ProfileMerger(_ -> {})
+          .merge(List.of(ProfileInput.of(profile))).functions().stream()
+              .map(Outcome::asLlvms)
+              .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Llvm23.Function asLlvms(FunctionProfile function) {
+    byte[] bitmap = function.bitmap();
+    return new Llvm23.Function(
+        function.name(),
+        function.hash(),
+        function.waveCounts().map(WaveCounts::waveSize).orElse(0),
+        Arrays.stream(function.counts()).boxed().toList(),
+        IntStream.range(0, bitmap.length).mapToObj(i -> Byte.toUnsignedLong(bitmap[i])).toList(),
+        function
+            .waveCounts()
+            .map(waves -> Arrays.stream(waves.uniform()).boxed().toList())
+            .orElse(List.of()),
+        List.of());
   }
 
   /** The lines on standard error. */

@@ -1,6 +1,7 @@
 package dev.offloadprof.devicetests.routes;
 
 import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Outcome;
 import dev.offloadprof.devicetests.harness.TestGpu;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * and once in code that is still loaded at exit.
  */
 class AgentRoutesTest {
+  private static final String CUDA = TestGpu.isNvidia() ? TestGpu.architecture() : "sm_90";
   private static final int EARLY = 100;
   private static final int LATE = 300;
 
@@ -28,21 +30,24 @@ class AgentRoutesTest {
 
   @ParameterizedTest
   @EnumSource
+  @AnyGpu
   void addressesThatAreLookedUp(Way way) {
-    App app = way.isHip() ? App.in(folder) : App.in(folder).onMockOf("sm_90");
-    if (way == Way.HIP_LIBRARY) {
-      app.onMock(); // HIP has these functions only since 7.1
+    App app = way.isHip() ? App.in(folder) : App.in(folder).on(CUDA);
+    // HIP has the functions for libraries only since 7.1.
+    if (way == Way.HIP_LIBRARY || (way.isHip() && TestGpu.isNvidia())) {
+      app.onMock();
     }
-    String image = Steps.image(way.isHip() ? TestGpu.architecture() : "sm_90");
+    String image = Steps.image(way.isHip() ? TestGpu.architecture() : CUDA);
 
     assertExact(app, FfmSteps.class, way, image);
   }
 
   @Test
+  @AnyGpu
   void jcuda(@TempDir Path temporary) {
-    App app = App.in(folder).onMockOf("sm_90").jvmFlag("-Djava.io.tmpdir=" + temporary);
+    App app = App.in(folder).on(CUDA).jvmFlag("-Djava.io.tmpdir=" + temporary);
 
-    assertExact(app, JCudaSteps.class, Steps.image("sm_90"));
+    assertExact(app, JCudaSteps.class, Steps.image(CUDA));
   }
 
   @Test

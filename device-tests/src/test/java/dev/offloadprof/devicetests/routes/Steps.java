@@ -6,20 +6,20 @@ import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
-import dev.offloadprof.testing.Llvm23;
 import dev.offloadprof.testing.Toolchain;
+import java.nio.file.Path;
 import java.util.stream.IntStream;
 
 /** The steps that examples/kernels/steps.hip takes, counted on the CPU. */
-record Steps(long odd, long even) {
+public record Steps(long odd, long even) {
+  public static final Path SOURCE = Toolchain.inProject("examples/kernels/steps.hip");
+
   static String image(String architecture) {
-    return Kernels.build(
-        CompileRequest.of(
-            Toolchain.inProject("examples/kernels/steps.hip"), new Mode.Pgo(), architecture));
+    return Kernels.build(CompileRequest.of(SOURCE, new Mode.Pgo(), architecture));
   }
 
   /** For one launch with each of these counts. */
-  static Steps of(int... counts) {
+  public static Steps of(int... counts) {
     long odd = 0;
     long even = 0;
     for (int count : counts) {
@@ -46,14 +46,14 @@ record Steps(long odd, long even) {
     assertThat(outcome.profiles()).hasSize(1);
   }
 
-  long total() {
+  public long total() {
     return odd + even;
   }
 
   // The name of a function that is private to its code object starts with its file.
   private static long calls(Outcome outcome, String function) {
     return outcome.profiles().stream()
-        .flatMap(profile -> Llvm23.read(profile).stream())
+        .flatMap(profile -> Outcome.read(profile).stream())
         .filter(record -> record.name().endsWith(function))
         .mapToLong(record -> record.counts().getFirst())
         .sum();
