@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-ptx</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offloadprof</groupId>
       <artifactId>offloadprof-test-support</artifactId>
     </dependency>
   </dependencies>

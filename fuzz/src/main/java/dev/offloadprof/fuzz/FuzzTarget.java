@@ -27,6 +27,8 @@ enum FuzzTarget {
   BUNDLE,
   PTX,
   FAT_BINARY,
+  PTX_REWRITER,
+  COUNTER_MAP,
   RAW_PROFILE,
   INDEXED_PROFILE,
   TEXT_PROFILE,
@@ -62,6 +64,8 @@ enum FuzzTarget {
         () -> {
           switch (this) {
             case ELF, BUNDLE, PTX, FAT_BINARY -> readImage(input);
+            case PTX_REWRITER -> Rewriting.rewrite(input);
+            case COUNTER_MAP -> Rewriting.readCounterMap(input);
             case RAW_PROFILE -> readRawProfile(overwrite(scratch, input));
             case INDEXED_PROFILE -> merge(overwrite(scratch, input));
             case TEXT_PROFILE -> readText(overwrite(scratch, input));

@@ -21,7 +21,7 @@ record HugeInput(String name, String refusal, Reader reader, Supplier<Binary> co
   }
 
   static List<HugeInput> all() {
-    return Stream.of(HugeImages.all(), HugeProfiles.all(), HugeMappings.all())
+    return Stream.of(HugeImages.all(), HugePtx.all(), HugeProfiles.all(), HugeMappings.all())
         .flatMap(List::stream)
         .toList();
   }

@@ -4,6 +4,9 @@ import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.CoverageSections;
 import dev.offloadprof.codeobject.Instrumentation;
+import dev.offloadprof.codeobject.rewritten.CountedFunction;
+import dev.offloadprof.codeobject.rewritten.CounterMap;
+import dev.offloadprof.codeobject.rewritten.ProfiledFunction;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.ProfileNames;
@@ -62,6 +65,18 @@ final class Parsers {
         ProfileNames.decode(profile.get().names());
       }
       code.bytes();
+      code.cubinKernels();
+      counterMaps(code);
+    }
+  }
+
+  static void counterMaps(CodeObject code) throws CodeObjectException {
+    for (CounterMap map : code.counterMaps()) {
+      for (CountedFunction function : map.functions()) {
+        if (function instanceof ProfiledFunction profiled) {
+          profiled.threads(new long[function.counterCount()]);
+        }
+      }
     }
   }
 

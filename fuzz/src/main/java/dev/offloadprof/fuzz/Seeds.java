@@ -50,6 +50,7 @@ final class Seeds {
     }
     seeds.amdgcnImages(Files.createDirectories(root.resolve("build")));
     seeds.cudaImages();
+    seeds.ptxToRewrite(root.resolve("build"));
     seeds.profiles(root.resolve("build"));
     seeds.deviceProfiles();
     seeds.sideFiles();
@@ -121,6 +122,20 @@ final class Seeds {
     for (String name : List.of("plain", "lz4", "zstd")) {
       add(FuzzTarget.FAT_BINARY, cuda.resolve(name + ".fatbin"));
     }
+  }
+
+  private void ptxToRewrite(Path build) throws IOException {
+    add(FuzzTarget.PTX_REWRITER, Toolchain.inProject("fuzz/src/main/ptx/flow.ptx"));
+    Path source =
+        Files.writeString(
+            build.resolve("inlined.c"),
+            "static inline __attribute__((always_inline)) int f(int x) { return x ? x : 1; }\n"
+                + "int g(int x) { return f(x); }");
+    Command.of(
+            Toolchain.clang23(), "--target=nvptx64-nvidia-cuda", "-march=sm_80", "-g", "-S", source)
+        .with("-fno-verbose-asm", "-o", seed(FuzzTarget.PTX_REWRITER, "inlined"))
+        .succeed();
+    Files.write(seed(FuzzTarget.COUNTER_MAP, "map"), Rewriting.counterMapSeed());
   }
 
   private void addCoverage(Path object) throws IOException {

@@ -23,6 +23,11 @@ public final class PtxRewriter {
     return new PtxRewriter(PtxModule.read(ptx));
   }
 
+  /** Reads a build with {@code -G} that is to run in place of an optimised one. */
+  public static PtxRewriter ofDebugBuild(byte[] ptx, byte[] optimised) throws CodeObjectException {
+    return new PtxRewriter(BarrierIds.pin(PtxModule.read(ptx), optimised));
+  }
+
   public List<String> kernels() {
     return module.functions().stream()
         .filter(PtxFunction::isKernel)

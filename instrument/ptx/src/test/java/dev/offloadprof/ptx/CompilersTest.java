@@ -87,6 +87,44 @@ class CompilersTest {
   }
 
   @Test
+  void aDebugBuildReservesNoMoreBarriersThanTheBuildThatItReplaces() throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("barriers.cu"),
+            """
+            static __device__ int count(int id, int x) {
+              int n;
+              asm volatile("{.reg .pred p; setp.ne.s32 p, %2, 0; bar.red.popc.u32 %0, %1, 32, !p;}"
+                           : "=r"(n) : "r"(id), "r"(x));
+              return n;
+            }
+            __global__ void meet(int *x) {
+              __barrier_sync(0);
+              __syncwarp();
+              __barrier_sync_count(2, 64);
+              *x = __syncthreads_count(*x);
+            }
+            #ifdef __CUDACC_DEBUG__
+            __global__ void counts(int *x) { *x = count(2, *x); }
+            #endif
+            """);
+    byte[] optimised = Files.readAllBytes(CudaToolkit.ptx(source, folder.resolve("plain.ptx")));
+    Path debug = CudaToolkit.ptx(source, folder.resolve("debug.ptx"), "-G");
+    assertThat(CudaToolkit.tool("ptxas", "-v", debug).in(folder).succeed().err())
+        .contains("used 16 barriers");
+
+    Files.write(
+        debug,
+        PtxRewriter.ofDebugBuild(Files.readAllBytes(debug), optimised)
+            .rewrite(RewriteRequest.COVERAGE));
+
+    assertThat(CudaToolkit.tool("ptxas", "-v", debug).in(folder).succeed().err())
+        .contains("used 3 barriers")
+        .doesNotContain("used 16 barriers");
+    assertThat(debug).content().containsPattern("bar.red.popc.u32 %r\\d+, 2, 32, !p;");
+  }
+
+  @Test
   void linkedModulesKeepTheirOwnCountersAndMaps() throws IOException {
     for (String name : List.of("caller", "callee")) {
       Path ptx =

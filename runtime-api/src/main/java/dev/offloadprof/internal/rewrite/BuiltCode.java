@@ -27,13 +27,14 @@ final class BuiltCode {
   /**
    * A program of NVRTC's.
    *
-   * @param isOurDebugBuild whether we compiled the PTX with -G, beside what the application got
+   * @param debugPtx what we compiled with -G beside it, if anything
    */
-  record Compiled(byte[] ptx, boolean isOurDebugBuild, Map<String, byte[]> sources)
-      implements Origin {
+  record Compiled(byte[] ptx, byte[] debugPtx, Map<String, byte[]> sources) implements Origin {
     @Override
     public long size() {
-      return ptx.length + sources.values().stream().mapToLong(text -> text.length).sum();
+      return ptx.length
+          + debugPtx.length
+          + sources.values().stream().mapToLong(text -> text.length).sum();
     }
   }
 
@@ -52,8 +53,7 @@ final class BuiltCode {
 
   /** Each of the three outputs may be empty. */
   void addCompiled(byte[] ptx, byte[] cubin, byte[] debugPtx, Map<String, byte[]> sources) {
-    boolean hasDebugBuild = debugPtx.length > 0;
-    Compiled program = new Compiled(hasDebugBuild ? debugPtx : ptx, hasDebugBuild, sources);
+    Compiled program = new Compiled(ptx, debugPtx, sources);
     if (program.ptx.length > 1) {
       add(ptx, program);
       add(cubin, program);

@@ -110,14 +110,13 @@ final class Instrumenter {
           ? Optional.empty()
           : Optional.of(new Relinked(linked.cubin()));
     } else if (origin instanceof BuiltCode.Compiled program) {
-      CodeObject ptx = Image.parse(program.ptx()).codeObjects().get(0);
-      return planFor(ptx, program.isOurDebugBuild(), program.sources());
+      return planFor(program);
     }
     if (running.isPtx() && devices.size() == 1) {
-      return planFor(running, false, Map.of());
+      return planFor(PtxRewriter.of(running.bytes()), false, Map.of());
     }
     try {
-      return planFor(PtxChoice.standIn(image, devices), false, Map.of());
+      return planFor(PtxRewriter.of(PtxChoice.standIn(image, devices).bytes()), false, Map.of());
     } catch (CodeObjectException e) {
       if (!running.isPtx() && running.cubinKernels().stream().noneMatch(selection::selects)) {
         return Optional.empty();
@@ -126,10 +125,20 @@ final class Instrumenter {
     }
   }
 
+  private Optional<Plan> planFor(BuiltCode.Compiled program) throws CodeObjectException {
+    byte[] ptx = textOf(program.ptx());
+    return program.debugPtx().length == 0
+        ? planFor(PtxRewriter.of(ptx), false, program.sources())
+        : planFor(
+            PtxRewriter.ofDebugBuild(textOf(program.debugPtx()), ptx), true, program.sources());
+  }
+
+  private static byte[] textOf(byte[] nvrtcOutput) throws CodeObjectException {
+    return Image.parse(nvrtcOutput).codeObjects().get(0).bytes();
+  }
+
   private Optional<Plan> planFor(
-      CodeObject code, boolean isOurDebugBuild, Map<String, byte[]> sources)
-      throws CodeObjectException {
-    PtxRewriter ptx = PtxRewriter.of(code.bytes());
+      PtxRewriter ptx, boolean isOurDebugBuild, Map<String, byte[]> sources) {
     return ptx.select(selection).isEmpty()
         ? Optional.empty()
         : Optional.of(new Rewrite(ptx, isOurDebugBuild, sources));

@@ -52,6 +52,7 @@ final class BodyReader {
   List<Statement> read() throws CodeObjectException {
     cursor.expect("{");
     while (true) {
+      cursor.heap.addStatement();
       int start = cursor.start();
       if (cursor.accept("}")) {
         if (scope.outer == null) {
@@ -146,9 +147,8 @@ final class BodyReader {
     String opcode = opcodes.computeIfAbsent(spelled.toString(), first -> first);
     Instruction.Kind kind = Instruction.Kind.of(opcode);
     List<String> operands = List.of();
-    if (kind.hasReadOperands()) {
-      operands =
-          readOperands(kind == Instruction.Kind.BRANCH || kind == Instruction.Kind.CALL ? 1 : 2);
+    if (kind.fewestOperands().isPresent()) {
+      operands = readOperands(kind.fewestOperands().getAsInt());
     } else {
       cursor.skipPast(";");
     }
@@ -167,6 +167,7 @@ final class BodyReader {
       if (cursor.is("(")) {
         cursor.skipBrackets("(", ")");
       } else if (cursor.isWord()) {
+        cursor.heap.addOperand();
         words.add(cursor.take());
       } else {
         cursor.skip();
@@ -216,7 +217,18 @@ final class BodyReader {
         jumps.put(index, targets);
       }
     }
+    long targetCount = jumps.values().stream().mapToLong(List::size).sum();
+    cursor.heap.addFunction(
+        targetCount + statements.stream().filter(BodyReader::mayEndBlock).count());
     return jumps;
+  }
+
+  private static boolean mayEndBlock(Statement statement) {
+    return statement instanceof Instruction instruction
+        && switch (instruction.kind()) {
+          case BRANCH, TABLE_BRANCH, CALL, RETURN, EXIT, TRAP, BARRIER, POLL -> true;
+          default -> false;
+        };
   }
 
   private List<Integer> targetsOf(Instruction branch, int index) throws CodeObjectException {

@@ -9,9 +9,7 @@ import dev.offloadprof.codeobject.internal.nvptx.PtxTokens;
 final class Cursor {
   static final int MAX_BYTES = 256 << 20;
 
-  /** Reading and rewriting take up to this many times the text's size, and get half the heap. */
-  private static final int HEAP_PER_BYTE = 16;
-
+  final HeapBudget heap;
   private final String text;
   private final PtxTokens tokens;
   private int previousEnd;
@@ -22,12 +20,8 @@ final class Cursor {
     if (ptx.length > MAX_BYTES) {
       throw new CodeObjectException(
           "its PTX is over the limit of " + (MAX_BYTES >> 20) + " MiB; split the module");
-    } else if ((long) ptx.length * HEAP_PER_BYTE > Runtime.getRuntime().maxMemory() / 2) {
-      throw new CodeObjectException(
-          "its PTX of "
-              + ptx.length
-              + " bytes is over the limit that the Java heap sets; raise -Xmx");
     }
+    this.heap = new HeapBudget(ptx.length);
     this.text = new String(ptx, ISO_8859_1);
     this.tokens = new PtxTokens(ptx);
   }

@@ -1,6 +1,7 @@
 package dev.offloadprof.ptx.syntax;
 
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +57,7 @@ public record Instruction(
     NEGATE_PREDICATE,
     /** Copies a value, or passes one to or from a call. */
     MOVE,
-    /** Waits for other threads. */
+    /** Waits for other threads. Its operands are read. */
     BARRIER,
     /** Reads global memory in a way that can wait for another kernel or the host. */
     POLL,
@@ -94,10 +95,13 @@ public record Instruction(
       return signs.stream().anyMatch(opcode::contains) ? POLL : OTHER;
     }
 
-    boolean hasReadOperands() {
+    /** How many operands it must have; empty if they are not read. */
+    OptionalInt fewestOperands() {
       return switch (this) {
-        case BRANCH, TABLE_BRANCH, CALL, COMPARE, COPY_PREDICATE, NEGATE_PREDICATE -> true;
-        default -> false;
+        case BARRIER -> OptionalInt.of(0);
+        case BRANCH, CALL -> OptionalInt.of(1);
+        case TABLE_BRANCH, COMPARE, COPY_PREDICATE, NEGATE_PREDICATE -> OptionalInt.of(2);
+        default -> OptionalInt.empty();
       };
     }
   }
