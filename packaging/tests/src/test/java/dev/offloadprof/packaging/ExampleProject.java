@@ -9,10 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** A copy of examples/maven-coverage, which a Maven of its own builds. */
+/** A copy of a project in examples/, which a Maven of its own builds. */
 record ExampleProject(Path folder) {
-  static ExampleProject copyTo(Path folder) throws IOException {
-    Path original = Toolchain.inProject("examples/maven-coverage");
+  static ExampleProject copy(String name, Path folder) throws IOException {
+    Path original = Toolchain.inProject("examples").resolve(name);
     try (Stream<Path> tree = Files.walk(original)) {
       for (Path file : tree.filter(Files::isRegularFile).map(original::relativize).toList()) {
         if (!file.startsWith("target")) {

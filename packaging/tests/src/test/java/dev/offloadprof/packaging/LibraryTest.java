@@ -48,7 +48,7 @@ class LibraryTest {
 
   @BeforeAll
   static void build() throws IOException {
-    ExampleProject project = ExampleProject.copyTo(folder);
+    ExampleProject project = ExampleProject.copy("maven-coverage", folder);
     project.editPom(
         "<artifactId>offloadprof-junit</artifactId>\n      <scope>test</scope>",
         "<artifactId>offloadprof</artifactId>");

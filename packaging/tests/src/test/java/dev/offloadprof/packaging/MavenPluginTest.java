@@ -16,7 +16,7 @@ class MavenPluginTest {
 
   @BeforeEach
   void copy(@TempDir Path folder) throws IOException {
-    project = ExampleProject.copyTo(folder.resolve("a project, 100%p"));
+    project = ExampleProject.copy("maven-coverage", folder.resolve("a project, 100%p"));
   }
 
   @Test
