@@ -30,6 +30,11 @@
       <artifactId>offloadprof-device-runtime</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-ptx</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Packs the device tests and the GPU benchmarks for an NVIDIA machine with no Java and no clang.
 #   ./dev pack FOLDER [sm_90 [BENCHMARK_ROW...]]   on any machine
-#   FOLDER/run tests [CLASS_PATTERN]               on the GPU machine, which needs NVRTC and its headers
+#   FOLDER/run tests [CLASS_PATTERN]               on the GPU machine, which needs the CUDA 13 toolkit
 #   FOLDER/run bench ROW...
 #   FOLDER/run java ARGUMENT...                    the packed Java, for FOLDER/offloadprof.jar
 set -euo pipefail
@@ -35,7 +35,7 @@ pack() {
     java -Dproject.root="$root" -cp "$work/lib/*" dev.offloadprof.bench.Bench --prepare --folder "$work/bench" "${@:3}"
   fi
   jlink --strip-debug --no-header-files --no-man-pages --output "$work/jre" --add-modules \
-    java.instrument,java.logging,java.management,java.naming,java.xml,jdk.jfr,jdk.unsupported
+    java.instrument,java.logging,java.management,java.naming,java.xml,jdk.jfr,jdk.unsupported,jdk.zipfs
   tar --create --gzip --directory="$work" --file="$folder/contents.tgz" .
   cp "$root/dist/offloadprof.jar" "$folder"
   cp "$0" "$folder/run"
@@ -46,6 +46,7 @@ unpack() {
   trap 'rm -rf "$work"' EXIT
   tar --extract --directory="$work" --file="$here/contents.tgz"
   export OFFLOADPROF_CUDA=${OFFLOADPROF_CUDA:-${CUDA_HOME:-/usr/local/cuda}} PATH=$work/jre/bin:$PATH
+  export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$OFFLOADPROF_CUDA/lib64
 }
 
 case ${1:-} in

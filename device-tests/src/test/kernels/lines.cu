@@ -1,4 +1,4 @@
-// Kernels for exact line and branch coverage. LineCoverageTest runs the same logic in Java, and finds
+// Kernels for exact line and branch coverage. LinesOnCpu has the same logic in Java, and finds
 // each line here by the name in its comment.
 __device__ __forceinline__ int clamped(int x) { // clamped
   if (x > 9)                                    // clamped test

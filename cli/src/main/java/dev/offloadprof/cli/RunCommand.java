@@ -123,7 +123,9 @@ final class RunCommand implements Callable<Integer> {
     } catch (IOException e) {
       terminal.error(FileErrors.describe(e));
     }
-    terminal.note("offloadprof: " + outcome.describe());
+    terminal.note(
+        "offloadprof: "
+            + outcome.describe(!others.getOrDefault("instrument", "off").equals("off")));
     return report == null;
   }
 

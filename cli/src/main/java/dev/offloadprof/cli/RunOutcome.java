@@ -37,7 +37,7 @@ record RunOutcome(List<Path> profiles, List<Path> notes, boolean sawPlainCode) {
         uncounted.contains("-"));
   }
 
-  String describe() {
+  String describe(boolean instrumented) {
     if (profiles.size() == 1) {
       return "wrote " + profiles.get(0);
     } else if (!profiles.isEmpty()) {
@@ -53,7 +53,10 @@ record RunOutcome(List<Path> profiles, List<Path> notes, boolean sawPlainCode) {
       return "no profile was written: the application's CUDA code has no counters. Run it with"
           + " --instrument to add them as it is loaded";
     }
-    return "no profile was written; 'offloadprof doctor CODE_OBJECT' looks for the cause";
+    return "no profile was written; 'offloadprof doctor CODE_OBJECT' looks for the cause"
+        + (instrumented
+            ? ". NVIDIA's own libraries count only if 'include' names their kernels"
+            : "");
   }
 
   /** Writes the report, and says in a few lines what is in it. */

@@ -101,6 +101,7 @@ class ExitTest {
                       () -> {
                         // By then the profiler's own hook is done.
                         Session.await(() -> Files.exists(Path.of(PROFILE + ".info")));
+                        s.gpu().useDevice(0);
                         early.run("collatz", 200).close();
                         return s.load(image).run("collatz", 300);
                       });

@@ -1,7 +1,6 @@
 package dev.offloadprof.devicetests.harness;
 
 import dev.offloadprof.testing.CudaToolkit;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -19,19 +18,15 @@ public final class Nvcc {
         output -> CudaToolkit.tool("nvcc", source, "-o", output).with(List.of(flags)).succeed());
   }
 
-  /** A JNI library. If it needs the shared cudart, it finds that beside itself. */
   public static String library(Path source, String... flags) {
     return Builds.of(
         "libkernels.so",
         List.of(source, List.of(flags)),
-        output -> {
-          Path cudart = CudaToolkit.library("libcudart");
-          Files.copy(cudart, output.resolveSibling(cudart.getFileName()));
-          CudaToolkit.tool(
-                  "nvcc", "-x", "cu", "-shared", "-Xcompiler", "-fPIC", source, "-o", output)
-              .with("-I" + JNI_HEADERS, "-I" + JNI_HEADERS.resolve("linux"))
-              .with("-Xlinker", "-rpath,\\$ORIGIN", "-Xlinker", "-s", List.of(flags))
-              .succeed();
-        });
+        output ->
+            CudaToolkit.tool(
+                    "nvcc", "-x", "cu", "-shared", "-Xcompiler", "-fPIC", source, "-o", output)
+                .with("-I" + JNI_HEADERS, "-I" + JNI_HEADERS.resolve("linux"))
+                .with("-Xlinker", "-s", List.of(flags))
+                .succeed());
   }
 }

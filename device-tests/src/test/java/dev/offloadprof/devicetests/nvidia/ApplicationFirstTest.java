@@ -48,9 +48,10 @@ class ApplicationFirstTest {
 
   /** Runs the program both ways, and returns what it printed, which must be the same. */
   private String runAlike(String mode, Program program) {
-    String plain = App.in(folder).run(program).result().out();
-    assertThat(App.in(folder).agent("instrument=" + mode).run(program).result().out())
-        .isEqualTo(plain);
+    // The driver logs nothing for code that it finds in its cache.
+    App app = App.in(folder).env("CUDA_CACHE_DISABLE", 1);
+    String plain = app.run(program).result().out();
+    assertThat(app.agent("instrument=" + mode).run(program).result().out()).isEqualTo(plain);
     return plain;
   }
 

@@ -143,10 +143,11 @@ class BlockCountsTest {
       case "clang" ->
           Kernels.build(CompileRequest.of(file, Mode.PLAIN, "sm_80").withClangFlags("-nogpuinc"));
       case "debug" -> edited(Nvcc.build(file, "-ptx", "-G"), "(?m)^\\s*\\.loc\\s.*", "");
-      // These kernels need nothing newer, and today's nvcc has no such targets.
+      // But for cached loads these kernels need nothing newer, and today's nvcc has no such
+      // targets.
       case "sm_30", "sm_20" ->
           edited(
-              Nvcc.build(file, "-ptx", "-arch=sm_75"),
+              edited(Nvcc.build(file, "-ptx", "-arch=sm_75"), "\\.nc\\b", ""),
               "\\.version .*\\s+\\.target .*",
               ".version 5.0\n.target " + build);
       default -> Nvcc.build(file, "-ptx", "-arch=" + build);

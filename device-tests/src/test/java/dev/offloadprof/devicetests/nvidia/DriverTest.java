@@ -52,17 +52,8 @@ class DriverTest {
             cudart + FLAGS,
             output -> {
               NativeLibrary.copyTo(output.getParent());
-              Path shared = CudaToolkit.library("libcudart");
-              Files.copy(shared, output.resolveSibling(shared.getFileName()));
               CudaToolkit.tool("nvcc", FLAGS, HOOK_CHECKS, "-cudart", cudart, "-o", output)
-                  .with(
-                      "-L" + output.getParent(),
-                      "-loffloadprof",
-                      "-lcuda",
-                      "-ldl",
-                      "-lpthread",
-                      "-Xlinker",
-                      "-rpath,\\$ORIGIN")
+                  .with("-L" + output.getParent(), "-loffloadprof", "-lcuda", "-ldl", "-lpthread")
                   .succeed();
             });
     List<String> arguments =
@@ -71,8 +62,11 @@ class DriverTest {
             : List.of(Nvcc.build(HOOK_CHECKS, image, FLAGS.get(0), FLAGS.get(1), FLAGS.get(2)));
     TestGpu.stopIfPacking();
 
-    assertThat(Command.of(program, arguments).env("CUDA_MODULE_LOADING", loading).succeed().out())
-        .contains("ok");
+    String libraries =
+        Path.of(program).getParent() + ":" + System.getenv().getOrDefault("LD_LIBRARY_PATH", "");
+    Command check = Command.of(program, arguments).env("LD_LIBRARY_PATH", libraries);
+
+    assertThat(check.env("CUDA_MODULE_LOADING", loading).succeed().out()).contains("ok");
   }
 
   static List<String> checksOfTheMock() throws IOException {

@@ -205,7 +205,8 @@ class InstrumentRoutesTest {
   @Test
   void dumpsUnderRunningKernelsAddUpOnceTheyHaveEnded() throws IOException {
     String ptx = steps("-ptx");
-    int[] launches = range(0, 50).map(_ -> 500_000).toArray();
+    // From 159,487 on, a sequence leaves the kernel's 32 bits.
+    int[] launches = range(0, 50).map(_ -> 150_000).toArray();
 
     app()
         .run(

@@ -1,6 +1,5 @@
 package dev.offloadprof.devicetests.nvidia;
 
-import static java.util.stream.IntStream.range;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.devicetests.harness.App;
@@ -14,14 +13,14 @@ import dev.offloadprof.devicetests.harness.Reports;
 import dev.offloadprof.devicetests.harness.Session;
 import dev.offloadprof.devicetests.harness.TestGpu;
 import dev.offloadprof.examples.CpuCounts;
-import dev.offloadprof.examples.Gpu;
 import dev.offloadprof.report.ReportFormat;
+import dev.offloadprof.testing.Lcov;
+import dev.offloadprof.testing.LinesOnCpu;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,12 +29,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** With {@code instrument=coverage}, lines and branches have the counts that a CPU gives. */
 @OnNvidia
 class LineCoverageTest {
-  private static final Path SOURCE = Kernels.source("lines.cu");
-  private static final int N = 900;
-  private static final int THREADS = (int) Gpu.threadsFor(N);
+  private static final Path SOURCE = LinesOnCpu.SOURCE;
+  private static final int N = LinesOnCpu.N;
 
   @TempDir Path folder;
-  private final Map<String, Long> onCpu = new TreeMap<>();
 
   @ParameterizedTest
   @ValueSource(strings = {"nvcc", "PTX", "CUBIN"})
@@ -58,66 +55,12 @@ class LineCoverageTest {
                   .run("loops", N)
                   .run("conditions", N);
             });
-    range(0, THREADS).forEach(this::runThread);
-
+    LinesOnCpu cpu = new LinesOnCpu();
     Lcov lcov = new Lcov(Reports.text(folder, ReportFormat.LCOV), SOURCE);
-    onCpu.forEach((name, count) -> assertThat(lcov.line("// " + name)).as(name).isEqualTo(count));
-    assertThat(List.of(lcov.line("// never late"), lcov.line("// never case 7"))).containsOnly(0L);
-    assertThat(lcov.branches("// or")).containsExactly((long) THREADS - N, (long) N, 0L, (long) N);
-    assertThat(lcov.branches("// and")).containsExactly(N / 2L, N / 2L, N / 6L, N / 3L);
-    assertThat(lcov.branches("// clamped test"))
-        .containsExactly(onCpu.get("clamped high"), onCpu.get("clamped low"));
-    assertThat(lcov.branches("while (true) {")).isEmpty();
+    cpu.lines().forEach((line, count) -> assertThat(lcov.line(line)).as(line).isEqualTo(count));
+    cpu.branches()
+        .forEach((line, sides) -> assertThat(lcov.branches(line)).as(line).isEqualTo(sides));
     assertThat(lcov.text()).contains("FNDA:" + 2 * N + ",_Z7clampedi", "FNDA:0,endless");
-  }
-
-  private void runThread(int i) {
-    ran("calls");
-    ran("calls test");
-    if (i >= N) {
-      ran("calls return");
-    } else {
-      clamp(i);
-      clamp(i % 20);
-      factor(i % 50);
-      ran("early");
-      ran("calls sum");
-      ran(i % 6 == 0 ? "both" : "not both");
-      ran(i % 4 == 0 ? "case 0" : "default");
-    }
-    int x = i % 12;
-    for (; x <= 9; x += 3) {
-      ran("loops step");
-    }
-    ran("loops break");
-    do {
-      ran("loops do");
-      boolean isOdd = --x % 2 != 0;
-      ran(isOdd ? "loops continue" : "loops even");
-      x -= isOdd ? 0 : 2;
-    } while (x > 0);
-  }
-
-  private void clamp(int x) {
-    ran("clamped");
-    ran("clamped test");
-    ran(x > 9 ? "clamped high" : "clamped low");
-  }
-
-  private void factor(int x) {
-    ran("factor");
-    for (int d = 2; ran("factor loop") && d < x; d++) {
-      ran("factor test");
-      if (x % d == 0) {
-        ran("factor found");
-        return;
-      }
-    }
-    ran("factor prime");
-  }
-
-  private boolean ran(String line) {
-    return onCpu.merge(line, 1L, Long::sum) > 0;
   }
 
   @Test
@@ -162,33 +105,5 @@ class LineCoverageTest {
     Lcov lcov = new Lcov(Reports.text(folder, ReportFormat.LCOV), SOURCE);
     assertThat(lcov.line("// before the wait")).isPositive();
     assertThat(lcov.line("// never after the wait")).isZero();
-  }
-
-  /** A tracefile of one source, whose lines are named by how their text ends. */
-  private record Lcov(String text, List<String> source) {
-    Lcov(String text, Path source) throws IOException {
-      this(text, Files.readAllLines(source));
-    }
-
-    long line(String ending) {
-      return lastFields("DA:", ending).getFirst();
-    }
-
-    List<Long> branches(String ending) {
-      return lastFields("BRDA:", ending);
-    }
-
-    private List<Long> lastFields(String tag, String ending) {
-      int line =
-          1
-              + range(0, source.size())
-                  .filter(i -> source.get(i).endsWith(ending))
-                  .findFirst()
-                  .orElseThrow();
-      return text.lines()
-          .filter(record -> record.startsWith(tag + line + ","))
-          .map(record -> Long.valueOf(record.substring(record.lastIndexOf(',') + 1)))
-          .toList();
-    }
   }
 }

@@ -18,13 +18,14 @@ final class Arithmetic {
           case "mov", "cvt", "cvta", "activemask", "redux" -> a;
           case "add" -> a + in.applyAsLong(2);
           case "sub" -> a - in.applyAsLong(2);
-          case "mul" -> a * in.applyAsLong(2);
+          case "mul" -> (a * in.applyAsLong(2)) >> (step.has("hi") ? Integer.SIZE : 0);
           case "mad" -> a * in.applyAsLong(2) + operand.applyAsLong(3);
           case "div" -> a / in.applyAsLong(2);
           case "rem" -> a % in.applyAsLong(2);
           case "and" -> a & in.applyAsLong(2);
           case "or" -> a | in.applyAsLong(2);
           case "xor" -> a ^ in.applyAsLong(2);
+          case "min" -> Math.min(a, in.applyAsLong(2));
           case "not" -> ~a;
           case "shl" -> a << in.applyAsLong(2);
           case "shr" -> a >> in.applyAsLong(2);

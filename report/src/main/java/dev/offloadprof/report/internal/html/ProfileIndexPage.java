@@ -14,7 +14,7 @@ import java.util.List;
 
 /** The first page of a profile of optimised PTX: its kernels, and its hottest lines. */
 final class ProfileIndexPage {
-  private static final int LINES = 15;
+  private static final int LINES = 10;
 
   private final ExecutionProfile profile;
   private final Run run;
@@ -60,7 +60,7 @@ final class ProfileIndexPage {
     card(
         "Launches",
         Words.grouped(kernels.stream().mapToLong(ExecutionProfile.Function::launches).sum()),
-        "of " + launched + " of " + kernels.size() + " kernels");
+        launched + " of " + kernels.size() + " kernels ran");
     card(
         "Instructions",
         Words.grouped(profile.total().instructions()),
