@@ -59,6 +59,11 @@
       <artifactId>offloadprof-report</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-junit</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Starts the suite inside a container, or on a machine without Maven. -->
     <dependency>
       <groupId>org.junit.platform</groupId>

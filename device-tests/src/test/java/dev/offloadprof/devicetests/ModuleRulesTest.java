@@ -21,6 +21,7 @@ class ModuleRulesTest {
       List.of(
           "profile-format",
           "code-object",
+          "instrument/ptx",
           "runtime-api",
           "hip-bindings",
           "cuda-bindings",
