@@ -21,4 +21,34 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Compiles the entry again, so that every JVM can load it. -->
+            <id>entry-for-java-8</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <proc>none</proc>
+              <includes>
+                <include>**/Agent.java</include>
+              </includes>
+              <!-- Or the class that was just compiled would pass for up to date. -->
+              <staleMillis>-1000000000</staleMillis>
+              <useIncrementalCompilation>false</useIncrementalCompilation>
+              <compilerArgs combine.self="override">
+                <arg>-Xlint:-options</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

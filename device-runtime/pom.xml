@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-profile-format</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offloadprof</groupId>
       <artifactId>offloadprof-test-support</artifactId>
       <scope>test</scope>
     </dependency>

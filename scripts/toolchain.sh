@@ -106,11 +106,19 @@ require_cuda() {
   export OFFLOADPROF_CUDA=$toolchain/cuda
 }
 
+# One test starts the agent on a Java that is too old for it. Exports OFFLOADPROF_JAVA8.
+require_java8() {
+  [[ -z ${OFFLOADPROF_JAVA8:-} ]] || return 0
+  install java8 "Java 8 (or set OFFLOADPROF_JAVA8 to its java command)" openjdk=8
+  export OFFLOADPROF_JAVA8=$toolchain/java8/bin/java
+}
+
 JAVA_HOME=$(find_jdk)
 maven=$(find_maven)
 OFFLOADPROF_CLANG=$(find_clang23)
 OFFLOADPROF_LLVM22=$(find_llvm22)
 [[ ! -f $toolchain/cuda/.complete ]] || require_cuda
+[[ ! -f $toolchain/java8/.complete ]] || require_java8
 
 # clang 23 is packaged without these, and looks for them on the PATH.
 mkdir -p "$toolchain/bin"

@@ -10,6 +10,7 @@ module dev.offloadprof.codeobject {
       dev.offloadprof.ptx,
       dev.offloadprof.report;
   exports dev.offloadprof.codeobject.rewritten to
+      dev.offloadprof,
       dev.offloadprof.ptx,
       dev.offloadprof.report;
   exports dev.offloadprof.codeobject.internal.nvptx to

@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.offloadprof.compiler {
   requires static org.jspecify;
+  requires dev.offloadprof.format;
 
   exports dev.offloadprof.compiler;
 }

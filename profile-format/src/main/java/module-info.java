@@ -8,9 +8,11 @@ module dev.offloadprof.format {
   exports dev.offloadprof.format;
   exports dev.offloadprof.format.merge;
   exports dev.offloadprof.format.internal.coverage to
+      dev.offloadprof,
       dev.offloadprof.report;
   exports dev.offloadprof.format.internal.shared to
       dev.offloadprof,
       dev.offloadprof.codeobject,
+      dev.offloadprof.compiler,
       dev.offloadprof.report;
 }

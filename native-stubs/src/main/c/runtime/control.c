@@ -8,12 +8,25 @@
 #include "offloadprof.h"
 #include "policy.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 unsigned offloadprof_interface_version(void) { return OFFLOADPROF_INTERFACE_VERSION; }
+
+// A child JVM then adds to the profiles of this one and of its other children.
+static void share_run_with_children(void) {
+  struct timespec now;
+  char millis[32];
+  clock_gettime(CLOCK_REALTIME, &now);
+  snprintf(millis, sizeof millis, "%lld", now.tv_sec * 1000LL + now.tv_nsec / 1000000);
+  setenv("OFFLOADPROF_RUN_START", millis, false);
+}
 
 int offloadprof_start(unsigned what, const char *cuda_library, unsigned wait_ms) {
   if (monitor_stopped())
     return 0;
   monitor_start(wait_ms);
+  share_run_with_children();
   int installed = 0;
   if (what & OFFLOADPROF_HSA) {
     hsa_hooks_enable();

@@ -107,6 +107,11 @@ HOOK_AFTER(cuCtxCreate_v4, (cu_handle *context, void *options, unsigned flags, i
 HOOK(cuDevicePrimaryCtxRetain, (cu_handle *context, int device), (context, device),
      cuda_tracker_retain_primary(real_cuDevicePrimaryCtxRetain, context, device))
 
+HOOK_AFTER(cuGreenCtxCreate, (cu_handle *green, void *resources, int device, unsigned flags),
+           (green, resources, device, flags), cuda_tracker_green_created(*green, device))
+HOOK_AFTER(cuCtxFromGreenCtx, (cu_handle *context, cu_handle green), (context, green),
+           cuda_tracker_green_converted(green, *context))
+
 HOOK_AFTER(cuGetProcAddress, (const char *name, void **function, int version, uint64_t flags),
            (name, function, version, flags), substitute(name, function))
 HOOK_AFTER(cuGetProcAddress_v2,
@@ -118,6 +123,7 @@ HOOK_END(cuModuleUnload, cu_handle, cuda_tracker_unload)
 HOOK_END(cuLibraryUnload, cu_handle, cuda_tracker_unload)
 HOOK_END(cuCtxDestroy, cu_handle, cuda_tracker_destroy_context)
 HOOK_END(cuCtxDestroy_v2, cu_handle, cuda_tracker_destroy_context)
+HOOK_END(cuGreenCtxDestroy, cu_handle, cuda_tracker_destroy_green)
 HOOK_END(cuCtxDetach, cu_handle, cuda_tracker_detach_context)
 HOOK_END(cuDevicePrimaryCtxRelease, int, cuda_tracker_release_primary)
 HOOK_END(cuDevicePrimaryCtxRelease_v2, int, cuda_tracker_release_primary)
@@ -151,6 +157,9 @@ HOOK_END(cuDevicePrimaryCtxReset_v2, int, cuda_tracker_reset_primary)
   X(cuCtxDestroy, 2000) \
   X(cuCtxDestroy_v2, 4000) \
   X(cuCtxDetach, 2000) \
+  X(cuGreenCtxCreate, 12040) \
+  X(cuCtxFromGreenCtx, 12040) \
+  X(cuGreenCtxDestroy, 12040) \
   X(cuDevicePrimaryCtxRelease, 7000) \
   X(cuDevicePrimaryCtxRelease_v2, 11000) \
   X(cuDevicePrimaryCtxReset, 7000) \

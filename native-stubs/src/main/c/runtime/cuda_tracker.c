@@ -5,18 +5,20 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-// An instrumented library, or a context.
+// An instrumented library, a context, or a green context.
 struct node {
   struct node *next;
   cu_handle handle;
-  struct blob *image; // of a library
-  unsigned retains;   // of a primary context: those seen, so at most the driver's count
+  struct blob *image;   // of a library
+  unsigned retains;     // of a primary context: those seen, so at most the driver's count
+  int device;           // of a green context
+  cu_handle as_context; // of a green context: its handle where a CUcontext is wanted
 };
 
 // Guards the lists. Held while a library is loaded into a context, so that neither goes away, and
 // while a primary context's reference count changes.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct node *libraries, *contexts;
+static struct node *libraries, *contexts, *green_contexts;
 
 static struct place place_of(cu_handle context, cu_handle container) {
   return (struct place){OFFLOADPROF_CUDA, context, container};
@@ -67,6 +69,16 @@ static enum state find_primary(int device, cu_handle *context) {
   return ALIVE;
 }
 
+// A green context is a share of the primary context, whose modules outlive it. Needs the lock.
+static cu_handle owner_of_modules(cu_handle context) {
+  cu_handle primary;
+  for (const struct node *green = green_contexts; green; green = green->next) {
+    if (green->as_context == context && find_primary(green->device, &primary) == ALIVE)
+      return primary;
+  }
+  return context;
+}
+
 // Objects whose context may be gone are given up, since other data may come to lie in their place.
 static bool is_given_up(enum state state) {
   if (state == UNKNOWN)
@@ -106,6 +118,9 @@ void cuda_tracker_module_loaded(cu_handle module, struct image image) {
   objects_lose(place_of(0, module)); // an earlier owner of the handle
   struct load load = {.place = place_of(0, module), .handle = module, .is_new = true};
   if (image.copy && cuda.cuCtxGetCurrent(&load.place.owner) == CU_SUCCESS) {
+    pthread_mutex_lock(&lock);
+    load.place.owner = owner_of_modules(load.place.owner);
+    pthread_mutex_unlock(&lock);
     objects_add(&load, image.copy);
     objects_await_answers(load.place);
   } else if (image.copy) {
@@ -130,7 +145,7 @@ void cuda_tracker_library_loaded(cu_handle handle, struct image image) {
       load_everywhere(library);
       cu_handle current; // may be older than the hooks
       if (cuda.cuCtxGetCurrent(&current) == CU_SUCCESS && current)
-        load_into(current, library);
+        load_into(owner_of_modules(current), library);
     }
     pthread_mutex_unlock(&lock);
     objects_await_answers(place_of(0, handle));
@@ -230,6 +245,38 @@ cu_result cuda_tracker_retain_primary(cu_result (*retain)(cu_handle *, int), cu_
   return result;
 }
 
+void cuda_tracker_green_created(cu_handle handle, int device) {
+  pthread_mutex_lock(&lock);
+  cu_handle context;
+  struct node *green = find_or_add(&green_contexts, handle);
+  struct node *primary =
+      green && find_primary(device, &context) == ALIVE ? find_or_add(&contexts, context) : NULL;
+  if (green)
+    green->device = device;
+  if (primary) {
+    primary->retains++;
+    load_all_into(context);
+  }
+  pthread_mutex_unlock(&lock);
+  if (primary)
+    objects_await_answers(place_of(context, 0));
+}
+
+void cuda_tracker_green_converted(cu_handle handle, cu_handle context) {
+  pthread_mutex_lock(&lock);
+  struct node *green = *link_to(&green_contexts, handle);
+  if (green)
+    green->as_context = context;
+  pthread_mutex_unlock(&lock);
+}
+
+// One of the driver's calls that may end a primary context.
+struct ending {
+  cu_result (*of_device)(int);
+  cu_result (*of_green)(cu_handle);
+  cu_handle green;
+};
+
 static void forget_primaries(void) {
   for (struct node **link = &contexts; *link;) {
     if ((*link)->retains)
@@ -241,7 +288,7 @@ static void forget_primaries(void) {
 
 // The driver does not tell whether a release is the last. Unless we have seen another reference,
 // the objects are saved first, and put back if the context outlives the call.
-static cu_result end_primary(cu_result (*end)(int), int device, bool is_reset) {
+static cu_result end_primary(struct ending end, int device, bool is_reset) {
   pthread_mutex_lock(&lock);
   cu_handle context; // if unknown, 0 stands for every context
   enum state before = find_primary(device, &context);
@@ -254,7 +301,7 @@ static cu_result end_primary(cu_result (*end)(int), int device, bool is_reset) {
     begin_unload(place_of(context, 0), true, &departures);
   }
 
-  cu_result result = end(device);
+  cu_result result = end.of_device ? end.of_device(device) : end.of_green(end.green);
   bool gone = before != ENDED && result == CU_SUCCESS &&
               is_given_up(before == UNKNOWN ? UNKNOWN
                           : is_reset        ? ENDED
@@ -273,11 +320,22 @@ static cu_result end_primary(cu_result (*end)(int), int device, bool is_reset) {
 }
 
 cu_result cuda_tracker_release_primary(cu_result (*release)(int), int device) {
-  return end_primary(release, device, false);
+  return end_primary((struct ending){.of_device = release}, device, false);
 }
 
 cu_result cuda_tracker_reset_primary(cu_result (*reset)(int), int device) {
-  return end_primary(reset, device, true);
+  return end_primary((struct ending){.of_device = reset}, device, true);
+}
+
+cu_result cuda_tracker_destroy_green(cu_result (*destroy)(cu_handle), cu_handle handle) {
+  pthread_mutex_lock(&lock);
+  const struct node *green = *link_to(&green_contexts, handle);
+  int device = green ? green->device : -1;
+  drop(&green_contexts, handle);
+  pthread_mutex_unlock(&lock);
+  return device < 0
+             ? destroy(handle)
+             : end_primary((struct ending){.of_green = destroy, .green = handle}, device, false);
 }
 
 void cuda_tracker_scan(void) {

@@ -22,3 +22,8 @@ cu_result cuda_tracker_reset_primary(cu_result (*reset)(int), int device);
 
 // Finds libraries in primary contexts that were made where no hook saw it.
 void cuda_tracker_scan(void);
+
+// A green context holds a reference to its device's primary context.
+void cuda_tracker_green_created(cu_handle green, int device);
+void cuda_tracker_green_converted(cu_handle green, cu_handle context);
+cu_result cuda_tracker_destroy_green(cu_result (*destroy)(cu_handle), cu_handle green);

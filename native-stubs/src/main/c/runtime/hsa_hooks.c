@@ -8,6 +8,7 @@
 #include "queue.h"
 
 #include <dlfcn.h>
+#include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,11 +16,13 @@
 static const char LIBRARY_PREFIX[] = "libhsa-runtime64";
 
 static atomic_bool enabled;
-static atomic_bool is_tool;    // ROCr called OnLoad
-static atomic_bool redirected; // it did not, or not yet
+static atomic_bool has_adopted; // so unloads matter even if it is not enabled
+static atomic_bool is_tool;     // ROCr called OnLoad
+static atomic_bool redirected;  // it did not, or not yet
 static const struct hsa_functions *_Atomic hsa;
 
-static bool active(void) { return enabled && hsa && !monitor_stopped(); }
+static bool sees_unloads(void) { return (enabled || has_adopted) && hsa && !monitor_stopped(); }
+static bool active(void) { return enabled && sees_unloads(); }
 
 // Racing threads each make a table, since waiting for each other could deadlock with dlopen.
 static void *bind_runtime(void) {
@@ -44,6 +47,8 @@ static void *bind_runtime(void) {
 struct discovery {
   struct hsa_loader_table loader;
   bool is_new;
+  struct blob *wanted; // to adopt; otherwise all code is of interest
+  bool found_wanted;
 };
 
 // Fails, without starting it, if the runtime is not running.
@@ -58,8 +63,39 @@ static struct place place_of(uint64_t executable) {
   return (struct place){.runtime = OFFLOADPROF_HSA, .container = executable};
 }
 
+static bool device_has(const struct load *load, const struct blob *elf, const Elf64_Phdr *part) {
+  uint64_t address = part->p_vaddr + (uint64_t)load->load_delta, size = part->p_filesz;
+  uint64_t offset = address - load->extent.address;
+  if (offset > load->extent.size || size > load->extent.size - offset ||
+      part->p_offset > elf->size || size > elf->size - part->p_offset)
+    return false;
+  struct blob *copy = blob_create(size);
+  bool same = copy && hsa->memory_copy(copy->bytes, (const void *)address, size) == HSA_SUCCESS &&
+              memcmp(copy->bytes, elf->bytes + part->p_offset, size) == 0;
+  blob_release(copy);
+  return same;
+}
+
+// The loader's pointer to the image may be stale. But the notes are on the device too, and they
+// hold the build id and a description of each kernel.
+static bool is_load_of(const struct load *load, const struct blob *elf) {
+  const Elf64_Ehdr *header = (const void *)elf->bytes;
+  if (elf->size < sizeof *header || header->e_phoff > elf->size ||
+      header->e_phnum > (elf->size - header->e_phoff) / sizeof(Elf64_Phdr))
+    return false;
+  bool has_notes = false;
+  for (size_t i = 0; i < header->e_phnum; i++) {
+    Elf64_Phdr part;
+    memcpy(&part, elf->bytes + header->e_phoff + i * sizeof part, sizeof part);
+    if (part.p_type == PT_NOTE && !device_has(load, elf, &part))
+      return false;
+    has_notes |= part.p_type == PT_NOTE;
+  }
+  return has_notes;
+}
+
 static hsa_status discover_code_object(uint64_t executable, uint64_t code_object, void *data) {
-  const struct discovery *discovery = data;
+  struct discovery *discovery = data;
   __auto_type info = discovery->loader.code_object_info;
   struct load load = {
       .place = place_of(executable), .handle = executable, .is_new = discovery->is_new};
@@ -71,6 +107,15 @@ static hsa_status discover_code_object(uint64_t executable, uint64_t code_object
       info(code_object, HSA_CODE_OBJECT_LOAD_BASE, &load.extent.address) ||
       info(code_object, HSA_CODE_OBJECT_LOAD_SIZE, &load.extent.size))
     return HSA_SUCCESS; // it is on no device
+
+  if (discovery->wanted) {
+    if (is_load_of(&load, discovery->wanted)) {
+      discovery->found_wanted = true;
+      objects_forget_ignored(load.place);
+      objects_add(&load, discovery->wanted);
+    }
+    return HSA_SUCCESS;
+  }
 
   // The loader keeps only a pointer, to memory that its owner may have freed since the load.
   struct image image = image_from_elf(address, size);
@@ -88,7 +133,7 @@ static hsa_status discover_if_unknown(uint64_t executable, void *data) {
   struct discovery *discovery = data;
   int state;
   // ROCr lists each destroyed executable as 0. One that is not frozen is not on the device yet.
-  if (executable && !objects_exist(place_of(executable)) &&
+  if (executable && (discovery->wanted || !objects_exist(place_of(executable))) &&
       hsa->executable_info(executable, HSA_EXECUTABLE_INFO_STATE, &state) == HSA_SUCCESS &&
       state == HSA_EXECUTABLE_STATE_FROZEN)
     discovery->loader.iterate_code_objects(executable, discover_code_object, discovery);
@@ -127,10 +172,10 @@ static hsa_status freeze(hsa_freeze_function *next, uint64_t executable, const c
 }
 
 static hsa_status destroy(hsa_destroy_function *next, uint64_t executable) {
-  if (!executable || !active())
+  if (!executable || !sees_unloads())
     return next(executable);
   struct discovery discovery;
-  if (begin_discovery(&discovery, false))
+  if (enabled && begin_discovery(&discovery, false))
     discover_if_unknown(executable, &discovery);
 
   struct departure *departures;
@@ -174,7 +219,7 @@ OFFLOADPROF_EXPORT bool OnLoad(struct hsa_api_table *table, uint64_t version, ui
 
 // The last hsa_shut_down frees the remaining executables without destroying them one by one.
 OFFLOADPROF_EXPORT void OnUnload(void) {
-  if (active()) {
+  if (sees_unloads()) {
     struct departure *departures;
     objects_begin_unload(place_of(0), true, &departures);
     save(departures);
@@ -227,17 +272,32 @@ void hsa_hooks_enable(void) {
     add_to_tools();
 }
 
-void hsa_hooks_scan(void) {
-  if (!enabled)
-    return;
+// Returns whether it found what is wanted.
+static bool scan(struct blob *wanted) {
   redirect_unless_tool();
   struct discovery discovery;
-  if (!active() || !begin_discovery(&discovery, false) || !discovery.loader.iterate_executables)
-    return;
+  if (!sees_unloads() || !begin_discovery(&discovery, false) ||
+      !discovery.loader.iterate_executables)
+    return false;
+  discovery.wanted = wanted;
   // ROCr says that it is running from the first moment of another thread's hsa_init, before it has
   // a loader. Taking a reference waits for the rest, and keeps it running meanwhile.
   if (hsa->init() == HSA_SUCCESS) {
     discovery.loader.iterate_executables(discover_if_unknown, &discovery);
     hsa->shut_down();
   }
+  return discovery.found_wanted;
+}
+
+void hsa_hooks_scan(void) {
+  if (enabled)
+    scan(NULL);
+}
+
+int offloadprof_adopt(const void *elf, size_t size) {
+  has_adopted = true;
+  struct blob *wanted = blob_copy(elf, size);
+  bool found = wanted && scan(wanted);
+  blob_release(wanted);
+  return found;
 }

@@ -88,10 +88,6 @@ static bool make_room(void) {
   return true;
 }
 
-// After Runtime.halt nobody stops the hooks. Registered only once a GPU runtime is up, this runs
-// before that runtime's own exit handlers.
-static void stop_at_exit(void) { atexit(monitor_stop); }
-
 static bool is_known(const struct load *load) {
   for (size_t i = 0; i < count; i++) {
     const struct object *object = &objects[i];
@@ -105,8 +101,8 @@ static bool is_known(const struct load *load) {
 
 void objects_add(const struct load *load, struct blob *image) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  if (image)
-    pthread_once(&once, stop_at_exit);
+  if (image) // A GPU runtime is up, so this will run before its own exit handlers.
+    pthread_once(&once, offloadprof_watch_exit);
 
   monitor_enter();
   if (!is_known(load) && make_room()) {
@@ -120,6 +116,16 @@ void objects_add(const struct load *load, struct blob *image) {
     bool queued = image && queue_push_locked(event, image);
     objects[count++] = (struct object){
         .id = id, .load = *load, .interest = queued ? UNANSWERED : IGNORED, .is_set_up = !queued};
+  }
+  monitor_exit();
+}
+
+void objects_forget_ignored(struct place pattern) {
+  monitor_enter();
+  for (size_t i = count; i-- > 0;) {
+    if (matches(&objects[i], pattern) && is_resident(&objects[i]) &&
+        objects[i].interest == IGNORED && !objects[i].pins)
+      erase(&objects[i]);
   }
   monitor_exit();
 }

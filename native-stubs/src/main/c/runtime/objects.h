@@ -22,6 +22,9 @@ struct load {
 // pass over it.
 void objects_add(const struct load *load, struct blob *image);
 
+// Lets objects_add report those again that had no image, or that Java did not want.
+void objects_forget_ignored(struct place pattern);
+
 bool objects_exist(struct place pattern);
 
 // Waits until Java has answered the LOADED events of the matching objects, and has let go of them:

@@ -28,7 +28,7 @@ enum offloadprof_event_kind {
   OFFLOADPROF_SHADOW = 3,
   // Host code asks for the profiles to be written. Answered with 1 if they were.
   OFFLOADPROF_COLLECT = 4,
-  // The JVM has run all its shutdown hooks. Answered by offloadprof_stop.
+  // The JVM has run all its shutdown hooks, or exit() was called. Answered by offloadprof_stop.
   OFFLOADPROF_EXIT = 5,
   // The text is a warning for the log.
   OFFLOADPROF_NOTE = 6,
@@ -116,6 +116,13 @@ OFFLOADPROF_EXPORT void offloadprof_release(uint64_t id);
 
 // For a shutdown hook: has the JVM's death queue EXIT. Returns 0 if the JVM cannot report it.
 OFFLOADPROF_EXPORT int offloadprof_request_exit_event(void);
+
+// Has exit() queue EXIT, before the exit handlers that are registered by now.
+OFFLOADPROF_EXPORT void offloadprof_watch_exit(void);
+
+// Queues LOADED for each HSA load of this ELF file that is not watched yet, also if the HSA hooks
+// are off. Returns whether a device holds it.
+OFFLOADPROF_EXPORT int offloadprof_adopt(const void *elf, size_t size);
 
 // Hooks do nothing from now on.
 OFFLOADPROF_EXPORT void offloadprof_stop(void);

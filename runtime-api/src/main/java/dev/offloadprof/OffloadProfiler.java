@@ -172,8 +172,8 @@ public final class OffloadProfiler {
   }
 
   /**
-   * Drops the counts that have not been written. What is in a file stays, and so do the counts of a
-   * module that cannot be read just now.
+   * Drops the counts that have not been written; what is in a file stays. A module that cannot be
+   * read just now starts anew when it next can.
    */
   public void reset() {
     profiler.reset();

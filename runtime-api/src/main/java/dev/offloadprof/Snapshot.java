@@ -46,8 +46,7 @@ public final class Snapshot {
 
   /**
    * What ran between {@code earlier} and this snapshot, such as one request or one test. If there
-   * was a {@link OffloadProfiler#reset()} between them, what ran since. MC/DC and byte coverage
-   * record only whether something ran, so the difference has what ran for the first time.
+   * was a {@link OffloadProfiler#reset()} between them, what ran since.
    */
   public Snapshot minus(Snapshot earlier) {
     return new Snapshot(tallies.minus(earlier.tallies));

@@ -39,8 +39,8 @@ final class Ptxas {
       Files.delete(file);
     }
     terminal.warn(
-        "kernels get up to 64 registers each, so some may run slower, and a cooperative launch may no"
-            + " longer fit. ptxas can tell how many they had, but "
+        "kernels get so few registers that every launch fits, and some may run slower."
+            + " ptxas can tell how many they had, but "
             + problem);
     return Map.of();
   }

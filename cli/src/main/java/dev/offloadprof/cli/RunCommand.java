@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
       "  offloadprof run -O shard-memory=16m -- ./start-app.sh",
       "",
       "A command other than java gets the agent through JAVA_TOOL_OPTIONS, and so does every JVM",
-      "that it starts. Signals and the exit code pass through."
+      "that it starts. Signals and the exit code pass through, but a run that lost counts fails."
     })
 final class RunCommand implements Callable<Integer> {
   /** The values of the option {@code instrument}. */
@@ -44,6 +44,10 @@ final class RunCommand implements Callable<Integer> {
     PROFILE,
     COVERAGE
   }
+
+  /** Without the first, a Java that is too old for the second would not start. */
+  private static final List<String> NATIVE_ACCESS =
+      List.of("-XX:+IgnoreUnrecognizedVMOptions", "--enable-native-access=ALL-UNNAMED");
 
   @Spec private CommandSpec command;
 
@@ -93,7 +97,7 @@ final class RunCommand implements Callable<Integer> {
     if (instrument != null) {
       others.put("instrument", instrument.name().toLowerCase(Locale.ROOT));
     }
-    agentFlags(); // A bad option must be refused before the last run's profiles are removed.
+    agentFlag(); // A bad option must be refused before the last run's profiles are removed.
     if (report != null && Files.exists(report) && !Files.isDirectory(report)) {
       throw new IOException(report + ": is a file, but a report needs a folder");
     } else if (report != null
@@ -103,11 +107,14 @@ final class RunCommand implements Callable<Integer> {
     }
 
     try (AgentList profiles = new AgentList("file-list");
-        AgentList uncounted = new AgentList("uncounted-list")) {
-      Process process = start(agentFlags());
+        AgentList status = new AgentList("status-file")) {
+      Process process = start(agentFlag());
       Signals.forwardTo(process);
       int exitCode = process.waitFor();
-      boolean succeeded = finish(RunOutcome.of(profiles.newLines(), uncounted.newLines()));
+      RunOutcome outcome = RunOutcome.of(profiles.newLines(), status.newLines());
+      boolean succeeded = finish(outcome);
+      outcome.losses().forEach(new Terminal(command.commandLine())::error);
+      succeeded &= outcome.losses().isEmpty();
       return exitCode == 0 && !succeeded ? Main.BAD_INPUT : exitCode;
     }
   }
@@ -154,7 +161,7 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private List<String> agentFlags() throws IOException {
+  private String agentFlag() throws IOException {
     ProfilerOptions options = ProfilerOptions.defaults();
     try {
       for (Map.Entry<String, String> option : others.entrySet()) {
@@ -163,7 +170,7 @@ final class RunCommand implements Callable<Integer> {
     } catch (IllegalArgumentException e) {
       throw new ParameterException(command.commandLine(), e.getMessage(), e);
     }
-    return List.of("--enable-native-access=ALL-UNNAMED", "-javaagent:" + ownJar() + "=" + options);
+    return "-javaagent:" + ownJar() + "=" + options;
   }
 
   private static Path ownJar() throws IOException {
@@ -179,15 +186,20 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private Process start(List<String> flags) throws IOException {
+  private Process start(String agent) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(application)).inheritIO();
+    // Its JVMs add to the profiles that were written since then, and replace older ones.
+    builder
+        .environment()
+        .putIfAbsent("OFFLOADPROF_RUN_START", Long.toString(System.currentTimeMillis()));
     if (Path.of(application.getFirst()).endsWith("java")) {
-      builder.command().addAll(1, flags);
+      builder.command().add(1, agent);
+      builder.command().addAll(1, NATIVE_ACCESS);
     } else {
-      String quoted = flags.stream().map(RunCommand::quote).collect(Collectors.joining(" "));
-      builder
-          .environment()
-          .merge("JAVA_TOOL_OPTIONS", quoted, (theirs, ours) -> theirs + " " + ours);
+      BinaryOperator<String> append = (theirs, ours) -> theirs + " " + ours;
+      builder.environment().merge("JAVA_TOOL_OPTIONS", quote(agent), append);
+      // Java 8 would refuse these in the other variable, and does not read this one.
+      builder.environment().merge("JDK_JAVA_OPTIONS", String.join(" ", NATIVE_ACCESS), append);
     }
     return builder.start();
   }

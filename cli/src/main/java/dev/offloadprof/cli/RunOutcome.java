@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.offloadprof.format.AtomicFile;
 import dev.offloadprof.format.ProfileFlags;
-import dev.offloadprof.format.internal.shared.UncountedNote;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.ProfileInput;
 import dev.offloadprof.format.merge.ProfileMerger;
@@ -16,7 +15,9 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.channels.Channels;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,16 +26,39 @@ import java.util.stream.Stream;
  *
  * @param notes the files that tell of code which could not be instrumented
  * @param sawPlainCode whether CUDA code without counters was loaded, with {@code instrument} off
+ * @param losses a sentence for each cause of counts that reached no file
  */
-record RunOutcome(List<Path> profiles, List<Path> notes, boolean sawPlainCode) {
+record RunOutcome(
+    List<Path> profiles, List<Path> notes, boolean sawPlainCode, List<String> losses) {
   private static final int RANKED_FUNCTIONS = 5;
 
-  /** From the lines that the options {@code file-list} and {@code uncounted-list} write. */
-  static RunOutcome of(List<String> profiles, List<String> uncounted) {
+  /** From the lines that the options {@code file-list} and {@code status-file} write. */
+  static RunOutcome of(List<String> profiles, List<String> status) {
+    List<String> losses = new ArrayList<>();
+    valuesOf("lost", status)
+        .distinct()
+        .forEach(problem -> losses.add("counts were lost. " + problem));
+    List<String> unsaved = new ArrayList<>(valuesOf("unsaved", status).toList());
+    valuesOf("saved", status).forEach(unsaved::remove);
+    for (String pid : unsaved) {
+      if (pid.matches("\\d{1,18}") && ProcessHandle.of(Long.parseLong(pid)).isEmpty()) {
+        losses.add(
+            "counts were lost. The JVM "
+                + pid
+                + " was halted or killed before it wrote them; --interval writes as it runs.");
+      }
+    }
     return new RunOutcome(
-        profiles.stream().distinct().map(Path::of).toList(),
-        uncounted.stream().distinct().map(Path::of).filter(UncountedNote::isNamedAsOne).toList(),
-        uncounted.contains("-"));
+        profiles.stream().distinct().map(Path::of).filter(Files::exists).toList(),
+        valuesOf("note", status).distinct().map(Path::of).filter(Files::exists).toList(),
+        valuesOf("plain", status).findAny().isPresent(),
+        losses);
+  }
+
+  private static Stream<String> valuesOf(String key, List<String> status) {
+    return status.stream()
+        .filter(line -> line.startsWith(key + " "))
+        .map(line -> line.substring(key.length() + 1));
   }
 
   String describe(boolean instrumented) {
@@ -47,6 +71,8 @@ record RunOutcome(List<Path> profiles, List<Path> notes, boolean sawPlainCode) {
               .distinct()
               .collect(joining(", "));
       return "wrote " + profiles.size() + " profiles in " + folders;
+    } else if (!losses.isEmpty()) {
+      return "no profile was written";
     } else if (!notes.isEmpty()) {
       return "no profile was written, since no module could be instrumented; the warnings above say why";
     } else if (sawPlainCode) {

@@ -9,8 +9,7 @@ import java.util.stream.Stream;
 
 /** Where {@code run --report} keeps the profiles unless it is told: within the report's folder. */
 final class RunProfiles {
-  private static final Pattern OF_AN_EARLIER_RUN =
-      Pattern.compile("(.+\\.0\\.)?run-\\d+_0\\..+|[0-9a-f]{16}\\.uncounted");
+  private static final Pattern OF_AN_EARLIER_RUN = Pattern.compile("(.+\\.0\\.)?run-\\d+_0\\..+");
   private static final Pattern SAVED_CODE = Pattern.compile("[\\w-]+-[0-9a-f]{16}\\.[a-z]+");
 
   private RunProfiles() {}

@@ -69,7 +69,9 @@ class ReportAndCheckTest {
     PrintWriter err = new PrintWriter(screen);
     AtomicLong nanos = new AtomicLong();
     ReportInputs inputs = new ReportInputs();
-    inputs.profiles().addAll(List.of(profile, profile));
+    inputs
+        .profiles()
+        .addAll(List.of(profile, Files.copy(profile, folder.resolve("second.profraw"))));
     inputs.set("--object", program.toString());
 
     try (ProgressBar bar = new ProgressBar(err, () -> nanos.addAndGet(1_000_000_000))) {

@@ -55,7 +55,8 @@ final class SampleProfiles {
             true,
             32,
             null,
-            0);
+            0,
+            List.of());
     AtomicFile.write(ProfileInfo.pathFor(profile), info::write);
   }
 

@@ -1,6 +1,9 @@
 package dev.offloadprof.codeobject;
 
 import dev.offloadprof.codeobject.rewritten.CounterMap;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -30,7 +33,7 @@ public interface CodeObject {
    */
   String architecture();
 
-  /** The GNU build id, or no bytes if it has none. */
+  /** The GNU build id, or for NVIDIA the one that our compiler gave it. No bytes if it has none. */
   byte[] buildId();
 
   /** The major version of the newest clang that the code object names. */
@@ -52,8 +55,22 @@ public interface CodeObject {
     return List.of();
   }
 
+  /** The lines of {@code SourceChecksums} that our compiler leaves in a coverage build. */
+  default List<String> sourceChecksums() throws CodeObjectException {
+    return List.of();
+  }
+
   /** The kernels of a cubin. Other code objects do not say. */
   default List<String> cubinKernels() throws CodeObjectException {
     return List.of();
+  }
+
+  /** A hash of an image or of {@link #bytes}, which is the same in every process. */
+  static long fingerprint(byte[] bytes) {
+    try {
+      return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(bytes)).getLong();
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM must have SHA-256", e);
+    }
   }
 }

@@ -51,6 +51,25 @@ class KernelCompilerTest {
   }
 
   @Test
+  void countersTakeNoRegistersThatALaunchNeeds() throws IOException {
+    Files.writeString(
+        source,
+        """
+        static __device__ __attribute__((noinline)) int grid() { int x; asm volatile("mov.u32 %0, %%envreg1;" : "=r"(x)); return x; }
+        extern "C" __global__ void any(int *out) { *out = 1; }
+        extern "C" __global__ void __attribute__((launch_bounds(128))) bounded(int *out) { *out = 1; }
+        extern "C" __global__ void cooperative(int *out) { *out = grid(); }
+        """);
+
+    assertThat(
+            Pattern.compile("\\.entry (\\w+)\\([^)]*\\)\\s+(\\.max\\w+ \\d+)")
+                .matcher(compile(request(Mode.COVERAGE, "sm_70")))
+                .results())
+        .extracting(kernel -> kernel.group(1) + kernel.group(2))
+        .containsExactly("any.maxntid 1024", "bounded.maxntid 128", "cooperative.maxnreg 32");
+  }
+
+  @Test
   void ptxHasLegalNamesAndNeedsNothingFromOutside() throws IOException {
     String ptx = compile(request(Mode.COVERAGE, "sm_70").withSamplingBits(2));
 

@@ -58,6 +58,7 @@ final class Parsers {
   static void codeObjects(List<CodeObject> codeObjects) throws IOException {
     for (CodeObject code : codeObjects) {
       code.buildId();
+      code.sourceChecksums();
       code.compilerMajorVersion();
       code.coverage();
       Optional<Instrumentation> profile = code.instrumentation();

@@ -223,7 +223,8 @@ final class Seeds {
             true,
             64,
             waves,
-            ProfileInfo.checksum(waves));
+            ProfileInfo.checksum(waves),
+            List.of());
     AtomicFile.write(seed(FuzzTarget.SIDE_FILE, "info"), info::write);
     AtomicFile.write(
         seed(FuzzTarget.SIDE_FILE, "unifcnts"), out -> UniformCountsFile.write(waves, out));

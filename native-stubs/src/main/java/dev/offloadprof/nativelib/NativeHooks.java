@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +40,14 @@ public final class NativeHooks {
   private final Downcall stop;
   private final Downcall registerShadow;
 
-  /** Looked up only if needed, since the copy that a JNI library brings may be too old for it. */
+  // The copy that a JNI library brings may be too old for these.
+  private final @Nullable Downcall adopt;
+  private final @Nullable Downcall watchExit;
   private volatile @Nullable Downcall reply;
+
+  // These belong to the thread that takes the events.
+  private final MemorySegment event = Arena.ofAuto().allocate(EventStruct.LAYOUT);
+  private boolean hasEvent;
 
   private NativeHooks(NativeLibrary library) throws IOException {
     this.library = library;
@@ -58,6 +65,16 @@ public final class NativeHooks {
     requestExitEvent = library.function("offloadprof_request_exit_event");
     stop = library.function("offloadprof_stop");
     registerShadow = library.function("__llvm_profile_offload_register_shadow_variable");
+    adopt = optional("offloadprof_adopt");
+    watchExit = optional("offloadprof_watch_exit");
+  }
+
+  private @Nullable Downcall optional(String name) {
+    try {
+      return library.function(name);
+    } catch (IOException absent) {
+      return null;
+    }
   }
 
   /**
@@ -134,11 +151,42 @@ public final class NativeHooks {
 
   /** Does not block. A hook that fires on the thread that calls this waits for nothing. */
   public Optional<HookEvent> nextEvent() {
+    return nextEvent(event -> event);
+  }
+
+  /**
+   * The same, in other terms. If the heap runs out on the way, the next call has the same event.
+   */
+  public <T> Optional<T> nextEvent(Function<HookEvent, T> translation) {
+    hasEvent = hasEvent || nextEvent.callForInt(event.address()) != 0;
+    Optional<T> next =
+        hasEvent
+            ? Optional.of(translation.apply(new EventStruct(event).decode()))
+            : Optional.empty();
+    hasEvent = false;
+    return next;
+  }
+
+  public void dropEvent() {
+    hasEvent = false;
+  }
+
+  /**
+   * Queues {@link HookEvent.Loaded} for the HSA loads of this ELF file, and says if there are any.
+   */
+  public boolean adopt(byte[] codeObject) {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment event = arena.allocate(EventStruct.LAYOUT);
-      return nextEvent.callForInt(event.address()) == 0
-          ? Optional.empty()
-          : Optional.of(new EventStruct(event).decode());
+      return adopt != null
+          && adopt.callForInt(
+                  arena.allocateFrom(JAVA_BYTE, codeObject).address(), codeObject.length)
+              != 0;
+    }
+  }
+
+  /** Has {@code exit()} queue {@link HookEvent.Exit}, before all that was registered earlier. */
+  public void watchExit() {
+    if (watchExit != null) {
+      watchExit.call();
     }
   }
 

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param waveSize 0 if unknown
  * @param waves for each counter, how many times a wave added to it
  * @param countersChecksum the {@link #checksum} of the counters that {@code waves} belongs to
+ * @param sources for code that does not say what it was built from: the checksum and name of each
+ *     source file, as it was when the code ran
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record ProfileInfo(
@@ -37,10 +39,12 @@ public record ProfileInfo(
     boolean uniformityMeasured,
     int waveSize,
     long @Nullable [] waves,
-    long countersChecksum) {
+    long countersChecksum,
+    List<String> sources) {
 
   public ProfileInfo {
     devices = List.copyOf(devices);
+    sources = List.copyOf(sources);
   }
 
   public static Path pathFor(Path profile) {
@@ -80,7 +84,8 @@ public record ProfileInfo(
         uniformityMeasured,
         waveSize,
         null,
-        countersChecksum);
+        countersChecksum,
+        sources);
   }
 
   /** Reads the side file itself, see {@link #pathFor}. */

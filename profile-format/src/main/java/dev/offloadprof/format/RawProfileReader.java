@@ -3,13 +3,20 @@ package dev.offloadprof.format;
 import dev.offloadprof.format.internal.Input;
 import dev.offloadprof.format.internal.RawSections;
 import dev.offloadprof.format.internal.RawShape;
+import dev.offloadprof.format.internal.shared.RawLayout;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Reads raw profiles of versions 10 and 11. */
 public final class RawProfileReader {
+  private static final int HEADER_AND_ID_BYTES = 1024;
+
   private RawProfileReader() {}
 
   /**
@@ -26,6 +33,29 @@ public final class RawProfileReader {
       return profiles;
     } catch (ProfileFormatException e) {
       throw e.in(file);
+    }
+  }
+
+  /**
+   * The binary id of a file's first profile, without decoding the rest. It has no bytes if the
+   * profile has none, and is absent if the file cannot be read as a raw profile.
+   */
+  public static Optional<byte[]> binaryIdOf(Path file) {
+    try (InputStream stream = Files.newInputStream(file)) {
+      Input in = new Input(ByteBuffer.wrap(stream.readNBytes(HEADER_AND_ID_BYTES)));
+      if (in.u64("the header") != RawLayout.MAGIC) {
+        return Optional.empty();
+      }
+      RawLayout layout =
+          RawLayout.ofVersion(in.u64("the header") & ~ProfileFlags.MASK).orElse(null);
+      if (layout == null) {
+        return Optional.empty();
+      }
+      boolean hasIds = in.u64("the header") != 0;
+      in.seek(layout.headerSize(), "the header");
+      return Optional.of(in.bytes(hasIds ? in.u64("a binary id") : 0, "a binary id"));
+    } catch (IOException unreadable) {
+      return Optional.empty();
     }
   }
 

@@ -99,7 +99,8 @@ class RawProfileTest {
             true,
             32,
             waves,
-            ProfileInfo.checksum(counters));
+            ProfileInfo.checksum(counters),
+            List.of());
     Path file = ProfileInfo.pathFor(folder.resolve("a.profraw"));
     AtomicFile.write(file, info::write);
 

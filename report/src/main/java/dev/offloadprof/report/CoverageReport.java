@@ -9,6 +9,7 @@ import dev.offloadprof.report.internal.output.CoberturaWriter;
 import dev.offloadprof.report.internal.output.LcovWriter;
 import dev.offloadprof.report.internal.output.OutputFile;
 import dev.offloadprof.report.internal.output.ProfileText;
+import dev.offloadprof.report.internal.output.SourceFiles;
 import dev.offloadprof.report.internal.output.TextSink;
 import dev.offloadprof.report.internal.output.TextWriter;
 import dev.offloadprof.report.internal.output.Words;
@@ -113,6 +114,7 @@ public final class CoverageReport {
               + " Run with --instrument=coverage, and compile with -G what NVRTC does not compile."
               + " The formats html and text show this profile.");
     }
+    SourceFiles.requireUnchanged(coverage);
     coverage.run().uncounted.forEach(note -> warnings.accept(note.toString()));
   }
 

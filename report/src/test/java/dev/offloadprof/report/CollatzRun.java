@@ -78,7 +78,7 @@ final class CollatzRun {
             code.flags(),
             List.of(code.functions().getFirst().raw()),
             code.names(),
-            new byte[0],
+            Image.read(codeObject).codeObjects().getFirst().buildId(),
             WAVE,
             1,
             counts,
@@ -95,7 +95,8 @@ final class CollatzRun {
             measured,
             WAVE,
             measured && wavesCounted ? waves : null,
-            ProfileInfo.checksum(counts));
+            ProfileInfo.checksum(counts),
+            List.of());
     Path profile = codeObject.resolveSibling(name);
     AtomicFile.write(profile, channel -> RawProfileWriter.write(raw, channel));
     AtomicFile.write(ProfileInfo.pathFor(profile), info::write);

@@ -118,15 +118,16 @@ class OddPathsTest {
   @Test
   void eachFileKeepsAnEntryOfItsOwn(@TempDir Path folder) throws Exception {
     CoverageReport report = report();
+    int files = paths.size() - 1; // link.c is mine.c.
 
     Path index = report.write(ReportFormat.HTML, folder.resolve("html"));
     assertThat(index.getParent().toFile().list((_, name) -> name.startsWith("source")))
-        .hasSameSizeAs(paths)
+        .hasSize(files)
         .allMatch(name -> name.matches("[\\w.-]{1,100}"))
         .allMatch(name -> Files.isRegularFile(index.resolveSibling(name), NOFOLLOW_LINKS));
     assertThat(Files.readAllLines(report.write(ReportFormat.LCOV, folder.resolve("lcov"))))
         .filteredOn(line -> line.startsWith("SF:"))
-        .hasSameSizeAs(paths)
+        .hasSize(files)
         .contains("SF:../../../new/new.c", "SF:" + world + "/a/b/../../new.c");
     Path xml = report.write(ReportFormat.COBERTURA, folder.resolve("xml"));
     assertThat(
@@ -135,7 +136,7 @@ class OddPathsTest {
                 .parse(xml.toFile())
                 .getElementsByTagName("class")
                 .getLength())
-        .isEqualTo(paths.size());
+        .isEqualTo(files);
     assertThat(report.write(ReportFormat.TEXT, folder.resolve("text")))
         .content()
         .doesNotContain("\033", "\nSF:");

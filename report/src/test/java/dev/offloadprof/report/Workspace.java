@@ -79,8 +79,17 @@ record Workspace(Path folder) {
     return command.succeed().out();
   }
 
+  /** The sources lie outside the working folder, so a rule that moves none admits them. */
   static CoverageReport load(ReportRequest request) throws ReportException {
-    return CoverageReport.load(request, _ -> {});
+    List<String> roots = Stream.concat(request.sourceRoots().stream(), Stream.of("/=/")).toList();
+    return CoverageReport.load(
+        new ReportRequest(
+            request.profiles(),
+            request.objects(),
+            roots,
+            request.excludes(),
+            request.allowMissingSources()),
+        _ -> {});
   }
 
   static String render(ReportFormat format, ReportRequest request) throws IOException {

@@ -2,12 +2,16 @@ package dev.offloadprof.internal;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.NOPLogger;
 
 /** The profiler's messages. slf4j starts with the first one, since starting it may print. */
 public final class Log {
   private static final int REMEMBERED_WARNINGS = 256;
+
+  private static volatile @Nullable Logger logger;
 
   private final Set<String> warned = new ConcurrentSkipListSet<>();
   private final boolean verbose;
@@ -51,12 +55,23 @@ public final class Log {
     return warned.add(message);
   }
 
-  private static Logger logger() {
-    return Started.LOGGER;
+  /** Repeats a warning on standard error if the application has no logging back end. */
+  public void makeSureItIsSeen(String warning) {
+    if (logger() instanceof NOPLogger && isNew("unseen " + warning)) {
+      System.err.println("offloadprof: " + warning);
+    }
   }
 
-  /** A second thread waits for this class, where slf4j would print a warning. */
-  private static final class Started {
-    static final Logger LOGGER = LoggerFactory.getLogger("dev.offloadprof");
+  /** No holder class: one whose initialiser meets a full heap is broken for good. */
+  private static Logger logger() {
+    Logger started = logger;
+    return started != null ? started : start();
+  }
+
+  /** A second thread waits here, where slf4j would print a warning. */
+  private static synchronized Logger start() {
+    Logger started = LoggerFactory.getLogger("dev.offloadprof");
+    logger = started;
+    return started;
   }
 }

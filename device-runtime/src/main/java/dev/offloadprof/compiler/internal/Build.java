@@ -5,18 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.offloadprof.compiler.CompileException;
 import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.Mode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,14 +41,16 @@ public final class Build implements AutoCloseable {
   private final CompileRequest request;
   private final Vendor vendor;
   private final UserFlags user;
+  private final WorkFolder work;
   private final Path folder;
 
-  private Build(Clang clang, CompileRequest request, Path folder) {
-    this.clang = clang;
+  private Build(Clang clang, CompileRequest request, WorkFolder work) {
+    this.clang = clang.in(work);
     this.request = request;
     this.vendor = Vendor.of(request.architectures().getFirst());
     this.user = UserFlags.sort(request.clangFlags());
-    this.folder = folder;
+    this.work = work;
+    this.folder = work.path();
   }
 
   public static Build start(Clang clang, CompileRequest request) throws IOException {
@@ -72,7 +74,7 @@ public final class Build implements AutoCloseable {
                 + ", or run clang -M with the flags from --print-flags.");
       }
     }
-    return new Build(clang, request, Files.createTempDirectory("offloadprof"));
+    return new Build(clang, request, new WorkFolder());
   }
 
   public void writeImage(Path output, @Nullable Path otherRuntime) throws IOException {
@@ -122,16 +124,21 @@ public final class Build implements AutoCloseable {
     if (request.sources().size() > 1) {
       flags.add("-fgpu-rdc");
     }
+    SourceRecord record = new SourceRecord(folder);
+    boolean isCoverage = request.mode() instanceof Mode.Coverage;
+    if (isCoverage) {
+      flags.addAll(record.flags());
+    }
     flags.addAll(user.frontEnd());
     flags.addAll(List.of("-x", vendor.language));
 
     Path first = request.sources().getFirst();
     Path ir = folder.resolve("first.ll");
-    clang.run("compile " + first, unitId(first), flags, first, "-S", "-o", ir);
+    clang.run("compile " + first, unitFlags(first), flags, first, "-S", "-o", ir);
     List<String> others = new ArrayList<>();
     for (Path source : request.sources().subList(1, request.sources().size())) {
       Path bitcode = folder.resolve(others.size() + ".bc");
-      clang.run("compile " + source, unitId(source), flags, source, "-c", "-o", bitcode);
+      clang.run("compile " + source, unitFlags(source), flags, source, "-c", "-o", bitcode);
       others.addAll(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode.toString()));
     }
     if (!others.isEmpty()) {
@@ -142,7 +149,8 @@ public final class Build implements AutoCloseable {
       clang.run("link the sources", tuning, target, others, ir, "-S", "-emit-llvm", "-o", linked);
       ir = linked;
     }
-    return Files.readString(ir, ISO_8859_1);
+    String text = Files.readString(ir, ISO_8859_1);
+    return isCoverage ? record.addTo(text, request.sources()) : text;
   }
 
   private Path codeObject(String architecture, @Nullable Path otherRuntime) throws IOException {
@@ -157,6 +165,9 @@ public final class Build implements AutoCloseable {
       }
       if (vendor == Vendor.NVIDIA) {
         PtxFixes.apply(module);
+      }
+      if (vendor == Vendor.NVIDIA && otherRuntime == null) {
+        RegisterLimits.apply(module);
       }
       ir = module.text();
       Path runtime =
@@ -175,6 +186,18 @@ public final class Build implements AutoCloseable {
       clang.runTool("ld.lld", "link the kernels", options, user.linker(), object, "-o", image);
     }
     return image;
+  }
+
+  private List<String> unitFlags(Path source) throws IOException {
+    List<String> flags = new ArrayList<>(List.of(unitId(source)));
+    // A static function is known by its file's name, which must then tell the files apart.
+    if (request.sources().stream()
+            .filter(other -> Objects.equals(other.getFileName(), source.getFileName()))
+            .count()
+        > 1) {
+      flags.addAll(List.of("-Xclang=-main-file-name", "-Xclang=" + source));
+    }
+    return flags;
   }
 
   /** clang's own id hashes the command, whose temporary folder would make every image differ. */
@@ -258,10 +281,6 @@ public final class Build implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    work.close();
   }
 }

@@ -19,12 +19,8 @@ final class Calls {
    */
   private static final String ASM = " asm .*(?:\\b|\\\\0[9AD])";
 
-  private static final Pattern ENDS_THREAD =
-      Pattern.compile(
-          "@llvm\\.(\\w*trap|nvvm\\.exit)\\(|@__assert_?fail\\(|" + ASM + "(exit|trap|s_trap)\\b");
-
-  private static final Pattern ENDS_WAVE =
-      Pattern.compile("@llvm\\.amdgcn\\.endpgm\\(|" + ASM + "s_endpgm\\b");
+  /** A trap ends the whole launch, so it is no reason to keep counts out of registers. */
+  private static final Pattern TRAPS = Pattern.compile("llvm\\.\\w*trap|__assert_?fail");
 
   /** The ways to see a write from outside, and so to run for as long as the host likes. */
   private static final Pattern POLLS =
@@ -34,21 +30,36 @@ final class Calls {
               + ASM
               + "(nanosleep|s_sleep|ld(\\.global)?\\.(volatile|acquire|relaxed))\\b");
 
-  private final List<IrFunction> functions;
   private final Set<String> waiting;
   private final Predicate<String> endsWave;
   private final Predicate<String> mayNotReturn;
 
   Calls(IrModule module) {
-    functions = module.functions();
-    Predicate<String> polls = throughCalls(POLLS, Set.of());
+    KnownCode known = new KnownCode(module);
+    Predicate<String> polls = new Effect(module, line -> POLLS.matcher(line).find());
     waiting =
-        functions.stream()
+        module.functions().stream()
             .filter(function -> waits(new Loops(function), polls))
             .map(IrFunction::name)
             .collect(Collectors.toSet());
-    endsWave = throughCalls(ENDS_WAVE, Set.of());
-    mayNotReturn = throughCalls(ENDS_THREAD, waiting);
+    endsWave =
+        new Effect(module, line -> known.endsWholeWaves() && mayExit(line, known) && !traps(line));
+    mayNotReturn = new Effect(module, line -> mayExit(line, known) || mayCall(line, waiting));
+  }
+
+  private static boolean mayExit(String line, KnownCode known) {
+    Matcher call = CALL.matcher(line);
+    if (!call.lookingAt()) {
+      return line.matches(" +(%\\S+ = )?(\\w+ )?(call|invoke|callbr) .*");
+    }
+    return call.group(1) != null
+        ? !known.assemblyReturns(line)
+        : call.group(2).equals("%") || !known.returns(call.group(3));
+  }
+
+  private static boolean traps(String line) {
+    Matcher call = CALL.matcher(line);
+    return call.lookingAt() && call.group(1) == null && TRAPS.matcher(call.group(3)).matches();
   }
 
   static boolean isCall(String line) {
@@ -74,25 +85,28 @@ final class Calls {
     return loops.hasEndlessLoop() || loops.anyLineInALoop(polls);
   }
 
-  /**
-   * Matches an instruction that has the effect, or calls a function that may have it.
-   *
-   * @param known the functions that have it whatever their instructions are
-   */
-  private Predicate<String> throughCalls(Pattern effect, Set<String> known) {
-    Set<String> affected = new HashSet<>(known);
-    Predicate<String> test =
-        line -> mayHaveEffect(line) && (effect.matcher(line).find() || mayCall(line, affected));
-    List<String> found;
-    do {
-      found =
-          functions.stream()
-              .filter(function -> !affected.contains(function.name()))
-              .filter(function -> function.lines().anyMatch(test))
-              .map(IrFunction::name)
-              .toList();
-    } while (affected.addAll(found));
-    return test;
+  /** Matches an instruction that has an effect, or calls a function that may have it. */
+  static final class Effect implements Predicate<String> {
+    private final Predicate<String> direct;
+    private final Set<String> affected = new HashSet<>();
+
+    Effect(IrModule module, Predicate<String> direct) {
+      this.direct = direct;
+      List<String> found;
+      do {
+        found =
+            module.functions().stream()
+                .filter(function -> !affected.contains(function.name()))
+                .filter(function -> function.lines().anyMatch(this))
+                .map(IrFunction::name)
+                .toList();
+      } while (affected.addAll(found));
+    }
+
+    @Override
+    public boolean test(String line) {
+      return mayHaveEffect(line) && (direct.test(line) || mayCall(line, affected));
+    }
   }
 
   /** Spares most lines the patterns. */

@@ -28,10 +28,21 @@ public final class Clang {
   private final Consumer<String> diagnostics;
   private final Consumer<List<String>> commands;
 
+  private final Starter starter;
+
+  private interface Starter {
+    Process start(ProcessBuilder program) throws IOException;
+  }
+
   private record Result(int exitCode, String output) {}
 
   private Clang(
-      Path executable, int major, Consumer<String> diagnostics, Consumer<List<String>> commands) {
+      Path executable,
+      int major,
+      Consumer<String> diagnostics,
+      Consumer<List<String>> commands,
+      Starter starter) {
+    this.starter = starter;
     this.executable = executable;
     this.major = major;
     this.diagnostics = diagnostics;
@@ -51,7 +62,7 @@ public final class Clang {
   public static Clang at(Path executable) throws IOException {
     Result result;
     try {
-      result = execute(List.of(executable.toString(), "--version"));
+      result = execute(List.of(executable.toString(), "--version"), ProcessBuilder::start);
     } catch (CompileException e) {
       throw new CompileException(e.getMessage() + " " + REMEDY, e);
     }
@@ -63,15 +74,19 @@ public final class Clang {
     if (major < OLDEST) {
       throw new CompileException(executable + " is clang " + major + ", too old. " + REMEDY);
     }
-    return new Clang(executable, major, _ -> {}, _ -> {});
+    return new Clang(executable, major, _ -> {}, _ -> {}, ProcessBuilder::start);
   }
 
   public Clang onDiagnostics(Consumer<String> listener) {
-    return new Clang(executable, major, listener, commands);
+    return new Clang(executable, major, listener, commands, starter);
   }
 
   public Clang onCommand(Consumer<List<String>> listener) {
-    return new Clang(executable, major, diagnostics, listener);
+    return new Clang(executable, major, diagnostics, listener, starter);
+  }
+
+  Clang in(WorkFolder work) {
+    return new Clang(executable, major, diagnostics, commands, work::start);
   }
 
   /** Whether instrumented code calls a device runtime; clang 22 updates counters inline. */
@@ -105,19 +120,19 @@ public final class Clang {
 
   /** What clang prints, whether or not it succeeds. */
   String output(Object... arguments) throws IOException {
-    return execute(words(executable, arguments)).output();
+    return execute(words(executable, arguments), starter).output();
   }
 
   /** Whether clang runs without an error; its output is dropped. */
   boolean accepts(Object... arguments) throws IOException {
-    Result result = execute(words(executable, arguments));
+    Result result = execute(words(executable, arguments), starter);
     return result.exitCode() == 0 && !result.output().contains("error: ");
   }
 
   private void runProgram(Path program, String task, Object... arguments) throws IOException {
     List<String> command = words(program, arguments);
     commands.accept(command);
-    Result result = execute(command);
+    Result result = execute(command, starter);
     if (result.exitCode() != 0) {
       throw new CompileException(
           program.getFileName() + " could not " + task + ":\n" + result.output().stripTrailing());
@@ -139,10 +154,10 @@ public final class Clang {
     return words;
   }
 
-  private static Result execute(List<String> command) throws IOException {
+  private static Result execute(List<String> command, Starter starter) throws IOException {
     Process process;
     try {
-      process = new ProcessBuilder(command).redirectErrorStream(true).start();
+      process = starter.start(new ProcessBuilder(command).redirectErrorStream(true));
     } catch (IOException e) {
       throw new CompileException("Cannot run " + command.getFirst() + ".", e);
     }

@@ -15,6 +15,10 @@ final class PtxFixes {
   private static final Pattern REGISTRATION =
       Pattern.compile("__llvm_profile_(init|register_functions)[.\\d]*");
 
+  private static final String CONSTRUCTORS = "@llvm.global_ctors = ";
+  private static final Pattern CONSTRUCTOR =
+      Pattern.compile("\\{ i32, ptr, ptr } \\{ i32 \\d+, ptr @(" + IrModule.NAME + "), [^}]*}");
+
   /** A record names its function through such an alias, and PTX has none for a kernel. */
   private static final Pattern LOCAL_ALIAS =
       Pattern.compile("(@\\S+\\.local[.\\d]*\"?) = .*\\balias .*, ptr (@" + IrModule.NAME + ")");
@@ -31,13 +35,27 @@ final class PtxFixes {
 
   static void apply(IrModule module) {
     // The constructor registers records with a runtime on the device; the host finds them by name.
-    // CUDA allows no constructors of the user's.
-    module.lines().removeIf(line -> line.startsWith("@llvm.global_ctors = "));
+    module.lines().replaceAll(line -> line.startsWith(CONSTRUCTORS) ? withoutOurs(line) : line);
     module.functions().removeIf(function -> REGISTRATION.matcher(function.name()).matches());
     resolveAliases(module.lines());
     module.replaceAll(
         line ->
             line.contains("__") ? PROFILE_SYMBOL.matcher(line).replaceAll(PtxFixes::legal) : line);
+  }
+
+  /** The list of global constructors with the user's alone; empty if there are none. */
+  private static String withoutOurs(String list) {
+    List<String> kept =
+        CONSTRUCTOR
+            .matcher(list)
+            .results()
+            .filter(entry -> !REGISTRATION.matcher(entry.group(1)).matches())
+            .map(MatchResult::group)
+            .toList();
+    return kept.isEmpty()
+        ? ""
+        : list.substring(0, list.indexOf('['))
+            + "[%d x { i32, ptr, ptr }] [%s]".formatted(kept.size(), String.join(", ", kept));
   }
 
   private static void resolveAliases(List<String> lines) {

@@ -16,6 +16,10 @@ class CounterRewriterTest {
         "call void @llvm.trap()",
         "call void asm sideeffect \"exit;\", \"\"()",
         "call void asm sideeffect \"{\\0A\\09exit;\\0A}\", \"\"()",
+        "call void asm sideeffect \"@p ret;\", \"\"()",
+        "call void asm sideeffect \"call.uni leave, ();\", \"\"()",
+        "call void @defined_elsewhere()",
+        "call void @llvm.nvvm.of.a.later.release()",
         "call void @serve()",
         "call void @spin()",
         "call void %pointer()"
@@ -29,9 +33,16 @@ class CounterRewriterTest {
             line -> assertThat(line).contains("ret void"));
   }
 
-  @Test
-  void doesNotFlushBeforeAnOrdinaryCall() {
-    assertThat(rewrittenExit("%stop = call i1 @peek()").getFirst()).contains("@peek");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "%stop = call i1 @peek()",
+        "call void @marked()",
+        "call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)",
+        "call void asm sideeffect \"membar.gl;\", \"\"()"
+      })
+  void doesNotFlushBeforeWhatReturns(String instruction) {
+    assertThat(rewrittenExit(instruction).getFirst()).contains(instruction);
   }
 
   @Test
@@ -83,6 +94,8 @@ class CounterRewriterTest {
             exit:
               ret void
             }
+            declare void @marked() #1
+            attributes #1 = { nounwind willreturn }
             define void @spin() {
               br label %loop
             loop:

@@ -27,12 +27,16 @@ class SimulatedWaveTest {
             .replaceAll(
                 "(?m)^.*call void @__llvm_profile_instrument_gpu(\\(.*\\)).*$",
                 "$0\n  call void @reference_count$1");
-    ir += "declare void @reference_count(ptr, ptr, i64)\n";
+    ir += "declare void @reference_count(ptr, ptr, i64) #99\nattributes #99 = { willreturn }\n";
     assertThat(link("registers", ir, 16, "-O0"))
         .contains("call void @__offloadprof_tally_block", "call void @__offloadprof_tally_select")
         .contains("call void @__offloadprof_count_block", "call void @__offloadprof_count_select")
         .contains("call void @__llvm_profile_instrument_gpu");
     assertThat(link("memory", ir, 0, "-O0")).doesNotContain("call void @__offloadprof_tally");
+    // The rewriter flushes before each call of a function that it knows nothing of.
+    String withUnknownCalls =
+        ir.replaceAll("(?m)^  call void @reference_count.*$", "$0\n  call void @getpid()");
+    link("flushing", withUnknownCalls + "declare void @getpid()\n", 16, "-O0");
     link("sanitized", ir, 16, "-fsanitize=address,undefined", "-fno-sanitize-recover=all");
   }
 
@@ -44,6 +48,7 @@ class SimulatedWaveTest {
     "registers, 32, 32, 0, 600",
     "registers, 32,  5, 1, 1200",
     "registers, 64, 33, 0, 61",
+    "flushing,  32, 32, 4, 60",
     "memory,    32, 32, 4, 60",
     "memory,    64, 64, 0, 61",
     "memory,    64, 40, 2, 62",

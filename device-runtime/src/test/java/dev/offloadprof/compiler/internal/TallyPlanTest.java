@@ -36,9 +36,22 @@ class TallyPlanTest {
     assertThat(plan("loop", "%old = atomicrmw add ptr @sum, i32 10 monotonic", "%n")).hasSize(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "call void @llvm.amdgcn.endpgm()",
+        "call void @llvm.amdgcn.s.sendmsghalt(i32 1, i32 0)",
+        "call void @defined_elsewhere()",
+        "call void asm sideeffect \"s_nop 0\\0A\\09S_ENDPGM_SAVED\", \"\"()",
+        "call void asm sideeffect \".long 0xbfb00000\", \"\"()"
+      })
+  void aLoopThatMayEndItsWaveCountsInMemory(String call) {
+    assertThat(plan("loop", call, "%n")).isEmpty();
+  }
+
   @Test
-  void aLoopThatMayEndItsWaveCountsInMemory() {
-    assertThat(plan("loop", "call void @llvm.amdgcn.endpgm()", "%n")).isEmpty();
+  void assemblyThatOnlyComputesKeepsTheRegister() {
+    assertThat(plan("loop", "%x = call i32 asm \"v_add_u32 $0, 1, 2\", \"=v\"()", "%n")).hasSize(1);
   }
 
   @Test
@@ -50,6 +63,7 @@ class TallyPlanTest {
     IrModule module =
         IrModule.parse(
             """
+            target triple = "amdgcn-amd-amdhsa"
             define void @kernel(i32 %n, i1 %which) {
             entry:
               br i1 %which, label %loop, label %SECOND

@@ -101,11 +101,14 @@ final class ModuleWriter {
 
   /** A kernel that is left out grows too, if it calls a function that counts. */
   private void limitRegisters() {
+    // A grid's barrier is found through these special registers.
+    boolean syncsGrids = module.text().contains("%envreg");
     Set<String> growing = calls.leadingTo(counted.stream().map(CountedFunction::name).toList());
     for (PtxFunction function : module.functions()) {
       OptionalInt limit =
           function.isKernel() && growing.contains(function.name())
-              ? RegisterBudget.limitFor(function, request.registers().get(function.name()))
+              ? RegisterBudget.limitFor(
+                  function, request.registers().get(function.name()), syncsGrids)
               : OptionalInt.empty();
       if (limit.isPresent()) {
         PtxFunction.RegisterLimit declared = function.registerLimit();

@@ -23,10 +23,13 @@ final class RegisterBudget {
   private RegisterBudget() {}
 
   /** The kernel's new {@code .maxnreg}; empty to leave it as it is. */
-  static OptionalInt limitFor(PtxFunction kernel, @Nullable Integer registersBefore) {
+  static OptionalInt limitFor(
+      PtxFunction kernel, @Nullable Integer registersBefore, boolean mayBeCooperative) {
     PtxFunction.RegisterLimit declared = kernel.registerLimit();
     if (kernel.uses("setmaxnreg")) {
       return OptionalInt.empty(); // It trades registers between warps, by numbers in its code.
+    } else if (registersBefore == null && declared == null && mayBeCooperative) {
+      return OptionalInt.of(REGISTERS_PER_LANE / MOST_WARPS);
     } else if (registersBefore == null) {
       return declared != null || kernel.boundsItsWorkgroups()
           ? OptionalInt.empty()

@@ -5,6 +5,7 @@ import dev.offloadprof.report.ReportRequest;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -28,6 +29,9 @@ abstract class CoverageMojo extends OffloadprofMojo {
   /** Regular expressions; a source file is left out if one is found in its path. */
   @Parameter private List<String> excludes = List.of();
 
+  @Parameter(defaultValue = "${project.basedir}", readonly = true)
+  private File projectDirectory;
+
   /** Skips the goal. */
   @Parameter(property = PROPERTY + "skip", defaultValue = "false")
   boolean skip;
@@ -36,11 +40,14 @@ abstract class CoverageMojo extends OffloadprofMojo {
   final Optional<CoverageReport> load(boolean allowMissingSources) throws IOException {
     List<Path> allObjects =
         Stream.concat(coverageImages().stream(), objects.stream().map(File::toPath)).toList();
+    // A report may show the project's files, wherever Maven was started. This rule moves none.
+    List<String> roots = new ArrayList<>(sourceRoots);
+    roots.add(projectDirectory + "=" + projectDirectory);
     ReportRequest request =
         new ReportRequest(
             List.of(profileDirectory.toPath()),
             allObjects,
-            sourceRoots,
+            roots,
             excludes.stream().map(CoverageMojo::exclude).toList(),
             allowMissingSources);
     return ProfileDirectory.hasProfiles(profileDirectory.toPath())

@@ -34,6 +34,25 @@ public final class HostCopy {
       throws IOException {
     compiler.compile(request, image);
     build(mock, image, List.of(compiler.instrumentedIr(request)));
+    // An #if may give each architecture other code, whose copy then replaces the first one's.
+    for (String other : request.architectures().subList(1, request.architectures().size())) {
+      Path alone = Files.createTempFile("host-copy", ".image");
+      try {
+        compile(
+            mock,
+            compiler,
+            new CompileRequest(
+                request.sources(),
+                List.of(other),
+                request.mode(),
+                request.samplingBits(),
+                request.registerCounters(),
+                request.clangFlags()),
+            alone);
+      } finally {
+        Files.delete(alone);
+      }
+    }
     return image;
   }
 

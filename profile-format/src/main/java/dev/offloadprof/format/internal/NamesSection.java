@@ -5,8 +5,10 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 
@@ -34,6 +36,13 @@ public final class NamesSection {
   /** The names by their name refs, in the order of the section. */
   public static Map<Long, String> decode(byte[] section, Charset charset, HeapBudget heap)
       throws ProfileFormatException {
+    return decode(section, charset, heap, new HashSet<>());
+  }
+
+  /** The same, and adds to {@code repeated} the name refs that several translation units have. */
+  public static Map<Long, String> decode(
+      byte[] section, Charset charset, HeapBudget heap, Set<Long> repeated)
+      throws ProfileFormatException {
     heap.spend(expandedSize(section), HEAP_PER_BYTE, WHAT);
     Map<Long, String> names = new LinkedHashMap<>();
     // The linker may pad between chunks.
@@ -48,8 +57,10 @@ public final class NamesSection {
       for (int start = 0, end = 0; end <= chunk.length; end++) {
         if (end == chunk.length || chunk[end] == SEPARATOR) {
           if (end > start) {
-            names.put(
-                Md5.firstWord(chunk, start, end), new String(chunk, start, end - start, charset));
+            long nameRef = Md5.firstWord(chunk, start, end);
+            if (names.put(nameRef, new String(chunk, start, end - start, charset)) != null) {
+              repeated.add(nameRef);
+            }
           }
           start = end + 1;
         }

@@ -38,6 +38,7 @@ public final class ProfileInfoText {
     line(text, "uniformity-measured", info.uniformityMeasured());
     line(text, "wave-size", info.waveSize());
     line(text, "counters-crc32c", Long.toHexString(info.countersChecksum()));
+    info.sources().forEach(source -> line(text, "source", source));
     // Last, so that a reader that does not need them can stop.
     long[] waves = info.waves();
     for (int start = 0; waves != null && start < waves.length; start += WAVES_PER_LINE) {
@@ -76,6 +77,7 @@ public final class ProfileInfoText {
 
   private static ProfileInfo parse(BufferedReader lines, boolean withWaves) throws IOException {
     List<String> devices = new ArrayList<>();
+    List<String> sources = new ArrayList<>();
     Map<String, String> values = new HashMap<>();
     LongStream.Builder waves = LongStream.builder();
     HeapBudget heap = new HeapBudget();
@@ -87,6 +89,8 @@ public final class ProfileInfoText {
         heap.spend(HEAP_PER_LINE + 2L * line.length(), 1, "its lines");
         if (key.equals("device")) {
           devices.add(value);
+        } else if (key.equals("source")) {
+          sources.add(value);
         } else {
           values.put(key, value);
         }
@@ -115,7 +119,8 @@ public final class ProfileInfoText {
         Boolean.parseBoolean(values.get("uniformity-measured")),
         number(values, "wave-size").orElse(0),
         waveCounts.length == 0 ? null : waveCounts,
-        Long.parseUnsignedLong(values.getOrDefault("counters-crc32c", "0"), 16));
+        Long.parseUnsignedLong(values.getOrDefault("counters-crc32c", "0"), 16),
+        sources);
   }
 
   private static void readWaves(String counts, LongStream.Builder into, HeapBudget heap)

@@ -36,6 +36,16 @@ public final class FunctionProfile {
     this.counts = counts;
   }
 
+  FunctionProfile copy() {
+    FunctionProfile copy = new FunctionProfile(symbol, nameRef, hash, counts.clone());
+    copy.bitmap = bitmap.clone();
+    copy.waveCounts = waveCounts == null ? null : waveCounts.copy();
+    copy.verdicts = verdicts.clone();
+    copy.firstInput = firstInput;
+    copy.values = values == null ? null : values.copy();
+    return copy;
+  }
+
   /** The mangled name; for a local function, with its file's name and a ';' or ':' in front. */
   public String name() {
     return new String(symbol.getBytes(ISO_8859_1), UTF_8);

@@ -17,6 +17,7 @@ import java.util.List;
 /** Reads indexed profiles from front to back; the hash table serves only look-ups by name. */
 final class IndexedProfileReader {
   private static final String HEADER = "the header";
+  private static final String PART = "the part of a code object";
   private static final String RECORD = "a function's record";
 
   private final Input in;
@@ -25,7 +26,11 @@ final class IndexedProfileReader {
   private final List<FunctionProfile> functions = new ArrayList<>();
 
   IndexedProfileReader(ByteBuffer bytes) throws ProfileFormatException {
-    in = new Input(bytes);
+    this(new Input(bytes));
+  }
+
+  private IndexedProfileReader(Input in) throws ProfileFormatException {
+    this.in = in;
     in.skip(1, Long.BYTES, HEADER);
     long versionWord = in.u64(HEADER);
     flags = versionWord & ProfileFlags.MASK;
@@ -43,7 +48,27 @@ final class IndexedProfileReader {
     return version;
   }
 
-  ProfilePart read() throws ProfileFormatException {
+  /** The parts that follow the sum or, if there are none, the sum. */
+  List<ProfilePart> read() throws ProfileFormatException {
+    ProfilePart sum = readOne();
+    if (!in.skipZeros()
+        || in.remaining() < Long.BYTES
+        || in.u64(PART) != IndexedProfileWriter.PARTS_MAGIC) {
+      return List.of(sum);
+    }
+    List<ProfilePart> parts = new ArrayList<>();
+    for (long left = in.u64(PART); left != 0; left--) {
+      IndexedProfileReader part =
+          new IndexedProfileReader(in.over(in.slice(in.u64(PART), 1, PART)));
+      if (part.flags != flags) {
+        throw new ProfileFormatException("damaged: " + PART + " is of another kind");
+      }
+      parts.add(part.readOne());
+    }
+    return parts.isEmpty() ? List.of(sum) : parts;
+  }
+
+  private ProfilePart readOne() throws ProfileFormatException {
     in.skip(1, Long.BYTES, HEADER);
     if (in.u64(HEADER) != IndexedProfileWriter.MD5) {
       throw new ProfileFormatException("damaged: its names are not keyed by MD5");

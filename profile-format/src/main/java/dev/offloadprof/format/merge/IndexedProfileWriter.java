@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.internal.NamesSection;
 import dev.offloadprof.format.internal.Output;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +18,10 @@ import java.util.function.Consumer;
 public final class IndexedProfileWriter {
   static final long MAGIC = 0x8169666f72706cffL;
   static final long MD5 = 0;
+
+  /** "OFPPARTS". It starts {@link MergedProfile#parts}, behind all that LLVM's tools read. */
+  static final long PARTS_MAGIC = 0x535452415050464fL;
+
   static final int FIRST_WITH_UNIFORMITY = 14;
 
   private static final int HEADER_WORDS = 9;
@@ -48,10 +54,27 @@ public final class IndexedProfileWriter {
       throw new IllegalArgumentException("the indexed version must be 12, 13 or 14");
     }
     new IndexedProfileWriter(profile, version, channel).write();
+    if (profile.parts().size() > 1) {
+      writeParts(profile.parts(), version, channel);
+    }
     if (version < FIRST_WITH_UNIFORMITY && profile.hasUniformity()) {
       warnings.accept(
           "uniformity is left out, since only indexed version 14 (clang 23) has a place for it");
     }
+  }
+
+  private static void writeParts(
+      List<MergedProfile> parts, int version, WritableByteChannel channel) throws IOException {
+    Output out = new Output(channel);
+    out.u64(PARTS_MAGIC);
+    out.u64(parts.size());
+    for (MergedProfile part : parts) {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      new IndexedProfileWriter(part, version, Channels.newChannel(bytes)).write();
+      out.u64(bytes.size());
+      out.bytes(bytes.toByteArray());
+    }
+    out.flush();
   }
 
   private void write() throws IOException {

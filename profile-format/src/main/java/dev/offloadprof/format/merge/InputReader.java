@@ -24,16 +24,19 @@ final class InputReader {
 
   private final ByteBuffer buffer;
   private final boolean withWaves;
-  private final LongFunction<ProfileSum> sumFor;
+  private final LongFunction<KindSum> sumFor;
   private final RawFileAdder rawFiles;
 
   InputReader(
-      int bufferSize, SlotFolding folding, boolean withWaves, LongFunction<ProfileSum> sumFor) {
+      int bufferSize, SlotFolding folding, boolean withWaves, LongFunction<KindSum> sumFor) {
     // On some processors the kernel copies into an unaligned buffer three times as slowly.
     buffer = ByteBuffer.allocateDirect(bufferSize + 2 * PAGE_BYTES).alignedSlice(PAGE_BYTES);
     this.withWaves = withWaves;
     this.sumFor = sumFor;
-    rawFiles = new RawFileAdder(folding, part -> sumFor.apply(part.flags()).add(part));
+    rawFiles =
+        new RawFileAdder(
+            folding,
+            part -> sumFor.apply(part.flags()).partFor(part.symbols().binaryIds).add(part));
   }
 
   /** Adds the whole file, or throws and adds none of it. */
@@ -47,7 +50,9 @@ final class InputReader {
       addRaw(input, position, bytes, readSideFile(input.path(), warnings));
     } else if (magic == IndexedProfileWriter.MAGIC) {
       IndexedProfileReader reader = new IndexedProfileReader(bytes);
-      add(input, position, reader.read(), OptionalInt.of(reader.version()));
+      for (ProfilePart part : reader.read()) {
+        add(input, position, part, OptionalInt.of(reader.version()));
+      }
     } else if (magic == MEMPROF_MAGIC) {
       throw ProfilePart.cannotCarry("a memory profile (MemProf)");
     } else if ((int) magic == ELF_MAGIC) {
@@ -85,6 +90,7 @@ final class InputReader {
       int version = indexedVersion(profile.raw().layout(), compiler);
       sumFor
           .apply(profile.raw().flags())
+          .partFor(profile.ids())
           .addSource(position, new Provenance.Source(input.path(), facts, OptionalInt.of(version)));
     }
   }
@@ -100,7 +106,7 @@ final class InputReader {
       function.firstInput = position;
       function.scale(input.weight());
     }
-    ProfileSum sum = sumFor.apply(part.flags());
+    ProfileSum sum = sumFor.apply(part.flags()).partFor(part.symbols().binaryIds);
     sum.add(part);
     sum.addSource(position, new Provenance.Source(input.path(), Optional.empty(), version));
   }

@@ -21,6 +21,7 @@ public final class MergedProfile {
   private final Map<Long, List<FunctionProfile>> byNameRef = new HashMap<>();
   private final Provenance provenance;
   final Symbols symbols;
+  private List<MergedProfile> parts = List.of();
 
   MergedProfile(
       long flags, List<FunctionProfile> functions, Symbols symbols, Provenance provenance) {
@@ -63,6 +64,24 @@ public final class MergedProfile {
     return provenance;
   }
 
+  /**
+   * The same counts, with those of each code object by themselves. It is this profile alone if it
+   * is for PGO, or if its inputs do not tell code objects apart.
+   */
+  public List<MergedProfile> parts() {
+    return parts.isEmpty() ? List.of(this) : parts;
+  }
+
+  MergedProfile withParts(List<MergedProfile> all) {
+    parts = List.copyOf(all);
+    return this;
+  }
+
+  /** The ids of the code objects and programs that counted, in hex, as far as they are known. */
+  public List<String> binaryIds() {
+    return Symbols.hex(symbols.binaryIds);
+  }
+
   public boolean hasUniformity() {
     return functions.stream().anyMatch(FunctionProfile::hasUniformity);
   }
@@ -75,6 +94,7 @@ public final class MergedProfile {
         kept.addAll(ofOneName);
       }
     }
-    return new MergedProfile(flags, kept, symbols, provenance);
+    return new MergedProfile(flags, kept, symbols, provenance)
+        .withParts(parts.stream().map(MergedProfile::sparse).toList());
   }
 }

@@ -1,6 +1,8 @@
 package dev.offloadprof.format.merge;
 
 import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.ProfileInfo;
+import dev.offloadprof.format.RawProfileReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,6 +16,11 @@ import java.util.stream.Stream;
 /** Finds the profiles in a folder, which also holds side files and code objects. */
 final class ProfileFolders {
   private ProfileFolders() {}
+
+  /** The profiler writes under any name that it is given, but always with a side file. */
+  private static boolean isOurs(Path file) {
+    return Files.exists(ProfileInfo.pathFor(file)) && RawProfileReader.binaryIdOf(file).isPresent();
+  }
 
   /**
    * The raw profiles at any depth or, if there are none, the merged ones. Merged profiles beside
@@ -29,7 +36,7 @@ final class ProfileFolders {
       for (Path found : files.sorted().toList()) {
         Path file = folder.resolve(start.relativize(found));
         String name = file.toString();
-        if (name.endsWith(".profraw") && Files.isRegularFile(file)) {
+        if (Files.isRegularFile(file) && (name.endsWith(".profraw") || isOurs(file))) {
           raw.add(file);
         } else if ((name.endsWith(".profdata") || name.endsWith(".proftext"))
             && Files.isRegularFile(file)

@@ -8,10 +8,14 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -48,6 +52,7 @@ public final class ProfileMerger {
   private FailureMode failureMode = FailureMode.ANY;
   private SlotFolding slotFolding = SlotFolding.DEFAULT;
   private boolean waveCounts = true;
+  private boolean eachFileOnce;
   private int threads;
   private @Nullable Path output;
   private Progress progress = (_, _) -> {};
@@ -71,6 +76,12 @@ public final class ProfileMerger {
   /** Saves reading {@link WaveCounts#waves} from the side files. */
   public ProfileMerger withoutWaves() {
     waveCounts = false;
+    return this;
+  }
+
+  /** A file that several inputs lead to counts once. By default it counts for each. */
+  public ProfileMerger eachFileOnce() {
+    eachFileOnce = true;
     return this;
   }
 
@@ -121,6 +132,16 @@ public final class ProfileMerger {
     }
   }
 
+  /** The same for all the paths and links to a file. */
+  private static Object identityOf(Path file) {
+    try {
+      return Objects.requireNonNullElse(
+          Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
+    } catch (IOException readingItWillSay) {
+      return file;
+    }
+  }
+
   /** An input file, and what there is to say about it. */
   private static final class Job {
     final ProfileInput input;
@@ -141,7 +162,7 @@ public final class ProfileMerger {
 
   private final class Run {
     private final List<Job> jobs = new ArrayList<>();
-    private final Map<Long, ProfileSum> sums = new ConcurrentHashMap<>();
+    private final Map<Long, KindSum> sums = new ConcurrentHashMap<>();
     private final AtomicInteger nextJob = new AtomicInteger();
     private volatile boolean stopped;
     private int done;
@@ -162,6 +183,10 @@ public final class ProfileMerger {
           jobs.getLast().fail(e);
         }
       }
+      if (eachFileOnce) {
+        Set<Object> seen = new HashSet<>();
+        jobs.removeIf(job -> !seen.add(identityOf(job.input.path())));
+      }
     }
 
     List<MergedProfile> merge() throws IOException {
@@ -179,12 +204,12 @@ public final class ProfileMerger {
       } else if (sums.isEmpty()) {
         throw new ProfileFormatException("none of the inputs holds a profile");
       }
-      List<ProfileSum> ordered = new ArrayList<>(new TreeMap<>(sums).values());
+      List<KindSum> ordered = new ArrayList<>(new TreeMap<>(sums).values());
       if (ordered.size() > 1) {
-        ordered.sort(Comparator.comparingInt(ProfileSum::firstInput));
+        ordered.sort(Comparator.comparingInt(KindSum::firstInput));
       }
       List<MergedProfile> profiles = new ArrayList<>();
-      for (ProfileSum sum : ordered) {
+      for (KindSum sum : ordered) {
         profiles.add(sum.finish(position -> jobs.get(position).input.path(), warnings));
       }
       return List.copyOf(profiles);
@@ -227,7 +252,7 @@ public final class ProfileMerger {
               bufferSize,
               slotFolding,
               waveCounts,
-              flags -> sums.computeIfAbsent(ProfileSum.kind(flags), _ -> new ProfileSum()));
+              flags -> sums.computeIfAbsent(KindSum.kind(flags), KindSum::new));
       for (int position; !stopped && (position = nextJob.getAndIncrement()) < jobs.size(); ) {
         Job job = jobs.get(position);
         try {

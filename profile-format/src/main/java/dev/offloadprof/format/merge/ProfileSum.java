@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The running sum of all inputs of one kind. The order of the additions does not matter. */
+/** A running sum of inputs of one kind. The order of the additions does not matter. */
 final class ProfileSum {
   private static final int MAX_EXAMPLES = 3;
 
@@ -45,11 +45,6 @@ final class ProfileSum {
   private final SortedSet<String> partlyFitted = new TreeSet<>();
   private long flags;
 
-  /** Profiles can be merged if this is the same. A context-sensitive one adds to an IR one. */
-  static long kind(long flags) {
-    return flags & ~ProfileFlags.CONTEXT_SENSITIVE;
-  }
-
   synchronized void addSource(int position, Provenance.Source source) {
     sources.put(position, source);
   }
@@ -63,6 +58,15 @@ final class ProfileSum {
     symbols.addAll(part.symbols());
     for (FunctionProfile function : part.functions()) {
       add(function);
+    }
+  }
+
+  synchronized void addCopyOf(ProfileSum other) {
+    flags |= other.flags;
+    symbols.addAll(other.symbols);
+    sources.putAll(other.sources);
+    for (FunctionProfile function : other.forms.values()) {
+      add(function.copy());
     }
   }
 

@@ -17,10 +17,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Sums raw files on one thread, with flat sums for the programs that it has seen lately. */
@@ -61,7 +64,7 @@ final class RawFileAdder {
       throws IOException {
     List<Checked> profiles = new ArrayList<>();
     for (Input in = new Input(bytes); profiles.isEmpty() || in.skipZeros(); ) {
-      profiles.add(check(in, profiles));
+      profiles.add(check(in, profiles, info));
     }
     long[] sideUniform = readUniformCountsFile(input.path(), profiles);
     int cell = 0;
@@ -76,7 +79,9 @@ final class RawFileAdder {
               info);
       target
           .sums
-          .computeIfAbsent(sample.measured(), m -> new RawSum(profile.program, m, position))
+          .computeIfAbsent(
+              sample.measured(KindSum.partKey(profile.raw.flags(), profile.ids)),
+              m -> new RawSum(profile.program, m, position))
           .add(sample, profile.ids, input.weight());
       cell = end;
     }
@@ -90,7 +95,8 @@ final class RawFileAdder {
     }
   }
 
-  private Checked check(Input in, List<Checked> earlier) throws ProfileFormatException {
+  private Checked check(Input in, List<Checked> earlier, Optional<ProfileInfo> info)
+      throws ProfileFormatException {
     RawSections raw = RawSections.read(in);
     RawProgram program = programOf(raw, earlier, in.heap());
     ValueProfile[] values = new ValueProfile[program.withValueSites.length];
@@ -104,7 +110,18 @@ final class RawFileAdder {
         }
       }
     }
-    return new Checked(raw, program, values, RawSections.splitBinaryIds(in.over(raw.binaryIds())));
+    List<byte[]> ids = RawSections.splitBinaryIds(in.over(raw.binaryIds()));
+    return new Checked(raw, program, values, ids.isEmpty() ? idInSideFile(info) : ids);
+  }
+
+  /**
+   * The name of a saved code object holds its hash, which serves as the id of one that has none.
+   */
+  private static List<byte[]> idInSideFile(Optional<ProfileInfo> info) {
+    Matcher name =
+        Pattern.compile(".*-([0-9a-f]{16})\\.\\w+")
+            .matcher(info.flatMap(ProfileInfo::codeObject).orElse(""));
+    return name.matches() ? List.of(HexFormat.of().parseHex(name.group(1))) : List.of();
   }
 
   private RawProgram programOf(RawSections raw, List<Checked> earlier, HeapBudget heap)

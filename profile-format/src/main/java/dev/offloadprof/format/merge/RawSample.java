@@ -18,10 +18,10 @@ record RawSample(
     byte[] bitmap,
     ValueProfile[] values) {
 
-  /** Samples can share a sum if they measured the same things. */
-  record Measured(boolean uniform, boolean waves, boolean verdicts) {}
+  /** Samples can share a sum if they measured the same things, in the same code. */
+  record Measured(boolean uniform, boolean waves, boolean verdicts, int waveSize, String code) {}
 
-  Measured measured() {
-    return new Measured(uniform != null, waves != null, verdicts != null);
+  Measured measured(String code) {
+    return new Measured(uniform != null, waves != null, verdicts != null, waveSize, code);
   }
 }

@@ -17,7 +17,6 @@ final class RawSum {
   private final byte[] bitmap;
   private final ValueProfile[] values;
   private final Symbols symbols = new Symbols();
-  private int waveSize;
 
   RawSum(RawProgram program, RawSample.Measured measured, int firstInput) {
     this.program = program;
@@ -55,7 +54,7 @@ final class RawSum {
       }
       values[i].absorb(sample.values()[i]);
     }
-    waveSize = Math.max(waveSize, sample.waveSize());
+
     symbols.binaryIds.addAll(binaryIds);
   }
 
@@ -91,7 +90,7 @@ final class RawSum {
               counts.copy(start, size),
               uniform.copy(start, size),
               measured.waves() ? waves.copy(start, size) : null,
-              waveSize);
+              measured.waveSize());
     }
     if (measured.verdicts()) {
       function.verdicts = FunctionProfile.allUniform(size);

@@ -66,6 +66,15 @@ final class ValueProfile {
 
   private final List<List<Site>> kinds = new ArrayList<>(List.of(List.of(), List.of(), List.of()));
 
+  ValueProfile copy() {
+    ValueProfile copy = new ValueProfile();
+    for (int kind = 0; kind < ValueSites.KINDS; kind++) {
+      copy.kinds.set(kind, sites(kind).stream().map(site -> new Site()).toList());
+    }
+    copy.absorb(this);
+    return copy;
+  }
+
   List<Site> sites(int kind) {
     return kinds.get(kind);
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param total the function's counts, less those of inputs that did not measure uniformity
  * @param uniform the part of {@code total} that full waves counted
  * @param waves how many times a wave added to {@code total}; null unless each of those inputs says
- * @param waveSize the largest among those inputs; 0 if unknown
+ * @param waveSize 0 if unknown, or if those inputs differ in it; then their waves do not add up
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record WaveCounts(long[] total, long[] uniform, long @Nullable [] waves, int waveSize) {
@@ -28,15 +28,21 @@ public record WaveCounts(long[] total, long[] uniform, long @Nullable [] waves, 
     return total[counter] - Counts.min(uniform[counter], total[counter]);
   }
 
+  WaveCounts copy() {
+    return new WaveCounts(
+        total.clone(), uniform.clone(), waves == null ? null : waves.clone(), waveSize);
+  }
+
   /** The sum, in this one's arrays. */
   WaveCounts absorb(WaveCounts other) {
     Counts.addTo(total, other.total, 1);
     Counts.addTo(uniform, other.uniform, 1);
+    boolean sameSize = waveSize == other.waveSize;
     long[] bothWaves = null;
-    if (waves != null && other.waves != null) {
+    if (sameSize && waves != null && other.waves != null) {
       Counts.addTo(waves, other.waves, 1);
       bothWaves = waves;
     }
-    return new WaveCounts(total, uniform, bothWaves, Math.max(waveSize, other.waveSize));
+    return new WaveCounts(total, uniform, bothWaves, sameSize ? waveSize : 0);
   }
 }

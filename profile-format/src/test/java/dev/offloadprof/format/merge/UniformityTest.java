@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.offloadprof.format.AtomicFile;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileInfo;
+import dev.offloadprof.format.RawProfile;
 import dev.offloadprof.format.RawProfiles;
 import dev.offloadprof.format.UniformCountsFile;
 import dev.offloadprof.testing.Command;
@@ -18,6 +19,7 @@ import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +66,38 @@ class UniformityTest {
     assertSameAsLlvm(large, small);
     assertSameAsLlvm(largeIndexed, smallIndexed);
     assertSameAsLlvm(large, smallIndexed);
+  }
+
+  @Test
+  void wavesOfTwoSizesAreNotAddedUp() throws IOException {
+    List<Path> files = new ArrayList<>();
+    for (int size : List.of(32, 64)) {
+      RawProfile one = RawProfiles.of(11, longs(64), longs(64));
+      RawProfile sized =
+          new RawProfile(
+              11,
+              one.flags(),
+              one.functions(),
+              one.names(),
+              one.binaryId(),
+              size,
+              1,
+              one.counters(),
+              one.uniform(),
+              one.bitmap());
+      files.add(RawProfiles.write(folder.resolve(size + ".profraw"), sized));
+      describe(files.getLast(), true, longs(64 / size), ProfileInfo.checksum(longs(64)));
+    }
+
+    WaveCounts alone = Merges.merge(files.get(1)).functions().getFirst().waveCounts().orElseThrow();
+    WaveCounts both =
+        Merges.merge(files.get(0), files.get(1)).functions().getFirst().waveCounts().orElseThrow();
+
+    assertThat(alone.waveSize()).isEqualTo(64);
+    assertThat(alone.waves()).containsExactly(1);
+    assertThat(both.uniform()).containsExactly(128);
+    assertThat(both.waveSize()).isZero();
+    assertThat(both.waves()).isNull();
   }
 
   @Test
@@ -206,7 +240,8 @@ class UniformityTest {
             measured,
             32,
             waves,
-            checksum);
+            checksum,
+            List.of());
     AtomicFile.write(ProfileInfo.pathFor(profile), info::write);
   }
 

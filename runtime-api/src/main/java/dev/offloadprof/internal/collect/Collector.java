@@ -22,8 +22,18 @@ import org.jspecify.annotations.Nullable;
  * one thread. Methods return their problems, which they have logged.
  */
 public final class Collector {
+  /** A load whose kernels never rest has its flags cleared under them after this long. */
+  private static final long LONGEST_WAIT_FOR_REST_NANOS = 10_000_000_000L;
+
   private final Map<ProfiledCode, Ledger> ledgers = new LinkedHashMap<>();
-  private final Map<Load, Reading> baselines = new HashMap<>();
+  private final Map<Load, @Nullable Reading> baselines = new HashMap<>();
+
+  /** Since when each load has had flags that could not be cleared. */
+  private final Map<Load, Long> busySince = new HashMap<>();
+
+  /** The loads that a reset could not read. Their next reading only becomes the baseline. */
+  private final Set<Load> dueForReset = new HashSet<>();
+
   private final LoadRegistry registry;
   private final Losses losses;
   private final GpuThread gpu;
@@ -43,6 +53,11 @@ public final class Collector {
 
   public Collection<Ledger> ledgers() {
     return ledgers.values();
+  }
+
+  /** Those of these code objects, as far as they have been collected. */
+  public List<Ledger> ledgersOf(Set<ProfiledCode> codes) {
+    return ledgers.values().stream().filter(ledger -> codes.contains(ledger.code())).toList();
   }
 
   public List<String> collect(List<Load> loads, Patience patience) {
@@ -76,10 +91,36 @@ public final class Collector {
 
   public Tallies snapshot(Patience patience) {
     List<String> problems = collect(registry.all(), patience);
+    renewFlags(patience);
     return new Tallies(ledgers.values().stream().map(Ledger::snapshot).toList(), resets, problems);
   }
 
+  /**
+   * Clears the flags that have been collected, so that what runs again shows again in the next
+   * snapshot or file. The counts do not depend on it, so a failure is no problem.
+   */
+  public void renewFlags(Patience patience) {
+    for (Load load : registry.all()) {
+      Reading seen = baselines.get(load);
+      if (seen == null || !seen.counts().hasFlagSet()) {
+        continue;
+      }
+      long waited = System.nanoTime() - busySince.computeIfAbsent(load, _ -> System.nanoTime());
+      try {
+        if (call(
+            load, patience, () -> load.clearFlagsOf(seen, waited < LONGEST_WAIT_FOR_REST_NANOS))) {
+          seen.counts().clearFlags();
+          busySince.remove(load);
+        }
+      } catch (GpuException e) {
+        log.detail("The flags of " + load + " stay set: " + e.getMessage());
+      }
+      progress.run();
+    }
+  }
+
   public List<String> reset(Patience patience) {
+    dueForReset.addAll(registry.all());
     List<String> problems =
         forEach(
             registry.all(),
@@ -90,6 +131,7 @@ public final class Collector {
                       : read(load, patience);
               reading.counts().clearFlags();
               baselines.put(load, reading);
+              dueForReset.remove(load);
             });
     ledgers.values().forEach(Ledger::reset);
     resets++;
@@ -164,7 +206,14 @@ public final class Collector {
 
   /** Returns whether the load had counted anything new. */
   private boolean record(Load load, Reading reading) {
-    Reading baseline = baselines.put(load, reading);
+    Ledger ledger = ledgerOf(load);
+    if (dueForReset.contains(load)) {
+      baselines.put(load, reading);
+      dueForReset.remove(load);
+      return false;
+    }
+    Reading baseline = baselines.get(load);
+    baselines.put(load, baseline); // Makes room for it now, while the heap may still refuse.
     Counts earlier = baseline == null ? null : baseline.counts();
     if (earlier != null && load.shardCount() > 0) {
       // Under a running kernel, shards can add up to less than they did before.
@@ -176,7 +225,9 @@ public final class Collector {
               .formatted(load));
       earlier = null;
     }
-    return ledgerOf(load).addIncrease(earlier, reading.counts());
+    boolean hasCounted = ledger.addIncrease(earlier, reading.counts());
+    baselines.put(load, reading);
+    return hasCounted;
   }
 
   private Ledger ledgerOf(Load load) {
@@ -188,6 +239,8 @@ public final class Collector {
   private void forget(Load load) {
     registry.remove(load);
     baselines.remove(load);
+    busySince.remove(load);
+    dueForReset.remove(load);
   }
 
   private interface Step {

@@ -49,6 +49,15 @@ public final class Counts {
     return bitmap;
   }
 
+  boolean hasFlagSet() {
+    for (byte bits : bitmap) {
+      if (bits != 0) {
+        return true;
+      }
+    }
+    return countersAreFlags && hasCounted();
+  }
+
   public Counts copy() {
     return new Counts(
         counters.clone(), copy(uniform), copy(waves), bitmap.clone(), countersAreFlags);
@@ -64,12 +73,7 @@ public final class Counts {
   }
 
   public boolean isZero() {
-    for (byte bits : bitmap) {
-      if (bits != 0) {
-        return false;
-      }
-    }
-    return hasNoExecutions();
+    return !hasFlagSet() && hasNoExecutions();
   }
 
   /** An increase can be in the uniform counts alone, if executions are known as such only later. */

@@ -10,6 +10,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One host array whose pieces lie anywhere in device memory. */
@@ -120,5 +121,24 @@ final class DeviceArray {
       }
     }
     return true;
+  }
+
+  /** The bytes whose indices pass the test. */
+  DeviceArray where(IntPredicate test) {
+    List<Range> chosen = new ArrayList<>();
+    int first = 0;
+    for (Range piece : pieces()) {
+      for (int start = 0, end; start < piece.size(); start = end + 1) {
+        end = start;
+        while (end < piece.size() && test.test(first + end)) {
+          end++;
+        }
+        if (end > start) {
+          chosen.add(new Range(piece.address() + start, end - start));
+        }
+      }
+      first += (int) piece.size();
+    }
+    return new DeviceArray(chosen);
   }
 }

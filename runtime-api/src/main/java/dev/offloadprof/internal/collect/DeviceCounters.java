@@ -145,6 +145,21 @@ final class DeviceCounters {
     }
   }
 
+  /**
+   * Clears the flags that a reading saw, unless the bitmap has changed since. Bytes with no flag
+   * set are not written, so a kernel that sets one there just then loses nothing.
+   */
+  boolean clearFlagsOf(Counts seen, DeviceMemory memory) throws GpuException {
+    if (!Arrays.equals(bitmap.readBytes(memory), seen.bitmap())) {
+      return false;
+    }
+    bitmap.where(index -> seen.bitmap()[index] != 0).fill(memory, (byte) 0);
+    if (code.countersAreFlags()) {
+      counters.where(index -> seen.counters()[index] != 0).fill(memory, NOT_COVERED);
+    }
+    return true;
+  }
+
   /** This races with kernels, so it is only for a load that is idle and no longer collected. */
   void clearCounters(DeviceMemory memory) throws GpuException {
     if (!code.countersAreFlags()) {

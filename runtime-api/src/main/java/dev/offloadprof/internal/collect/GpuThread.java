@@ -1,14 +1,14 @@
 package dev.offloadprof.internal.collect;
 
+import dev.offloadprof.internal.TaskThread;
 import dev.offloadprof.internal.Threads;
 import dev.offloadprof.internal.gpu.GpuException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 
 /**
@@ -24,7 +24,7 @@ public final class GpuThread {
 
   private final String name;
   private final List<Hang> hangs = new ArrayList<>();
-  private ExecutorService executor;
+  private TaskThread executor;
 
   /** Work that may outlive its caller's wait, and so changes nothing that the caller owns. */
   public interface Task<T> {
@@ -56,11 +56,7 @@ public final class GpuThread {
 
   public GpuThread(String name) {
     this.name = name;
-    this.executor = newExecutor(name);
-  }
-
-  private static ExecutorService newExecutor(String name) {
-    return Executors.newSingleThreadExecutor(work -> Threads.daemon(name, work));
+    this.executor = new TaskThread(name);
   }
 
   /** Runs the task, unless an earlier one about the same {@code subject} still hangs. */
@@ -76,13 +72,14 @@ public final class GpuThread {
             >= MOST_HANGS_PER_DEVICE) {
       throw timedOut();
     }
-    Future<T> result = executor.submit(task::run);
+    FutureTask<T> result = new FutureTask<>(task::run);
+    executor.execute(result);
     try {
       return patience.await(result, 2);
     } catch (TimeoutException e) {
       hangs.add(new Hang(subject, device, result));
-      executor.shutdown();
-      executor = newExecutor(name);
+      executor.retire();
+      executor = new TaskThread(name);
       throw timedOut();
     } catch (ExecutionException e) {
       if (e.getCause() instanceof GpuException failure) {

@@ -1,5 +1,6 @@
 package dev.offloadprof.internal.collect;
 
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,9 @@ public final class Ledger {
   /** Arrays that are no longer needed. Reusing them keeps a dump from making garbage. */
   private @Nullable Counts spare;
 
+  /** Since the reset. The flags of {@link #sinceReset} mean nothing. */
+  private final int[] flagHits;
+
   private boolean inFlight;
 
   /** The file is due even with no new counts: it does not exist yet, or says "in flight". */
@@ -27,6 +31,7 @@ public final class Ledger {
 
   Ledger(ProfiledCode code) {
     this.code = code;
+    this.flagHits = FlagHits.none(code);
   }
 
   public ProfiledCode code() {
@@ -47,8 +52,11 @@ public final class Ledger {
   boolean addIncrease(@Nullable Counts earlier, Counts later) {
     // Flags that were cleared behind our back cannot be told from a baseline.
     boolean isOnlyLoad = earlier == sinceReset && !code.countersAreFlags();
+    // Allocations come first, so that a full heap leaves all as it was.
     Counts increase = earlier == null ? code.noCounts() : earlier;
+    Counts total = isOnlyLoad ? later : ownSinceReset();
     increase.becomeIncreaseTo(later);
+    FlagHits.add(flagHits, increase);
     if (isOnlyLoad) {
       sinceReset = later;
       sinceResetIsBaseline = true;
@@ -58,7 +66,7 @@ public final class Ledger {
       return false;
     }
     if (!isOnlyLoad) {
-      ownSinceReset().add(increase);
+      total.add(increase);
     }
     if (unwritten == null) {
       unwritten = increase;
@@ -98,10 +106,13 @@ public final class Ledger {
   void reset() {
     sinceReset = null;
     unwritten = null;
+    Arrays.fill(flagHits, 0);
   }
 
   Tally snapshot() {
-    return new Tally(code, copyOfSinceReset(), List.copyOf(devices), inFlight);
+    Counts counts = copyOfSinceReset();
+    FlagHits.applyTo(counts, flagHits);
+    return new Tally(code, counts, List.copyOf(devices), inFlight, flagHits.clone());
   }
 
   /**

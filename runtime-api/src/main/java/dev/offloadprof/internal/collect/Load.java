@@ -159,6 +159,14 @@ public final class Load {
         });
   }
 
+  /** Returns whether it cleared them, which it does not if {@code awaitsRest} and kernels count. */
+  boolean clearFlagsOf(DeviceCounters.Reading seen, boolean awaitsRest) throws GpuException {
+    return using(
+        memory ->
+            !(awaitsRest && counters.readTotal(memory) != seen.total())
+                && counters.clearFlagsOf(seen.counts(), memory));
+  }
+
   /** Stops the use of the shards, and waits for the kernels that may still be using them. */
   Load drain() throws GpuException {
     using(

@@ -3,6 +3,7 @@ package dev.offloadprof.internal.collect;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Failures that lost counts while no caller was there to be told. Thread-safe. */
 public final class Losses {
@@ -11,7 +12,18 @@ public final class Losses {
 
   private final Set<String> untold = new LinkedHashSet<>();
 
-  public synchronized void add(String problem) {
+  private final Consumer<String> listener;
+
+  public Losses(Consumer<String> listener) {
+    this.listener = listener;
+  }
+
+  public void add(String problem) {
+    listener.accept(problem);
+    keep(problem);
+  }
+
+  private synchronized void keep(String problem) {
     if (untold.size() < MOST_KEPT) {
       untold.add(problem);
     }

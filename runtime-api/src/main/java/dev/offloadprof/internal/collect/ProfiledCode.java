@@ -8,9 +8,6 @@ import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.RawFunction;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +21,7 @@ public final class ProfiledCode {
   private final List<RawFunction> functions;
   private final Map<Long, String> names;
   private final long fingerprint;
+  private final byte[] binaryId;
   private final boolean lastSlotCounts;
 
   /**
@@ -48,17 +46,10 @@ public final class ProfiledCode {
     this.instrumentation = instrumentation;
     this.functions = instrumentation.functions().stream().map(InstrumentedFunction::raw).toList();
     this.names = ProfileNames.decode(instrumentation.names());
-    this.fingerprint = fingerprint(bytes);
+    this.fingerprint = CodeObject.fingerprint(bytes);
+    byte[] buildId = object.buildId();
+    this.binaryId = buildId.length > 0 ? buildId : HexFormat.of().parseHex(id());
     this.lastSlotCounts = lastSlotCounts;
-  }
-
-  /** A hash that is the same in every process. */
-  public static long fingerprint(byte[] bytes) {
-    try {
-      return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(bytes)).getLong();
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM must have SHA-256", e);
-    }
   }
 
   public CodeObject object() {
@@ -90,6 +81,11 @@ public final class ProfiledCode {
 
   public String id() {
     return HexFormat.of().toHexDigits(fingerprint);
+  }
+
+  /** What its profiles know it by: its build id, or else its {@link #id}. */
+  public byte[] binaryId() {
+    return binaryId;
   }
 
   public boolean lastSlotCounts() {

@@ -40,21 +40,25 @@ public final class Tallies {
   }
 
   public Tallies minus(Tallies earlier) {
-    Map<Long, Counts> before = new HashMap<>();
+    Map<Long, Tally> before = new HashMap<>();
     if (earlier.resets == resets) {
-      earlier.tallies.forEach(tally -> before.put(tally.code().fingerprint(), tally.counts()));
+      earlier.tallies.forEach(tally -> before.put(tally.code().fingerprint(), tally));
     }
     List<Tally> differences = new ArrayList<>();
     for (Tally tally : tallies) {
-      Counts counts = before.remove(tally.code().fingerprint());
-      if (counts == null) {
+      Tally start = before.remove(tally.code().fingerprint());
+      if (start == null) {
         differences.add(tally);
         continue;
       }
-      requireInOrder(!tally.counts().isBehind(counts));
-      Counts increase = counts.copy();
+      requireInOrder(!tally.counts().isBehind(start.counts()));
+      Counts increase = start.counts().copy();
       increase.becomeIncreaseTo(tally.counts());
-      differences.add(new Tally(tally.code(), increase, tally.devices(), tally.inFlight()));
+      int[] hits = FlagHits.minus(tally.flagHits(), start.flagHits());
+      if (hits.length > 0) {
+        FlagHits.applyTo(increase, hits);
+      }
+      differences.add(new Tally(tally.code(), increase, tally.devices(), tally.inFlight(), hits));
     }
     // A snapshot that failed is empty, and does not know the number of resets.
     requireInOrder(tallies.isEmpty() || earlier.resets <= resets);

@@ -7,5 +7,12 @@ import java.util.List;
  *
  * @param devices the names of the devices that it was loaded on
  * @param inFlight whether its counters were moving when they were last read
+ * @param flagHits see {@link FlagHits}; only a snapshot has them
  */
-public record Tally(ProfiledCode code, Counts counts, List<String> devices, boolean inFlight) {}
+@SuppressWarnings("ArrayRecordComponent")
+public record Tally(
+    ProfiledCode code, Counts counts, List<String> devices, boolean inFlight, int[] flagHits) {
+  public Tally(ProfiledCode code, Counts counts, List<String> devices, boolean inFlight) {
+    this(code, counts, devices, inFlight, new int[0]);
+  }
+}

@@ -106,6 +106,7 @@ final class Bridge {
         Optional.ofNullable(counts.waves()),
         counts.bitmap(),
         tally.devices(),
-        tally.inFlight());
+        tally.inFlight(),
+        tally.flagHits());
   }
 }

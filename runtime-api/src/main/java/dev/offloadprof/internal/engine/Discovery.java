@@ -16,6 +16,7 @@ import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.gpu.LoadHooks;
 import dev.offloadprof.internal.gpu.LoadHooks.Event;
 import dev.offloadprof.internal.gpu.LoadHooks.PlainCode;
+import dev.offloadprof.internal.output.RunStatus;
 import dev.offloadprof.internal.rewrite.Requests;
 import dev.offloadprof.internal.settings.Setting;
 import dev.offloadprof.internal.settings.Settings;
@@ -42,6 +43,9 @@ import org.jspecify.annotations.Nullable;
  * which the worker may be waiting for, so nothing here waits for the worker.
  */
 final class Discovery {
+  /** With a pause between them, for a full heap. An image may also be too large for any try. */
+  private static final int MOST_TRIES = 100;
+
   private final Queue<CompletableFuture<Boolean>> catchingUp = new ConcurrentLinkedQueue<>();
   private final GpuThread gpu = new GpuThread("offloadprof-gpu-loads");
 
@@ -51,6 +55,7 @@ final class Discovery {
   private final CodeCatalog catalog;
   private final LoadRegistry registry;
   private final Losses losses;
+  private final RunStatus status;
   private final Settings settings;
   private final Duration timeout;
   private final Log log;
@@ -58,10 +63,22 @@ final class Discovery {
   /** Made for the first request, so that a process which has none loads no rewriter. */
   private @Nullable Requests requests;
 
+  // These belong to the thread, and outlast a failure of it.
+  private final List<CompletableFuture<Boolean>> beingCaughtUp = new ArrayList<>();
+  private @Nullable Event current;
+  private int triesOfEvent;
+
   /** Null unless the thread is running. */
   private volatile LoadHooks.@Nullable Session running;
 
-  Discovery(CodeCatalog catalog, LoadRegistry registry, Losses losses, Settings settings, Log log) {
+  Discovery(
+      CodeCatalog catalog,
+      LoadRegistry registry,
+      Losses losses,
+      RunStatus status,
+      Settings settings,
+      Log log) {
+    this.status = status;
     this.losses = losses;
     this.catalog = catalog;
     this.registry = registry;
@@ -101,7 +118,7 @@ final class Discovery {
       hooks.handlePlainCode(
           settings.is(Setting.INSTRUMENT, "coverage") ? PlainCode.COVERAGE : PlainCode.PROFILE,
           !settings.text(Setting.INCLUDE).isEmpty());
-    } else if (settings.path(Setting.UNCOUNTED_LIST).isPresent()) {
+    } else if (settings.path(Setting.STATUS_FILE).isPresent()) {
       hooks.handlePlainCode(PlainCode.NOTICE, false);
     }
   }
@@ -128,6 +145,24 @@ final class Discovery {
     }
   }
 
+  /** See {@link LoadHooks.Session#watchExit}. */
+  void watchExit() {
+    LoadHooks.Session hooks = running;
+    if (hooks != null) {
+      hooks.watchExit();
+    }
+  }
+
+  /** See {@link LoadHooks.Session#adopt}. Returns once those loads are in the registry. */
+  boolean adopt(byte[] codeObject) {
+    LoadHooks.Session hooks = running;
+    boolean isResident = hooks != null && hooks.adopt(codeObject);
+    if (isResident) {
+      catchUp(new GpuThread.Patience(timeout));
+    }
+    return isResident;
+  }
+
   /** See {@link LoadHooks.Session#requestExitEvent}. */
   boolean requestExitEvent() {
     LoadHooks.Session hooks = running;
@@ -143,40 +178,61 @@ final class Discovery {
   }
 
   private void serve(LoadHooks.Session hooks, Consumer<Load> added, Consumer<Event> otherEvents) {
-    while (hooks.awaitEvent()) {
-      List<CompletableFuture<Boolean>> waiting = new ArrayList<>();
-      for (CompletableFuture<Boolean> next; (next = catchingUp.poll()) != null; ) {
-        waiting.add(next);
-      }
+    boolean isBehind = false;
+    while (true) {
       try {
-        if (!waiting.isEmpty()) {
-          hooks.scan();
+        if (!isBehind && !hooks.awaitEvent()) {
+          break;
         }
-        for (Optional<Event> event = hooks.nextEvent();
-            event.isPresent();
-            event = hooks.nextEvent()) {
-          switch (event.get()) {
-            case Event.Loaded loaded -> add(loaded.load(), loaded.image(), added);
-            case Event.Unloaded unloaded ->
-                afterSetUp(unloaded.id(), () -> otherEvents.accept(unloaded));
-            case Event.Inspect inspect -> inspect.answer().accept(isInstrumented(inspect.image()));
-            case Event.Request request -> requests().submit(request);
-            case Event.Warning warning -> log.warn(warning.text());
-            case Event other -> otherEvents.accept(other);
-          }
-        }
-      } catch (RuntimeException | Error e) {
-        log.bug(e);
+        isBehind = true;
+        serveQueue(hooks, added, otherEvents);
+        isBehind = false;
+      } catch (Throwable heapIsFull) {
+        Threads.pause(); // The application may catch its own error and go on, so we must too.
       }
-      waiting.forEach(done -> done.complete(true));
     }
     running = null;
     catchingUp.forEach(done -> done.complete(true));
   }
 
+  /** If the heap runs out, the next call goes on with the same event. */
+  private void serveQueue(
+      LoadHooks.Session hooks, Consumer<Load> added, Consumer<Event> otherEvents) {
+    for (CompletableFuture<Boolean> next; (next = catchingUp.peek()) != null; catchingUp.remove()) {
+      beingCaughtUp.add(next);
+    }
+    try {
+      if (!beingCaughtUp.isEmpty()) {
+        hooks.scan();
+      }
+      while (current != null || (current = hooks.nextEvent().orElse(null)) != null) {
+        switch (current) {
+          case Event.Loaded loaded -> add(loaded.load(), loaded.image(), added);
+          case Event.Unloaded unloaded ->
+              afterSetUp(unloaded.id(), () -> otherEvents.accept(unloaded));
+          case Event.Inspect inspect -> inspect.answer().accept(isInstrumented(inspect.image()));
+          case Event.Request request -> requests().submit(request);
+          case Event.Warning warning -> log.warn(warning.text());
+          case Event other -> otherEvents.accept(other);
+        }
+        current = null;
+      }
+    } catch (RuntimeException | Error e) {
+      if (e instanceof OutOfMemoryError && ++triesOfEvent < MOST_TRIES) {
+        throw e;
+      }
+      current = null;
+      hooks.dropEvent();
+      losses.add(log.bug(e));
+    }
+    triesOfEvent = 0;
+    beingCaughtUp.forEach(done -> done.complete(true));
+    beingCaughtUp.clear();
+  }
+
   private Requests requests() {
     if (requests == null) {
-      requests = new Requests(settings, log);
+      requests = new Requests(settings, status, log);
     }
     return requests;
   }
@@ -211,20 +267,9 @@ final class Discovery {
   private void setUp(LoadHooks.Found found, byte[] bytes, Consumer<Load> added) {
     boolean kept = false;
     try {
-      Image image = Image.parse(bytes);
-      if (catalog.isInstrumented(image)) {
-        DeviceModule module = found.open();
-        Optional<ProfiledCode> code = catalog.intern(chosen(image, found, module));
-        if (code.isPresent()) {
-          // A module that was registered by hand first stays that registration's business.
-          Optional<Load> load =
-              registry
-                  .add(code.get(), module, found)
-                  .filter(holder -> holder.found().equals(Optional.of(found)));
-          kept = load.isPresent();
-          load.ifPresent(added);
-        }
-      }
+      Optional<Load> load = registerOnceThereIsRoom(found, bytes);
+      kept = load.isPresent();
+      load.ifPresent(added);
     } catch (IOException | GpuException e) {
       losses.add(
           log.warn(
@@ -236,6 +281,35 @@ final class Discovery {
         found.ignore();
       }
     }
+  }
+
+  private Optional<Load> registerOnceThereIsRoom(LoadHooks.Found found, byte[] bytes)
+      throws IOException, GpuException {
+    for (int tries = 1; ; tries++) {
+      try {
+        return register(found, Image.parse(bytes));
+      } catch (OutOfMemoryError e) {
+        if (tries == MOST_TRIES) {
+          throw e;
+        }
+        Threads.pause();
+      }
+    }
+  }
+
+  private Optional<Load> register(LoadHooks.Found found, Image image)
+      throws IOException, GpuException {
+    if (!catalog.isInstrumented(image)) {
+      return Optional.empty();
+    }
+    DeviceModule module = found.open();
+    Optional<ProfiledCode> code = catalog.intern(chosen(image, found, module));
+    // A module that was registered by hand first stays that registration's business.
+    return code.isEmpty()
+        ? Optional.empty()
+        : registry
+            .add(code.get(), module, found)
+            .filter(holder -> holder.found().equals(Optional.of(found)));
   }
 
   /** HSA is handed the one code object that HIP chose; CUDA's hooks see the whole image. */

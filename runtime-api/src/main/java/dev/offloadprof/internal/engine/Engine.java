@@ -22,6 +22,7 @@ import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.gpu.LoadHooks.Event;
 import dev.offloadprof.internal.monitoring.Monitoring;
 import dev.offloadprof.internal.output.ProfileOutput;
+import dev.offloadprof.internal.output.RunStatus;
 import dev.offloadprof.internal.settings.Setting;
 import dev.offloadprof.internal.settings.Settings;
 import java.nio.file.Path;
@@ -40,6 +41,9 @@ final class Engine implements Profiler {
   /** The time between dumps that {@code %c} asks for. */
   private static final Duration CONTINUOUS_INTERVAL = Duration.ofSeconds(10);
 
+  /** How long after an unload its counts are written. Many unloads then share one write. */
+  private static final Duration DELAY_AFTER_UNLOAD = Duration.ofMillis(500);
+
   /** How long one write may take, beyond the timeout for the GPU, before callers stop waiting. */
   private static final Duration SLOWEST_DISK = Duration.ofSeconds(30);
 
@@ -51,12 +55,14 @@ final class Engine implements Profiler {
   private final Discovery discovery;
   private final Collector collector;
   private final ProfileOutput output;
+  private final RunStatus runStatus;
   private final ManualModules manual;
   private final Patience exitPatience;
   private volatile Status status;
 
   // These belong to the worker's thread.
   private final Set<ProfiledCode> knownCode = new HashSet<>();
+  private final Set<ProfiledCode> departed = new HashSet<>();
   private final Map<Long, ProfiledModule> nativeRegistrations = new HashMap<>();
 
   private Engine(Settings settings, Status status) {
@@ -68,12 +74,13 @@ final class Engine implements Profiler {
         new Worker(work -> Bridge.ownerThread(work, this), timeout.plus(SLOWEST_DISK), log);
     this.registry = new LoadRegistry(settings.bytes(Setting.SHARD_MEMORY), log);
     CodeCatalog catalog = new CodeCatalog(!settings.is(Setting.SLOTS, "fold-without-last"));
-    Losses losses = new Losses();
-    this.discovery = new Discovery(catalog, registry, losses, settings, log);
+    this.runStatus = new RunStatus(settings, log);
+    Losses losses = new Losses(runStatus::lost);
+    this.discovery = new Discovery(catalog, registry, losses, runStatus, settings, log);
     GpuThread gpu = new GpuThread("offloadprof-gpu");
     this.collector = new Collector(registry, losses, gpu, worker::noteProgress, log);
     this.output = new ProfileOutput(settings, worker::noteProgress, log);
-    this.manual = new ManualModules(worker, gpu, catalog, registry, collector, settings);
+    this.manual = new ManualModules(worker, gpu, catalog, registry, collector, discovery, settings);
     this.exitPatience = new Patience(timeout);
   }
 
@@ -140,6 +147,9 @@ final class Engine implements Profiler {
     if (status.state() != State.COLLECTING) {
       status = new Status(State.COLLECTING, "on " + load.module().device().name());
     }
+    if (settings.is(Setting.OUTPUT, "file")) {
+      runStatus.loadedCode();
+    }
     worker.later(() -> welcome(load));
   }
 
@@ -172,7 +182,7 @@ final class Engine implements Profiler {
       return new Registration(
           worker.call(
               () -> loads.stream().findFirst().flatMap(load -> output.prepare(load.code()))),
-          () -> ask("collect a module", () -> manual.close(loads), List::of).stream().findFirst());
+          () -> ask("collect a module", () -> close(loads), List::of).stream().findFirst());
     } catch (GpuException e) {
       return Registration.refused(
           e.kind() == GpuException.Kind.UNUSABLE
@@ -181,6 +191,22 @@ final class Engine implements Profiler {
     } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
       return Registration.refused(log.bug(e));
     }
+  }
+
+  private List<String> close(List<Load> loads) {
+    List<String> problems = manual.close(loads);
+    loads.forEach(this::writeSoon);
+    return problems;
+  }
+
+  private void writeSoon(Load unloaded) {
+    departed.add(unloaded.code());
+    worker.after(
+        DELAY_AFTER_UNLOAD,
+        () -> {
+          output.write(collector.ledgersOf(departed), List.of());
+          departed.clear();
+        });
   }
 
   @Override
@@ -193,6 +219,7 @@ final class Engine implements Profiler {
       case Event.Unloaded unloaded -> {
         for (Load load : registry.foundWhere(found -> found.id() == unloaded.id())) {
           collector.retire(load);
+          writeSoon(load);
         }
         unloaded.release().run();
       }
@@ -217,10 +244,10 @@ final class Engine implements Profiler {
 
   @Override
   public DumpResult dump() {
-    return dump(patience());
+    return dump(patience(), false);
   }
 
-  private DumpResult dump(Patience patience) {
+  private DumpResult dump(Patience patience, boolean isAtExit) {
     return ask(
         "dump",
         () ->
@@ -228,7 +255,14 @@ final class Engine implements Profiler {
                 () -> {
                   discovery.catchUp(patience);
                   List<String> problems = collector.collectForDump(patience);
-                  return output.write(collector.ledgers(), problems);
+                  if (!isAtExit) {
+                    collector.renewFlags(patience);
+                  }
+                  DumpResult result = output.write(collector.ledgers(), problems);
+                  if (result.problems().isEmpty()) {
+                    runStatus.dumped();
+                  }
+                  return result;
                 }),
         problem -> new DumpResult(List.of(), List.of(problem), false));
   }
@@ -263,21 +297,23 @@ final class Engine implements Profiler {
 
   /** Writes what there is at once, since the application's own shutdown hooks may take long. */
   private void beginExit() {
-    dump(exitPatience);
+    dump(exitPatience, true);
     if (!discovery.requestExitEvent()) {
       finishExit();
     }
   }
 
   private void finishExit() {
-    ask(
-        "finish",
-        () -> {
-          collector.awaitDevices(exitPatience);
-          return dump(exitPatience).problems();
-        },
-        List::of);
+    ask("finish", this::dumpForTheLastTime, List::of).forEach(runStatus::lost);
+    runStatus.dumped();
     discovery.stop();
+  }
+
+  private List<String> dumpForTheLastTime() {
+    collector.awaitDevices(exitPatience);
+    List<String> problems = dump(exitPatience, true).problems();
+    output.close();
+    return problems;
   }
 
   private <T> T ask(String what, GpuThread.Task<T> task, Function<String, T> onFailure) {

@@ -41,6 +41,7 @@ final class ManualModules {
   private final CodeCatalog catalog;
   private final LoadRegistry registry;
   private final Collector collector;
+  private final Discovery discovery;
   private final GpuThread gpu;
   private final Settings settings;
 
@@ -50,7 +51,9 @@ final class ManualModules {
       CodeCatalog catalog,
       LoadRegistry registry,
       Collector collector,
+      Discovery discovery,
       Settings settings) {
+    this.discovery = discovery;
     this.worker = worker;
     this.catalog = catalog;
     this.registry = registry;
@@ -84,7 +87,11 @@ final class ManualModules {
       if (!catalog.isInstrumented(image)) {
         throw uninstrumented();
       }
+      boolean isResident = runtime.abortsOnWrongDevice() && adopt(image);
       List<Load> found = alreadyFound(module, image, library);
+      if (isResident && found.isEmpty()) {
+        throw new GpuException("it could not be set up, as another warning says");
+      }
       if (!found.isEmpty()) {
         return found;
       }
@@ -93,6 +100,14 @@ final class ManualModules {
     }
     GpuRuntime.Opener opener = runtime.locate(module, device);
     return worker.call(() -> add(opener, image, added));
+  }
+
+  private boolean adopt(Image image) throws IOException {
+    boolean isResident = false;
+    for (CodeObject object : image.codeObjects()) {
+      isResident |= discovery.adopt(object.bytes());
+    }
+    return isResident;
   }
 
   private static GpuException badImage(IOException cause) {
@@ -123,6 +138,7 @@ final class ManualModules {
       if (runtime.library() == library) {
         GpuRuntime.Binding binding = gpu.call(library, patience(), () -> runtime.bind(path));
         bound.put(library, binding);
+        discovery.watchExit();
         return binding;
       }
     }

@@ -95,7 +95,12 @@ final class RemoteProfiler implements Profiler {
             ((Optional<long[]>) fields.get(4)).orElse(null),
             (byte[]) fields.get(5),
             code.countersAreFlags());
-    return new Tally(code, counts, (List<String>) fields.get(6), (Boolean) fields.get(7));
+    return new Tally(
+        code,
+        counts,
+        (List<String>) fields.get(6),
+        (Boolean) fields.get(7),
+        fields.size() > 8 ? (int[]) fields.get(8) : new int[0]);
   }
 
   private synchronized ProfiledCode parse(byte[] bytes, boolean lastSlotCounts) throws IOException {

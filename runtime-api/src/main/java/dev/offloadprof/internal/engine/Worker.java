@@ -27,6 +27,7 @@ final class Worker {
   private volatile long lastProgress = System.nanoTime();
   private volatile boolean busy;
   private @Nullable Periodic periodic;
+  private @Nullable Periodic delayed;
 
   Worker(ThreadFactory factory, Duration stuckAfter, Log log) {
     this.stuckAfterNanos = stuckAfter.toNanos();
@@ -83,22 +84,38 @@ final class Worker {
     }
   }
 
+  /** For the worker's thread. It has no effect while an earlier call's task is still to come. */
+  void after(Duration delay, Runnable task) {
+    if (delayed == null) {
+      delayed = new Periodic(delay.toNanos(), task);
+    }
+  }
+
   private void serve() {
     while (true) {
       try {
         Periodic repeated = periodic;
-        long wait = repeated == null ? Long.MAX_VALUE : repeated.nanosLeft();
-        Runnable task = tasks.poll(wait, TimeUnit.NANOSECONDS);
+        Periodic once = delayed;
+        Runnable task =
+            tasks.poll(Math.min(nanosUntil(repeated), nanosUntil(once)), TimeUnit.NANOSECONDS);
         if (task != null) {
           run(task);
         }
         if (repeated != null && repeated.nanosLeft() <= 0) {
           run(repeated);
         }
+        if (once != null && once.nanosLeft() <= 0) {
+          delayed = null;
+          run(once);
+        }
       } catch (InterruptedException | RuntimeException | Error e) {
         // Not even a log that fails may end this thread: it holds the counts.
       }
     }
+  }
+
+  private static long nanosUntil(@Nullable Periodic task) {
+    return task == null ? Long.MAX_VALUE : task.nanosLeft();
   }
 
   private void run(Runnable task) {

@@ -26,6 +26,11 @@ public interface GpuRuntime {
      * @param device its ordinal, or empty for the thread's current one
      */
     Opener locate(long module, OptionalInt device) throws GpuException;
+
+    /** Whether the process dies if a module is looked into on another device than its own. */
+    default boolean abortsOnWrongDevice() {
+      return false;
+    }
   }
 
   /** The rest of the work, for a thread of our own. */

@@ -50,8 +50,23 @@ public interface LoadHooks {
     /** Reports resident code that no hook has seen. */
     void scan();
 
-    /** For one thread only. */
+    /** For one thread only. If it fails, the next call tries the same event again. */
     Optional<Event> nextEvent();
+
+    /** Gives up an event that {@link #nextEvent} has failed on. */
+    void dropEvent();
+
+    /**
+     * Reports each resident HIP load of this code object, whether or not HIP is being watched, and
+     * returns whether there is one. That needs no look-up, which aborts on the wrong device.
+     */
+    boolean adopt(byte[] codeObject);
+
+    /**
+     * Has a native {@code exit()} send an {@link Event.Exit}. Call it once a GPU runtime is up, so
+     * that this comes before the runtime's own end. The hooks do it for the code that they find.
+     */
+    void watchExit();
 
     /** Asks for an {@link Event.Exit} after the last shutdown hook; false if there will be none. */
     boolean requestExitEvent();

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.OptionalLong;
@@ -19,11 +20,24 @@ final class Folders {
   /** Creates the folder, proves that it takes files, and clears up after killed processes. */
   static void prepare(Path folder) throws IOException {
     Files.createDirectories(folder);
-    Path probe = folder.resolve(".offloadprof-probe");
-    AtomicFile.write(probe, channel -> {});
-    Files.deleteIfExists(probe);
+    ownerOfNewFiles(folder);
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, ".offloadprof-*")) {
       files.forEach(Folders::deleteIfStale);
+    }
+  }
+
+  static boolean isThisUsers(Path file) throws IOException {
+    return Files.getOwner(file).equals(ownerOfNewFiles(file.resolveSibling("")));
+  }
+
+  /** It is not the process's user on a file system that maps owners. */
+  private static UserPrincipal ownerOfNewFiles(Path folder) throws IOException {
+    Path probe =
+        Files.createTempFile(folder, ".offloadprof-" + ProcessHandle.current().pid() + "-", ".tmp");
+    try {
+      return Files.getOwner(probe);
+    } finally {
+      Files.delete(probe);
     }
   }
 

@@ -12,27 +12,28 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds counts to one profile. The file itself holds the running total, so one that is moved away
  * between dumps takes its counts with it, and none is written twice.
  */
 final class ProfileFile {
-  private final StoredProfile stored;
-  private final boolean shared;
+  private final ProfilePlace place;
   private final Duration lockWait;
   private final Log log;
-  private boolean written;
+  private StoredProfile stored;
+  private @Nullable Path written;
   private boolean wroteInFlight;
 
-  /** Unless it is {@code shared} with other processes, the first write replaces the file. */
-  ProfileFile(StoredProfile stored, boolean shared, Duration lockWait, Log log) {
+  ProfileFile(ProfilePlace place, StoredProfile stored, Duration lockWait, Log log) {
+    this.place = place;
     this.stored = stored;
-    this.shared = shared;
     this.lockWait = lockWait;
     this.log = log;
   }
 
+  /** It may change with each write. */
   Path path() {
     return stored.path();
   }
@@ -41,33 +42,40 @@ final class ProfileFile {
     return path().resolveSibling("");
   }
 
-  boolean isWritten() {
-    return written;
+  /** Makes a run that began while this process was alive add to the file, and not replace it. */
+  void touch() {
+    if (written != null) {
+      written.toFile().setLastModified(System.currentTimeMillis());
+    }
   }
 
   /** Calls {@code committed} as soon as the counts are in the file; what follows can still fail. */
   void add(Tally increase, Runnable committed) throws IOException {
     Files.createDirectories(folder());
-    try (Closeable _ = shared ? ProfileLock.acquire(path(), lockWait) : () -> {}) {
+    try (Closeable _ = place.lock(lockWait)) {
+      stored =
+          new StoredProfile(place.claim(written), stored.code(), stored.format(), stored.sources());
+      boolean isFirst = !path().equals(written);
       Counts counts = stored.format().shape(stored.code(), increase.counts());
-      Tally total = merge(addToProfile(counts), increase);
-      written = true;
-      wroteInFlight = increase.inFlight();
+      Optional<Tally> sum = addToProfile(counts);
       committed.run();
-      stored.writeSideFiles(total);
+      written = path();
+      Tally total = merge(sum.orElseGet(() -> stored.describe(counts)), increase);
+      wroteInFlight = increase.inFlight();
+      stored.writeSideFiles(total, isFirst);
     }
   }
 
-  /** Returns the counts that the side files need, with what those said until now. */
-  private Tally addToProfile(Counts counts) throws IOException {
-    boolean adds = shared || written;
-    if (adds && stored.tryAdding(counts)) {
-      return stored.describe(counts);
+  /** Returns the sum, with what the side files said until now; empty if it was never in memory. */
+  private Optional<Tally> addToProfile(Counts counts) throws IOException {
+    if (stored.tryAdding(counts)) {
+      return Optional.empty();
     }
-    Optional<Tally> existing = adds ? readExisting() : Optional.empty();
+    Optional<Tally> existing = readExisting();
     existing.ifPresent(tally -> tally.counts().add(counts));
-    Tally total = existing.orElse(new Tally(stored.code(), counts, List.of(), false));
-    stored.writeProfile(total.counts());
+    Optional<Tally> total =
+        existing.or(() -> Optional.of(new Tally(stored.code(), counts, List.of(), false)));
+    stored.writeProfile(total.orElseThrow().counts());
     return total;
   }
 

@@ -28,9 +28,9 @@ final class ProfileNaming {
     return patternOr(code.instrumentation().compiledFileName().orElse(DEFAULT_PATTERN));
   }
 
-  /** Where the profiles of rewritten PTX go. */
-  Path folder() {
-    return expand(patternOr(DEFAULT_PATTERN), 0, "0").toAbsolutePath().resolveSibling("");
+  /** A note of uncounted code goes beside the profiles of rewritten PTX. */
+  Path noteFor(long fingerprint) {
+    return name(patternOr(DEFAULT_PATTERN), 0, "0").note(HexFormat.of().toHexDigits(fingerprint));
   }
 
   private FilePattern patternOr(String fallback) {
@@ -44,23 +44,17 @@ final class ProfileNaming {
     return pattern.or(() -> FilePattern.parse(DEFAULT_PATTERN)).orElseThrow();
   }
 
-  /** {@code number} counts the process's distinct code objects from 0. */
-  Path pathFor(ProfiledCode code, FilePattern pattern, int number) {
-    CodeObject object = code.object();
-    String buildId =
-        object.buildId().length == 0 ? code.id() : HexFormat.of().formatHex(object.buildId());
-    Path expanded = expand(pattern, code.fingerprint(), buildId);
-    String name = String.valueOf(expanded.getFileName());
-    int n = pattern.merges() ? 0 : number;
-    if (settings.is(Setting.NAMING, "arch")) {
-      name = processor(object) + "." + n + "." + name;
-    } else {
-      int dot = name.lastIndexOf('.');
-      String stem = dot > 0 ? name.substring(0, dot) : name;
-      String extension = dot > 0 ? name.substring(dot) : ".profraw";
-      name = stem + "." + plain(object.triple()) + "." + n + extension;
-    }
-    return expanded.resolveSibling(name).toAbsolutePath();
+  ProfileName nameFor(ProfiledCode code, FilePattern pattern) {
+    return name(pattern, code.fingerprint(), HexFormat.of().formatHex(code.binaryId()));
+  }
+
+  private ProfileName name(FilePattern pattern, long signature, String buildId) {
+    return new ProfileName(
+        expand(pattern, signature, buildId).toAbsolutePath(), settings.is(Setting.NAMING, "arch"));
+  }
+
+  static Path pathFor(ProfileName name, ProfiledCode code, int number) {
+    return name.member(number, processor(code.object()), plain(code.object().triple()));
   }
 
   private static Path expand(FilePattern pattern, long signature, String buildId) {

@@ -28,6 +28,9 @@ import java.util.Set;
 /** The process's profile files, one for each code object. For use by one thread. */
 public final class ProfileOutput {
   private final Map<ProfiledCode, ProfileFile> files = new HashMap<>();
+  private final Map<ProfileName, ProfileFamily> families = new HashMap<>();
+  private final Set<Path> listed = new HashSet<>();
+  private final long runStart = runStart();
   private final Set<Path> preparedFolders = new HashSet<>();
 
   /** Folders that are known to fail, so that one cause gives one message. */
@@ -43,6 +46,19 @@ public final class ProfileOutput {
     this.settings = settings;
     this.progress = progress;
     this.log = log;
+  }
+
+  /** {@code offloadprof run} and a profiled parent process leave theirs in the environment. */
+  private static long runStart() {
+    String inherited = System.getenv().getOrDefault("OFFLOADPROF_RUN_START", "");
+    return inherited.matches("\\d{1,18}") ? Long.parseLong(inherited) : System.currentTimeMillis();
+  }
+
+  /** For the end of the process. */
+  public void close() {
+    if (!families.isEmpty()) {
+      files.values().forEach(ProfileFile::touch);
+    }
   }
 
   /** Whether the code's file name has {@code %c}, which asks for a profile that is kept current. */
@@ -69,11 +85,23 @@ public final class ProfileOutput {
     ProfileFile file = files.get(code);
     if (file == null) {
       FilePattern pattern = naming.patternFor(code);
-      Path path = naming.pathFor(code, pattern, files.size());
-      StoredProfile stored = new StoredProfile(path, code, ProfileFormat.of(code, settings));
-      file =
-          new ProfileFile(
-              stored, pattern.merges(), settings.duration(Setting.TIMEOUT).dividedBy(2), log);
+      ProfileName name = naming.nameFor(code, pattern);
+      // Nothing replaces a file that has a pid in its name: in containers, all runs have one pid.
+      ProfileFamily family =
+          pattern.merges() || pattern.has('p')
+              ? null
+              : families.computeIfAbsent(
+                  name, _ -> new ProfileFamily(name.path(), name.members(), runStart));
+      ProfilePlace place =
+          new ProfilePlace(
+              name, code, pattern.merges() ? 0 : files.size(), pattern.merges(), family);
+      StoredProfile stored =
+          new StoredProfile(
+              place.path(),
+              code,
+              ProfileFormat.of(code, settings),
+              SourcesAtRunTime.of(code.object()));
+      file = new ProfileFile(place, stored, settings.duration(Setting.TIMEOUT).dividedBy(2), log);
       files.put(code, file);
       try {
         if (preparedFolders.add(file.folder())) {
@@ -108,12 +136,12 @@ public final class ProfileOutput {
     if (unwritten.isEmpty()) {
       return;
     }
-    boolean first = !file.isWritten();
+
     file.add(unwritten.get(), ledger::markWritten);
     failingFolders.remove(file.folder());
     log.detail("Wrote the profile of " + ledger.code() + " to " + file.path());
     Optional<Path> list = settings.path(Setting.FILE_LIST);
-    if (first && list.isPresent()) {
+    if (list.isPresent() && listed.add(file.path())) {
       Files.writeString(list.get(), file.path() + "\n", CREATE, APPEND);
     }
   }
@@ -133,11 +161,13 @@ public final class ProfileOutput {
     for (Tally tally : tallies.all()) {
       ProfiledCode code = tally.code();
       Path path = folder.resolve(ProfileNaming.nameByContents(code, "profraw"));
-      StoredProfile stored = new StoredProfile(path, code, ProfileFormat.standard(code));
+      StoredProfile stored =
+          new StoredProfile(
+              path, code, ProfileFormat.standard(code), SourcesAtRunTime.of(code.object()));
       Tally folded =
           new Tally(code, code.foldSlots(tally.counts()), tally.devices(), tally.inFlight());
       stored.writeProfile(folded.counts());
-      stored.writeSideFiles(folded);
+      stored.writeSideFiles(folded, true);
       paths.add(path);
     }
     return paths;

@@ -16,11 +16,12 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
 /** One code object's profile on disk, with its side files. */
-record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
+record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<String> sources) {
 
   /**
    * What the file holds; empty if there is none.
@@ -114,7 +115,7 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
         image.flags(),
         code.functions(),
         image.names(),
-        code.object().buildId(),
+        code.binaryId(),
         counts.uniform() == null ? 0 : image.waveSize(),
         format.slots(),
         counts.counters(),
@@ -122,9 +123,13 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
         counts.bitmap());
   }
 
-  /** Brings the files beside the profile in line with what it now holds. */
+  /**
+   * Brings the files beside the profile in line with what it now holds.
+   *
+   * @param checksCode whether to read a code object that is there, and not just trust its size
+   */
   @SuppressWarnings("NullAway") // It misses @Nullable on the arrays of another module's records.
-  void writeSideFiles(Tally tally) throws IOException {
+  void writeSideFiles(Tally tally, boolean checksCode) throws IOException {
     long[] uniform = tally.counts().uniform();
     Path uniformFile = UniformCountsFile.pathFor(path);
     if (uniform != null && format.hasUniformSideFile()) {
@@ -145,11 +150,21 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
             uniform != null,
             code.instrumentation().waveSize(),
             waves,
-            waves == null ? 0 : ProfileInfo.checksum(tally.counts().counters()));
+            waves == null ? 0 : ProfileInfo.checksum(tally.counts().counters()),
+            sources);
     AtomicFile.write(ProfileInfo.pathFor(path), info::write);
     Path codeFile = path.resolveSibling(codeName);
-    if (format.savesCode() && !Files.exists(codeFile)) {
+    if (format.savesCode() && !isSaved(codeFile, checksCode)) {
       AtomicFile.write(codeFile, channel -> Channels.newOutputStream(channel).write(code.bytes()));
     }
+  }
+
+  private boolean isSaved(Path file, boolean checksCode) throws IOException {
+    if (!Files.isRegularFile(file) || Files.size(file) != code.bytes().length) {
+      return false;
+    }
+    return !checksCode
+        || !Files.isReadable(file)
+        || Arrays.equals(Files.readAllBytes(file), code.bytes());
   }
 }

@@ -1,8 +1,5 @@
 package dev.offloadprof.internal.output;
 
-import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
-
 import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.format.internal.shared.UncountedNote;
 import dev.offloadprof.internal.Log;
@@ -12,8 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.HexFormat;
-import java.util.Optional;
 import java.util.Set;
 
 /** Tells the user and the report of code that runs without counters. For one thread. */
@@ -23,9 +18,11 @@ public final class UncountedOutput {
 
   private final Set<Long> reported = new HashSet<>();
   private final Settings settings;
+  private final RunStatus status;
   private final Log log;
 
-  public UncountedOutput(Settings settings, Log log) {
+  public UncountedOutput(Settings settings, RunStatus status, Log log) {
+    this.status = status;
     this.settings = settings;
     this.log = log;
   }
@@ -41,28 +38,15 @@ public final class UncountedOutput {
       log.warn("More CUDA modules are not counted. The report lists them all.");
     }
     if (settings.is(Setting.OUTPUT, "file")) {
-      Path folder = new ProfileNaming(settings, log).folder();
-      Path file = folder.resolve(HexFormat.of().toHexDigits(fingerprint) + UncountedNote.EXTENSION);
+      Path file = new ProfileNaming(settings, log).noteFor(fingerprint);
       try {
-        Files.createDirectories(folder);
+        Files.createDirectories(file.resolveSibling(""));
         note.write(file);
-        list(file.toString());
+        status.wroteNote(file);
       } catch (IOException e) {
         log.warn(
             "Cannot tell the report of code that is not counted: " + FileErrors.describe(e) + ".");
       }
-    }
-  }
-
-  /** Says that CUDA code without counters was loaded while {@code instrument} is off. */
-  public void noticePlainCode() throws IOException {
-    list("-");
-  }
-
-  private void list(String line) throws IOException {
-    Optional<Path> list = settings.path(Setting.UNCOUNTED_LIST);
-    if (list.isPresent()) {
-      Files.writeString(list.get(), line + "\n", CREATE, APPEND);
     }
   }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.Image;
-import dev.offloadprof.internal.collect.ProfiledCode;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -90,7 +89,7 @@ final class BuiltCode {
   private static long fingerprintOf(CodeObject code) throws CodeObjectException {
     byte[] bytes = code.bytes();
     boolean isText = code.isPtx();
-    return ProfiledCode.fingerprint(
+    return CodeObject.fingerprint(
         isText ? new String(bytes, ISO_8859_1).strip().getBytes(ISO_8859_1) : bytes);
   }
 }

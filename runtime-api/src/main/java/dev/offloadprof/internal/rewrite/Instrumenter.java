@@ -7,7 +7,6 @@ import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.format.internal.shared.UncountedNote;
 import dev.offloadprof.internal.Log;
-import dev.offloadprof.internal.collect.ProfiledCode;
 import dev.offloadprof.internal.output.UncountedOutput;
 import dev.offloadprof.internal.settings.Setting;
 import dev.offloadprof.internal.settings.Settings;
@@ -76,7 +75,7 @@ final class Instrumenter {
 
   void giveUp(byte[] image, String cause) {
     uncounted.add(
-        ProfiledCode.fingerprint(image), new UncountedNote(describe(kernelsIn(image)), cause));
+        CodeObject.fingerprint(image), new UncountedNote(describe(kernelsIn(image)), cause));
   }
 
   private <T> Optional<T> attempt(byte[] image, List<String> devices, Step<T> step) {

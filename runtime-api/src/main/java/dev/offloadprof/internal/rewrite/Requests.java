@@ -3,11 +3,11 @@ package dev.offloadprof.internal.rewrite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.internal.Log;
-import dev.offloadprof.internal.Threads;
+import dev.offloadprof.internal.TaskThread;
 import dev.offloadprof.internal.gpu.LoadHooks.Event;
+import dev.offloadprof.internal.output.RunStatus;
 import dev.offloadprof.internal.output.UncountedOutput;
 import dev.offloadprof.internal.settings.Settings;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 
 /**
  * Decodes and answers the requests that requests.h describes. They are served in order on a thread
@@ -25,17 +24,17 @@ import java.util.concurrent.Executors;
 public final class Requests {
   private static final byte[] NOTHING = new byte[0];
 
-  private final Executor thread =
-      Executors.newSingleThreadExecutor(work -> Threads.daemon("offloadprof-rewrite", work));
-  private final UncountedOutput uncounted;
+  private final Executor thread = new TaskThread("offloadprof-rewrite");
+  private final RunStatus status;
   private final BuiltCode built = new BuiltCode();
   private final Instrumenter instrumenter;
   private final Log log;
 
-  public Requests(Settings settings, Log log) {
+  public Requests(Settings settings, RunStatus status, Log log) {
     this.log = log;
-    this.uncounted = new UncountedOutput(settings, log);
-    this.instrumenter = new Instrumenter(settings, built, uncounted, log);
+    this.status = status;
+    this.instrumenter =
+        new Instrumenter(settings, built, new UncountedOutput(settings, status, log), log);
   }
 
   public void submit(Event.Request request) {
@@ -44,7 +43,7 @@ public final class Requests {
           byte[] reply = NOTHING;
           try {
             reply = replyTo(request.text(), request.bytes()).orElse(NOTHING);
-          } catch (IOException | RuntimeException | Error e) {
+          } catch (RuntimeException | Error e) {
             log.bug(e);
           } finally {
             request.reply().accept(reply);
@@ -52,7 +51,7 @@ public final class Requests {
         });
   }
 
-  private Optional<byte[]> replyTo(String text, byte[] bytes) throws IOException {
+  private Optional<byte[]> replyTo(String text, byte[] bytes) {
     List<String> lines = text.lines().toList();
     String[] verbAndRest = lines.get(0).strip().split(" ", 2);
     String rest = verbAndRest.length > 1 ? verbAndRest[1] : "";
@@ -70,7 +69,7 @@ public final class Requests {
       case "refused" -> instrumenter.giveUp(bytes, rest);
       case "compiled" -> compiled(split(bytes));
       case "linked" -> built.addLinked(split(bytes).get(0), split(bytes).get(1));
-      case "notice" -> uncounted.noticePlainCode();
+      case "notice" -> status.sawPlainCode();
       default -> throw new IllegalArgumentException("Unknown request: " + text);
     }
     return Optional.empty();

@@ -17,7 +17,7 @@ public enum Setting {
   SLOTS("fold", "fold-without-last", "keep"),
   SAVE_CODE_OBJECTS("true", "false"),
   FILE_LIST(Kind.PATH, ""),
-  UNCOUNTED_LIST(Kind.PATH, ""),
+  STATUS_FILE(Kind.PATH, ""),
   INTERVAL(Kind.DURATION, "0"),
   TIMEOUT(Kind.POSITIVE_DURATION, "10s"),
   DISCOVER("true", "false"),

@@ -1,14 +1,21 @@
 package dev.offloadprof.codeobject.internal.code;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.Platform;
 import dev.offloadprof.codeobject.internal.amdgpu.AmdgpuInstrumentation;
+import dev.offloadprof.codeobject.internal.elf.AddressSpace;
 import dev.offloadprof.codeobject.internal.elf.ElfFile;
 import dev.offloadprof.codeobject.internal.elf.ElfNotes;
+import dev.offloadprof.codeobject.internal.elf.Section;
+import dev.offloadprof.codeobject.internal.elf.Symbol;
 import dev.offloadprof.codeobject.internal.io.Bytes;
+import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import dev.offloadprof.codeobject.internal.target.AmdgpuTarget;
 import dev.offloadprof.codeobject.internal.target.Target;
+import java.util.List;
 import java.util.Optional;
 
 /** An ELF file for an AMD GPU. */
@@ -70,5 +77,16 @@ final class AmdgpuCodeObject extends ElfCodeObject {
   @Override
   public Optional<Instrumentation> instrumentation() throws CodeObjectException {
     return AmdgpuInstrumentation.read(elf, target);
+  }
+
+  @Override
+  public List<String> sourceChecksums() throws CodeObjectException {
+    List<Symbol> found = elf.symbols(Section.DYNSYM).startingWith(ProfileSymbols.SOURCES);
+    if (found.isEmpty()) {
+      return List.of();
+    }
+    Symbol symbol = found.get(0);
+    Bytes text = new AddressSpace(elf).read(symbol.value(), symbol.size(), symbol.name());
+    return new String(text.copy(symbol.name()), UTF_8).lines().toList();
   }
 }

@@ -67,6 +67,16 @@ final class Cubin extends ElfCodeObject {
     return new NvptxProfile(CubinGlobals.read(elf)).counterMaps();
   }
 
+  @Override
+  public byte[] buildId() {
+    return NvptxProfile.buildIdIn(bytes);
+  }
+
+  @Override
+  public List<String> sourceChecksums() throws CodeObjectException {
+    return new NvptxProfile(CubinGlobals.read(elf)).sourceChecksums();
+  }
+
   /** Only a kernel has a section for its parameters. */
   @Override
   public List<String> cubinKernels() throws CodeObjectException {

@@ -16,7 +16,7 @@ import java.util.OptionalInt;
 public abstract sealed class ElfCodeObject implements TargetedCodeObject
     permits AmdgpuCodeObject, Cubin, HostObject {
   final ElfFile elf;
-  private final Bytes bytes;
+  final Bytes bytes;
 
   ElfCodeObject(ElfFile elf, Bytes bytes) {
     this.elf = elf;

@@ -86,7 +86,7 @@ public final class PtxCodeObject implements TargetedCodeObject {
 
   @Override
   public byte[] buildId() {
-    return new byte[0];
+    return NvptxProfile.buildIdIn(text);
   }
 
   @Override
@@ -109,6 +109,13 @@ public final class PtxCodeObject implements TargetedCodeObject {
   @Override
   public List<CounterMap> counterMaps() throws CodeObjectException {
     return isRewritten() ? new NvptxProfile(PtxGlobals.read(text)).counterMaps() : List.of();
+  }
+
+  @Override
+  public List<String> sourceChecksums() throws CodeObjectException {
+    return text.indexOf(ProfileSymbols.SOURCES, 0) < 0
+        ? List.of()
+        : new NvptxProfile(PtxGlobals.read(text)).sourceChecksums();
   }
 
   private boolean isRewritten() {

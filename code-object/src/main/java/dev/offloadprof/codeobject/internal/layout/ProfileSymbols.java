@@ -28,6 +28,9 @@ public final class ProfileSymbols {
   public static final String SHARD_CONTROL = "__offloadprof_shards";
   public static final String SAMPLING_BITS = "__offloadprof_sampling_bits";
 
+  /** The checksums of the sources. The name goes on with an id of the build, in hex. */
+  public static final String SOURCES = "__offloadprof_sources_";
+
   public static final int SHARD_CONTROL_BYTES = 32;
 
   /** Starts the name of each global that is particular to rewritten PTX. */
@@ -47,6 +50,7 @@ public final class ProfileSymbols {
           FILE_NAME,
           SHARD_CONTROL,
           SAMPLING_BITS,
+          SOURCES,
           REWRITTEN);
 
   private ProfileSymbols() {}

@@ -1,5 +1,7 @@
 package dev.offloadprof.codeobject.internal.nvptx;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.CoverageSections;
 import dev.offloadprof.codeobject.Instrumentation;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +32,7 @@ import java.util.Set;
 public final class NvptxProfile {
   private static final String LAYOUT_NAME = "per-function symbols";
   private static final int WARP_SIZE = 32;
+  private static final int BUILD_ID_DIGITS = 32;
 
   private final Map<String, Global> byName = new HashMap<>();
   private final List<Global> globals;
@@ -104,6 +108,28 @@ public final class NvptxProfile {
       maps.add(RewrittenLayout.readMap(map));
     }
     return maps;
+  }
+
+  public List<String> sourceChecksums() throws CodeObjectException {
+    return new String(join(ProfileSymbols.SOURCES, 1), UTF_8).lines().toList();
+  }
+
+  /** NVIDIA's tools make no build id, so ours is in a name, which PTX and its cubin both hold. */
+  public static byte[] buildIdIn(Bytes code) {
+    int name = code.indexOf(ProfileSymbols.SOURCES, 0);
+    try {
+      return name < 0
+          ? new byte[0]
+          : HexFormat.of()
+              .parseHex(
+                  code.read(
+                          (long) name + ProfileSymbols.SOURCES.length(),
+                          BUILD_ID_DIGITS,
+                          "the build id")
+                      .string(0));
+    } catch (CodeObjectException | IllegalArgumentException notOurs) {
+      return new byte[0];
+    }
   }
 
   public Optional<CoverageSections> coverage() throws CodeObjectException {

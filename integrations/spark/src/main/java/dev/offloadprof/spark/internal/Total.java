@@ -110,7 +110,8 @@ final class Total {
             measured,
             info.waveSize(),
             waves.length > 0 ? waves.clone() : null,
-            ProfileInfo.checksum(counters)),
+            ProfileInfo.checksum(counters),
+            info.sources()),
         revision);
   }
 }

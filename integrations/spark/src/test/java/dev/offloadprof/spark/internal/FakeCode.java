@@ -50,7 +50,8 @@ record FakeCode(Path profile, int counters) {
             false,
             64,
             null,
-            0);
+            0,
+            List.of());
     Path profile = Files.createDirectories(folder).resolve(NAME);
     AtomicFile.write(profile, channel -> RawProfileWriter.write(raw, channel));
     AtomicFile.write(ProfileInfo.pathFor(profile), info::write);

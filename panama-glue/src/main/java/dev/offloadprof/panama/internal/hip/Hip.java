@@ -18,7 +18,6 @@ import dev.offloadprof.bindings.hip.hipMalloc_fn;
 import dev.offloadprof.bindings.hip.hipMemGetAddressRange_fn;
 import dev.offloadprof.bindings.hip.hipMemcpyDtoHAsync_fn;
 import dev.offloadprof.bindings.hip.hipMemcpyHtoDAsync_fn;
-import dev.offloadprof.bindings.hip.hipMemsetD8Async_fn;
 import dev.offloadprof.bindings.hip.hipModuleGetGlobal_fn;
 import dev.offloadprof.bindings.hip.hipRuntimeGetVersion_fn;
 import dev.offloadprof.bindings.hip.hipSetDevice_fn;
@@ -146,11 +145,11 @@ final class Hip {
     }
   }
 
-  long allocate(long size) throws GpuException {
+  private long allocate(long size) throws GpuException {
     return calls.forLong("hipMalloc", (f, result) -> hipMalloc_fn.invoke(f, result, size));
   }
 
-  void free(long address) throws GpuException {
+  private void free(long address) throws GpuException {
     calls.call("hipFree", f -> hipFree_fn.invoke(f, ofAddress(address)));
   }
 
@@ -186,11 +185,5 @@ final class Hip {
     calls.call(
         "hipMemcpyHtoDAsync",
         f -> hipMemcpyHtoDAsync_fn.invoke(f, ofAddress(to), from, from.byteSize(), stream));
-  }
-
-  void zero(long address, long size, MemorySegment stream) throws GpuException {
-    calls.call(
-        "hipMemsetD8Async",
-        f -> hipMemsetD8Async_fn.invoke(f, ofAddress(address), (byte) 0, size, stream));
   }
 }

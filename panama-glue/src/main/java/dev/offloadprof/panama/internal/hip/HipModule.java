@@ -10,12 +10,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** A {@code hipModule_t}. */
-record HipModule(Hip hip, long handle, int ordinal, Device device) implements DeviceModule {
+record HipModule(Hip hip, long handle, int ordinal, Device device, ResetProofMemory shards)
+    implements DeviceModule {
 
   @Override
   public DeviceMemory access() throws GpuException {
     hip.enter(ordinal);
-    return new Memory(hip, handle, hip.createStream());
+    return new Memory(hip, handle, shards, hip.createStream());
   }
 
   @Override
@@ -27,7 +28,8 @@ record HipModule(Hip hip, long handle, int ordinal, Device device) implements De
    * Plain copies would wait for the application's kernels and invalidate its stream captures, so
    * these use a stream of their own. It is not kept, since a device reset would destroy it.
    */
-  private record Memory(Hip hip, long module, MemorySegment stream) implements DeviceMemory {
+  private record Memory(Hip hip, long module, ResetProofMemory shards, MemorySegment stream)
+      implements DeviceMemory {
 
     @Override
     public Range lookUp(String symbol) throws GpuException {
@@ -50,6 +52,11 @@ record HipModule(Hip hip, long handle, int ordinal, Device device) implements De
     public void read(List<Range> ranges, MemorySegment into) throws GpuException {
       long offset = 0;
       for (Range range : ranges) {
+        if (shards.holds(range)) {
+          shards.read(range, into.asSlice(offset, range.size()));
+          offset += range.size();
+          continue;
+        }
         for (long at = range.address(), size; at < range.end(); at += size, offset += size) {
           size = copyable(at, range.end());
           hip.copyToHost(into.asSlice(offset, size), at, stream);
@@ -75,18 +82,17 @@ record HipModule(Hip hip, long handle, int ordinal, Device device) implements De
 
     @Override
     public long allocate(long size) throws GpuException {
-      return hip.allocate(size);
+      return shards.allocate(size);
     }
 
     @Override
     public void zero(Range range) throws GpuException {
-      hip.zero(range.address(), range.size(), stream);
-      hip.synchronize(stream);
+      shards.zero(range);
     }
 
     @Override
     public void free(long address) throws GpuException {
-      hip.free(address);
+      shards.free(address);
     }
 
     @Override

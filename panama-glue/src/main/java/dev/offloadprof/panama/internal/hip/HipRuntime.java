@@ -24,9 +24,19 @@ public final class HipRuntime implements GpuRuntime {
   public Binding bind(Path library) throws GpuException {
     Hip hip = new Hip(library);
     int devices = DeviceChoice.requireDevices(library, hip::deviceCount);
-    return (module, device) -> {
-      int ordinal = choose(hip, device, devices);
-      return () -> new HipModule(hip, module, ordinal, hip.describe(ordinal));
+    return new Binding() {
+      @Override
+      public Opener locate(long module, OptionalInt device) throws GpuException {
+        int ordinal = choose(hip, device, devices);
+        return () ->
+            new HipModule(
+                hip, module, ordinal, hip.describe(ordinal), new ResetProofMemory(hip, ordinal));
+      }
+
+      @Override
+      public boolean abortsOnWrongDevice() {
+        return devices > 1;
+      }
     };
   }
 

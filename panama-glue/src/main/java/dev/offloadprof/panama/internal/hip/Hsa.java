@@ -14,6 +14,7 @@ import dev.offloadprof.bindings.hip.hsa_memory_free_fn;
 import dev.offloadprof.bindings.hip.hsa_pool_visitor;
 import dev.offloadprof.internal.gpu.Device;
 import dev.offloadprof.internal.gpu.GpuException;
+import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.panama.internal.Calls;
 import dev.offloadprof.panama.internal.SharedLibrary;
 import java.lang.foreign.Arena;
@@ -28,7 +29,15 @@ final class Hsa {
 
   private final Calls calls;
 
-  Hsa(Path path) throws GpuException {
+  /** The copy that HIP has loaded. */
+  static Hsa loaded() throws GpuException {
+    return new Hsa(
+        GpuLibrary.HSA
+            .loaded()
+            .orElseThrow(() -> new GpuException("libhsa-runtime64 is not among the libraries")));
+  }
+
+  private Hsa(Path path) throws GpuException {
     this.calls =
         new Calls(
             SharedLibrary.open(path),
@@ -48,7 +57,7 @@ final class Hsa {
   }
 
   /** The PCI address up to its function, which tells partitions of one GPU apart. */
-  String busPrefix(long agent) throws GpuException {
+  private String busPrefix(long agent) throws GpuException {
     int location = number(agent, HipHeaders.HSA_AMD_AGENT_INFO_BDFID());
     int domain = number(agent, HipHeaders.HSA_AMD_AGENT_INFO_DOMAIN());
     return "%04x:%02x:%02x.".formatted(domain, location >> 8 & 0xff, location >> 3 & 0x1f);
@@ -67,17 +76,43 @@ final class Hsa {
         (f, value) -> hsa_agent_get_info_fn.invoke(f, handle(agent), attribute, value));
   }
 
+  /** The agent whose PCI address starts as this one does. */
+  long agentAt(String busId) throws GpuException {
+    List<Long> agents = new ArrayList<>();
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment visitor = collector(agents, arena);
+      // The two arguments are pointers, as a copy's first two are; a C function ignores a third.
+      calls.call(
+          "hsa_iterate_agents", f -> hsa_memory_copy_fn.invoke(f, visitor, MemorySegment.NULL, 0));
+    }
+    for (long agent : agents) {
+      if (text(agent, HipHeaders.HSA_AGENT_INFO_NAME()).startsWith("gfx") && isAt(agent, busId)) {
+        return agent;
+      }
+    }
+    throw new GpuException("HSA lists no GPU at " + busId);
+  }
+
+  boolean isAt(long agent, String busId) throws GpuException {
+    String prefix = busPrefix(agent);
+    return busId.regionMatches(true, 0, prefix, 0, prefix.length());
+  }
+
+  /** A callback that lists the agents or pools that it is shown. */
+  private static MemorySegment collector(List<Long> handles, Arena arena) {
+    return hsa_pool_visitor.allocate(
+        (handle, _) -> {
+          handles.add(handle.get(JAVA_LONG, 0));
+          return HipHeaders.HSA_STATUS_SUCCESS();
+        },
+        arena);
+  }
+
   /** The agent's own memory. Its regions will not do: past the first GPU they are the host's. */
   long localPool(long agent) throws GpuException {
     List<Long> pools = new ArrayList<>();
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment visitor =
-          hsa_pool_visitor.allocate(
-              (pool, _) -> {
-                pools.add(pool.get(JAVA_LONG, 0));
-                return HipHeaders.HSA_STATUS_SUCCESS();
-              },
-              arena);
+      MemorySegment visitor = collector(pools, arena);
       calls.call(
           "hsa_amd_agent_iterate_memory_pools",
           f ->

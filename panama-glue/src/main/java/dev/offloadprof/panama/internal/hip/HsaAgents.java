@@ -27,12 +27,7 @@ public final class HsaAgents {
 
   /** To be made once the application has started HSA. */
   public HsaAgents() throws GpuException {
-    this.hsa =
-        new Hsa(
-            GpuLibrary.HSA
-                .loaded()
-                .orElseThrow(
-                    () -> new GpuException("libhsa-runtime64 is not among the libraries")));
+    this.hsa = Hsa.loaded();
   }
 
   public DeviceModule module(long agent, long loadDelta) throws GpuException {
@@ -76,9 +71,9 @@ public final class HsaAgents {
       Optional<Path> library = GpuLibrary.HIP.loaded();
       if (library.isPresent()) {
         Hip hip = new Hip(library.get());
-        String bus = hsa.busPrefix(agent);
+
         for (int ordinal = hip.deviceCount() - 1; ordinal >= 0; ordinal--) {
-          if (hip.busId(ordinal).regionMatches(true, 0, bus, 0, bus.length())) {
+          if (hsa.isAt(agent, hip.busId(ordinal))) {
             hip.awaitIdle(ordinal);
           }
         }

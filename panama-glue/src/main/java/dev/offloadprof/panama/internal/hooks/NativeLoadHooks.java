@@ -92,7 +92,22 @@ public final class NativeLoadHooks implements LoadHooks {
 
     @Override
     public Optional<Event> nextEvent() {
-      return hooks.nextEvent().map(this::translate);
+      return hooks.nextEvent(this::translate);
+    }
+
+    @Override
+    public void dropEvent() {
+      hooks.dropEvent();
+    }
+
+    @Override
+    public boolean adopt(byte[] codeObject) {
+      return hooks.adopt(codeObject);
+    }
+
+    @Override
+    public void watchExit() {
+      hooks.watchExit();
     }
 
     private Event translate(HookEvent event) {

@@ -1,12 +1,17 @@
 package dev.offloadprof.format.internal.coverage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.NamesSection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads version 7 of the coverage mapping, which clang has written since release 18. */
 public final class CoverageMappingReader {
@@ -34,6 +39,36 @@ public final class CoverageMappingReader {
     } catch (ProfileFormatException e) {
       throw new ProfileFormatException("cannot read the coverage mapping: " + e.getMessage(), e);
     }
+  }
+
+  /**
+   * Refuses a mapping from which the linker has dropped a static function, because another source
+   * of the same file name has a namesake. On a GPU the two then share their counters too.
+   */
+  public static void requireDistinct(List<FunctionMapping> functions, byte[] namesSection)
+      throws ProfileFormatException {
+    Set<Long> repeated = null;
+    for (FunctionMapping function : functions) {
+      if (function.isPlaceholder() || function.symbol().equals(function.name())) {
+        continue;
+      } else if (repeated == null) {
+        repeated = new HashSet<>();
+        NamesSection.decode(namesSection, UTF_8, new HeapBudget(), repeated);
+      }
+      if (repeated.contains(function.nameRef())) {
+        throw new ProfileFormatException(
+            "two of its sources have one file name and the static function "
+                + function.name()
+                + ", whose counts cannot be told apart. Rebuild with \"offloadprof compile\", or rename a file.");
+      }
+    }
+  }
+
+  /** The source files that {@code __llvm_covmap} names, and the folders of their compilations. */
+  public static Set<String> paths(byte[] covmap) throws ProfileFormatException {
+    Set<String> paths = new HashSet<>();
+    fileTables(new Cursor(covmap)).values().forEach(paths::addAll);
+    return paths;
   }
 
   private static Map<Long, List<String>> fileTables(Cursor in) throws ProfileFormatException {

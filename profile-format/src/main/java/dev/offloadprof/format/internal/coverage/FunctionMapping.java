@@ -27,6 +27,21 @@ public record FunctionMapping(
     return hash == 0 && counterCount == 0 && regions.size() == 1;
   }
 
+  /** The region that spans the whole function. */
+  public Region body() {
+    for (Region region : regions) {
+      if (region.file() == mainFile) {
+        return region;
+      }
+    }
+    return regions.get(0);
+  }
+
+  public FunctionMapping inFiles(List<String> paths) {
+    return new FunctionMapping(
+        name, nameRef, hash, paths, mainFile, regions, expressions, counterCount);
+  }
+
   /** The source file that holds the function's body. */
   public String file() {
     return files.get(mainFile);

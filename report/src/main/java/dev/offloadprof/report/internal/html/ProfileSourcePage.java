@@ -34,8 +34,7 @@ final class ProfileSourcePage {
     html.tag("<h1><a href=\"").tag(index).tag("\">All kernels</a> / ").text(name).tag("</h1>");
     html.notices(run.caveats());
     if (source.equals(SourceText.MISSING)) {
-      html.notice(
-          "The source file is missing, so only its counts are shown. Say where it is with --source-root.");
+      html.notice(run.whyNotShown(file.path()));
     } else if (source.lineCount() < file.lines().lastKey()) {
       html.notice("The file has changed since it was compiled: the counts go on past its end.");
     }

@@ -42,7 +42,7 @@ final class SourcePage {
     this.html = html;
     this.showWaves = coverage.run().uniformityMeasured;
     this.segments = file.segments();
-    this.lines = Lines.of(segments);
+    this.lines = file.lines();
     this.branches = file.branches();
     this.decisions = new DecisionTables(file.decisions(), source, html);
     long most = 2;
@@ -59,7 +59,7 @@ final class SourcePage {
     html.tag(" <small>").text(root.prefix()).tag("</small></h1>");
     int lastMapped = lines.isEmpty() ? 0 : lines.getLast().last();
     if (source.equals(SourceText.MISSING)) {
-      html.notice("The source file is missing, so only its counts are shown.");
+      html.notice(coverage.run().whyNotShown(file.path()));
     } else if (source.lineCount() < lastMapped) {
       html.notice("The file has changed since it was compiled: the counts go on past its end.");
     }

@@ -3,9 +3,9 @@ package dev.offloadprof.report.internal.html;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.internal.coverage.Position;
+import dev.offloadprof.format.internal.shared.SourceChecksums;
 import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.internal.model.Run;
-import dev.offloadprof.report.internal.output.SourceFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +13,6 @@ import java.util.Arrays;
 
 /** A source file, addressed by the lines and byte columns that clang counts. */
 final class SourceText {
-  private static final int MAX_BYTES = 64 << 20;
 
   private static final int EXCERPT_LENGTH = 48;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
@@ -48,10 +47,10 @@ final class SourceText {
     if (compiled != null) {
       return new SourceText(compiled);
     }
-    if (!SourceFiles.exists(path)) {
+    if (!run.shown.contains(path)) {
       return MISSING;
     }
-    if (Files.size(Path.of(path)) > MAX_BYTES) {
+    if (Files.size(Path.of(path)) > SourceChecksums.MAX_SOURCE_BYTES) {
       throw new ReportException(
           path + ": the source file is beyond the limit of 64 MiB. Leave it out with --exclude.");
     }

@@ -15,15 +15,17 @@ import dev.offloadprof.report.ReportRequest;
 import dev.offloadprof.report.internal.model.Coverage;
 import dev.offloadprof.report.internal.model.FunctionCoverage;
 import dev.offloadprof.report.internal.model.Run;
+import dev.offloadprof.report.internal.output.SourceFiles;
+import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Brings each profile together with its code object. */
@@ -43,9 +45,10 @@ public final class CoverageLoader {
   private final Run run = new Run();
   private final SourcePaths paths;
   private final RewrittenCode rewritten;
+  private final SourceVersions versions;
 
   /** Those that were named on the command line, and then those that were saved with a profile. */
-  private final List<MappedObject> objects = new ArrayList<>();
+  private final Set<MappedObject> objects = new LinkedHashSet<>();
 
   private CoverageLoader(ReportRequest request, Consumer<String> warnings, Progress progress)
       throws ReportException {
@@ -54,7 +57,8 @@ public final class CoverageLoader {
     this.request = request;
     this.warnings = warnings;
     this.progress = progress;
-    this.table = new FunctionTable(run, warnings);
+    this.table = new FunctionTable(paths, run, warnings);
+    this.versions = new SourceVersions(paths);
   }
 
   public static Coverage load(ReportRequest request, Consumer<String> warnings, Progress progress)
@@ -68,19 +72,22 @@ public final class CoverageLoader {
       if (objectFiles.read(file).isEmpty()) {
         throw noMapping(file);
       }
-      remember(objectFiles.read(file));
+      remember(objectFiles.read(file), Long.MAX_VALUE, List.of());
     }
-    for (MergedProfile profile : profiles) {
-      countByCodeObject(profile);
+    List<Pairing> pairings = pair(profiles);
+    run.leftOut.addAll(versions.leaveOutOlderBuilds());
+    run.edited.addAll(versions.edited());
+    for (Pairing pairing : pairings) {
+      if (pairing.objects().stream().anyMatch(MappedObject::isReported)) {
+        describe(pairing.profile(), table.count(pairing));
+      }
     }
-    for (MappedObject object : objects) {
-      table.add(object);
-    }
+    objects.forEach(table::add);
     readNotes();
 
     PtxCoverage unoptimised = new PtxCoverage();
     PtxProfile optimised = new PtxProfile(paths);
-    rewritten.add(objects);
+    rewritten.add(List.copyOf(objects));
     rewritten.count(profiles, unoptimised, optimised);
     List<FunctionCoverage> functions = new ArrayList<>(table.functions(progress));
     functions.addAll(unoptimised.functions());
@@ -92,7 +99,28 @@ public final class CoverageLoader {
                   ? ": its code has no source file outside system headers"
                   : ": --exclude leaves out every source file"));
     }
+    chooseShownSources(coverage);
     return coverage;
+  }
+
+  /** A code object can name any file, and a report is often published. */
+  private void chooseShownSources(Coverage coverage) {
+    List<String> files = new ArrayList<>();
+    coverage.files().forEach(file -> files.add(file.path()));
+    coverage.profile().files().forEach(file -> files.add(file.path()));
+    for (String file : files) {
+      if (!SourceFiles.exists(file) || run.texts.containsKey(file)) {
+        continue;
+      } else if (versions.edited().contains(file)) {
+        run.withheld.put(file, "has changed since it was compiled");
+        run.leftOut.add(
+            Words.printable(file) + " has changed since it was compiled, so its text is left out.");
+      } else if (versions.isAsCompiled(file) || paths.isInKnownFolder(file)) {
+        run.shown.add(file);
+      } else {
+        run.withheld.put(file, "lies outside the working folder and every --source-root");
+      }
+    }
   }
 
   private void readNotes() throws IOException {
@@ -114,6 +142,7 @@ public final class CoverageLoader {
     List<String> refusals = new ArrayList<>();
     for (MergedProfile profile :
         new ProfileMerger(warnings)
+            .eachFileOnce()
             .progress(this::profilesRead)
             .mergeByKind(inputs(request.profiles()))) {
       if (ProfileFlags.has(profile.flags(), ProfileFlags.IR)) {
@@ -136,41 +165,66 @@ public final class CoverageLoader {
     progress.update("Reading profiles", done, total);
   }
 
-  /**
-   * Two code objects may each have a kernel of one name and shape. So a profile that knows its code
-   * object is not summed with those of others.
-   */
-  private void countByCodeObject(MergedProfile all) throws IOException {
-    Map<String, List<Provenance.Source>> groups = new LinkedHashMap<>();
-    List<Provenance.Source> allSources = all.provenance().sources();
-    int done = 0;
-    for (Provenance.Source source : allSources) {
-      List<MappedObject> saved = savedObjects(source);
-      String key = saved.isEmpty() ? "" : buildOf(saved.getFirst());
-      groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(source);
-      rewritten.add(saved);
-      describe(source);
-      progress.update("Reading code objects", ++done, allSources.size());
+  /** Two code objects may have functions of one name and hash, so each gets only its own counts. */
+  private List<Pairing> pair(List<MergedProfile> kinds) throws IOException {
+    List<Pairing> pairings = new ArrayList<>();
+    List<MergedProfile> withoutCode = new ArrayList<>();
+    for (MergedProfile kind : kinds) {
+      kind.provenance().sources().forEach(this::describe);
+      int done = 0;
+      for (MergedProfile part : kind.parts()) {
+        List<MappedObject> saved = savedWith(part);
+        if (saved.isEmpty()) {
+          withoutCode.add(part);
+        } else {
+          pairings.add(new Pairing(part, saved, false));
+        }
+        progress.update("Reading code objects", ++done, kind.parts().size());
+      }
     }
-    for (List<Provenance.Source> sources : groups.values()) {
-      remember(savedObjects(sources.getFirst()));
+    List<MergedProfile> strangers = new ArrayList<>();
+    for (MergedProfile part : withoutCode) {
+      Pairing pairing = Pairing.among(part, candidatesFor(part));
+      if (pairing.objects().isEmpty()) {
+        strangers.add(part);
+      } else {
+        pairings.add(pairing);
+      }
     }
-    for (List<Provenance.Source> sources : groups.values()) {
-      MergedProfile profile =
-          groups.size() == 1
-              ? all
-              : new ProfileMerger(_ -> {})
-                  .progress(this::profilesRead)
-                  .merge(inputs(new Provenance(sources).files()));
-      List<MappedObject> saved = savedObjects(sources.getFirst());
-      List<MappedObject> candidates = saved.isEmpty() ? candidatesFor(profile) : saved;
-      describe(profile, table.count(profile, candidates));
+    if (pairings.isEmpty()) {
+      throw FunctionTable.mismatch(
+          strangers.get(0), objects.iterator().next().file(), "it is of another build");
     }
+    for (MergedProfile part : strangers) {
+      run.leftOut.add(
+          "The counts in %s of the build %s are left out, since its code object is not among the inputs."
+              .formatted(nameOf(part), part.binaryIds().get(0)));
+    }
+    return pairings;
   }
 
-  /** The same for the copies that several processes saved. Architectures differ in wave size. */
-  private static String buildOf(MappedObject object) {
-    return object.mappingId() + " " + object.code().architecture();
+  /** One of the copies of the code object that lie beside a part's profiles. */
+  private List<MappedObject> savedWith(MergedProfile part) throws IOException {
+    List<MappedObject> saved = List.of();
+    for (Provenance.Source source : part.provenance().sources()) {
+      // Profiles of one id are of one code, so only those without need a look at each one's.
+      List<MappedObject> own =
+          saved.isEmpty() || part.binaryIds().isEmpty() ? savedObjects(source) : saved;
+      if (!own.isEmpty()
+          && !saved.isEmpty()
+          && own.get(0).mappingId() != saved.get(0).mappingId()) {
+        throw new ReportException(
+            source.file()
+                + ": has no id, and its code object was renamed. Restore the name that the profiler gave it.");
+      }
+      saved = saved.isEmpty() ? own : saved;
+      source.codeObject().ifPresent(run.inputs::add);
+      remember(
+          saved,
+          source.file().toFile().lastModified(),
+          source.info().map(ProfileInfo::sources).orElse(List.of()));
+    }
+    return saved;
   }
 
   private List<MappedObject> savedObjects(Provenance.Source source) throws IOException {
@@ -183,7 +237,7 @@ public final class CoverageLoader {
   /** For a profile that has no code object of its own. */
   private List<MappedObject> candidatesFor(MergedProfile profile) throws IOException {
     if (!request.objects().isEmpty()) {
-      return objects;
+      return List.copyOf(objects);
     }
     for (Provenance.Source source : profile.provenance().sources()) {
       Path saved = source.codeObject().orElse(null);
@@ -196,7 +250,9 @@ public final class CoverageLoader {
     }
     for (Path input : request.profiles()) {
       for (Path file : Files.isDirectory(input) ? ObjectFiles.findIn(input) : List.<Path>of()) {
-        remember(objectFiles.read(file));
+        if (!run.inputs.contains(file)) {
+          remember(objectFiles.read(file), file.toFile().lastModified(), List.of());
+        }
       }
     }
     if (objects.isEmpty()) {
@@ -205,12 +261,13 @@ public final class CoverageLoader {
               + ": no code object with a coverage mapping is known for it. Name the kernel image or"
               + " program with --object.");
     }
-    return objects;
+    return List.copyOf(objects);
   }
 
-  private void remember(List<MappedObject> more) {
+  private void remember(List<MappedObject> more, long time, List<String> checksums) {
     for (MappedObject object : more) {
       objects.add(object);
+      versions.add(object, time, checksums);
       run.inputs.add(object.file());
     }
   }

@@ -26,7 +26,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The functions of all code objects, each once, and the counts that the profiles give them. */
+/**
+ * The functions of all code objects, and the counts that the profiles give them. Two are the same
+ * function only if their counters stand for the same text.
+ */
 final class FunctionTable {
   private static final int FUNCTIONS_PER_TASK = 100;
 
@@ -36,6 +39,9 @@ final class FunctionTable {
 
     /** Null while no profile has it. */
     @Nullable Counts counts;
+
+    /** The part of the counts that the code objects of each mapping made. */
+    final Map<Integer, Counts> byBuild = new HashMap<>(2);
 
     /** The record last added, which a second code object with this function must not add again. */
     @Nullable FunctionProfile lastRecord;
@@ -53,26 +59,31 @@ final class FunctionTable {
   private final Map<String, List<Entry>> byName = new HashMap<>();
   private final Consumer<String> warnings;
   private final Run run;
-  private boolean warnedOfBuilds;
+  private final SourcePaths paths;
 
-  FunctionTable(Run run, Consumer<String> warnings) {
+  FunctionTable(SourcePaths paths, Run run, Consumer<String> warnings) {
     this.run = run;
+    this.paths = paths;
     this.warnings = warnings;
   }
 
   /** Makes an object's functions part of the report, whether or not a profile has them. */
   void add(MappedObject object) {
     for (FunctionMapping mapping : object.functions()) {
-      entryOf(mapping, object.file());
+      entryOf(mapping, object.file())
+          .byBuild
+          .putIfAbsent(object.mappingId(), Counts.neverRan(mapping.counterCount()));
     }
   }
 
   /**
    * Adds a profile's counts to the objects that it may come from, and returns those that it fits.
    */
-  List<MappedObject> count(MergedProfile profile, List<MappedObject> objects)
-      throws ReportException {
-    Set<FunctionProfile> used = Collections.newSetFromMap(new IdentityHashMap<>());
+  List<MappedObject> count(Pairing pairing) throws ReportException {
+    MergedProfile profile = pairing.profile();
+    List<MappedObject> objects = pairing.objects();
+    IdentityHashMap<FunctionProfile, Entry> owners = new IdentityHashMap<>();
+    Set<FunctionProfile> used = owners.keySet();
     List<Entry> ofOtherHash = new ArrayList<>();
     List<MappedObject> fitting = new ArrayList<>();
     for (MappedObject object : objects) {
@@ -81,8 +92,13 @@ final class FunctionTable {
         Entry entry = entryOf(mapping, object.file());
         FunctionProfile record = profile.find(mapping.nameRef(), mapping.hash()).orElse(null);
         if (record != null && !mapping.isPlaceholder()) {
-          addCounts(entry, record, profile);
-          used.add(record);
+          Entry owner = owners.put(record, entry);
+          if (owner != null && !owner.equals(entry) && countsOf(record).ran()) {
+            throw ambiguous(
+                profile,
+                nameOf(entry) + " is other code in " + owner.object + " than in " + object.file());
+          }
+          addCounts(entry, object.mappingId(), record, profile);
           fits = true;
         } else if (!profile.named(mapping.nameRef()).isEmpty()) {
           entry.isNamed = true;
@@ -105,7 +121,14 @@ final class FunctionTable {
         && !RewrittenCode.fits(profile, objects)) {
       throw mismatch(profile, objects.getFirst().file(), "they have no function in common");
     }
-    if (used.size() < profile.functions().size()) {
+    if (pairing.hasStrangers() && used.size() == profile.functions().size()) {
+      throw ambiguous(profile, "it also holds counts of another build of the same functions");
+    } else if (pairing.hasStrangers()) {
+      warnings.accept(
+          CoverageLoader.nameOf(profile)
+              + " also holds counts of code that is not among the inputs. Name that with --object too,"
+              + " so that functions of one name can be told apart.");
+    } else if (used.size() < profile.functions().size()) {
       warnOfStaleRecords(profile, used);
     }
     return fitting;
@@ -145,14 +168,8 @@ final class FunctionTable {
       byName.put(mapping.name(), namesakes);
     }
     for (Entry entry : namesakes) {
-      FunctionMapping known = entry.mapping;
-      if (known.file().equals(mapping.file()) && known.isPlaceholder() == mapping.isPlaceholder()) {
-        if (known.regions().getFirst().end() != mapping.regions().getFirst().end()) {
-          warnOfBuilds(entry, object);
-        }
-        if (known.hash() == mapping.hash() && known.counterCount() == mapping.counterCount()) {
-          return entry;
-        }
+      if (isSameCode(entry.mapping, mapping)) {
+        return entry;
       }
     }
     Entry entry = new Entry(mapping, object);
@@ -161,21 +178,20 @@ final class FunctionTable {
     return entry;
   }
 
-  private void warnOfBuilds(Entry known, Path otherObject) {
-    if (!warnedOfBuilds) {
-      warnedOfBuilds = true;
-      warnings.accept(
-          known.object
-              + " and "
-              + otherObject
-              + " have "
-              + nameOf(known)
-              + " in different places, so counts may stand beside the wrong lines. Delete the"
-              + " profiles and code objects of older builds.");
-    }
+  @SuppressWarnings("ReferenceEquality") // It only saves time.
+  private boolean isSameCode(FunctionMapping a, FunctionMapping b) {
+    return a == b
+        || (a.hash() == b.hash()
+            && a.counterCount() == b.counterCount()
+            && a.regions().equals(b.regions())
+            && a.files().stream()
+                .map(paths::keyOf)
+                .toList()
+                .equals(b.files().stream().map(paths::keyOf).toList()));
   }
 
-  private static void addCounts(Entry entry, FunctionProfile record, MergedProfile profile)
+  private static void addCounts(
+      Entry entry, int build, FunctionProfile record, MergedProfile profile)
       throws ReportException {
     if (record.equals(entry.lastRecord)) {
       return;
@@ -187,6 +203,7 @@ final class FunctionTable {
       throw mismatch(profile, entry.object, nameOf(entry) + " has other counters");
     }
     entry.counts = entry.counts == null ? counts : entry.counts.plus(counts);
+    entry.byBuild.merge(build, counts, Counts::plus);
   }
 
   private static Counts countsOf(FunctionProfile record) {
@@ -239,36 +256,43 @@ final class FunctionTable {
     Counts counts = entry.counts;
     try {
       return new FunctionCoverage(
-          entry.mapping, counts != null ? counts : Counts.neverRan(entry.mapping.counterCount()));
+          entry.mapping,
+          counts != null ? counts : Counts.neverRan(entry.mapping.counterCount()),
+          entry.byBuild);
     } catch (ProfileFormatException e) {
       throw new ReportException(entry.object + ": in " + nameOf(entry) + ", " + e.getMessage(), e);
     }
   }
 
   /**
-   * Whether a function that no profile has is told better by another version of it: one that is
-   * used, or one for the architecture that ran.
+   * Whether it only marks the text of an unused function, which some other code object does use.
    */
   private boolean isRedundant(Entry entry) {
-    boolean isPlaceholder = entry.mapping.isPlaceholder();
-    boolean isEarlier = true;
+    if (!entry.mapping.isPlaceholder()) {
+      return false;
+    }
     for (Entry other : byName.getOrDefault(entry.mapping.name(), List.of())) {
-      if (other.equals(entry)) {
-        isEarlier = false;
-      } else if (other.mapping.file().equals(entry.mapping.file())
-          && !other.mapping.isPlaceholder()
-          && (isPlaceholder || isEarlier || other.counts != null)) {
+      if (!other.mapping.isPlaceholder()
+          && paths.keyOf(other.mapping.file()).equals(paths.keyOf(entry.mapping.file()))) {
         return true;
       }
     }
-    return isPlaceholder && entry.isNamed;
+    return entry.isNamed;
+  }
+
+  private static ReportException ambiguous(MergedProfile profile, String cause) {
+    return new ReportException(
+        CoverageLoader.nameOf(profile)
+            + ": cannot tell which code its counts belong to, since "
+            + cause
+            + ". Report on the raw profiles, or on what \"offloadprof merge\" makes of them without --text.");
   }
 
   private static String nameOf(Entry entry) {
     return Words.printable(Demangler.demangle(entry.mapping.symbol()));
   }
 
-  private static ReportException mismatch(MergedProfile profile, Path object, String cause) {
+  static ReportException mismatch(MergedProfile profile, Path object, String cause) {
     return new ReportException(
         CoverageLoader.nameOf(profile)
             + ": does not match the code object "

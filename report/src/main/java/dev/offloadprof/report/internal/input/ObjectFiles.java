@@ -89,6 +89,7 @@ final class ObjectFiles {
       Optional<CoverageSections> sections = code.coverage();
       if (sections.isPresent()) {
         int id = decode(sections.get());
+
         objects.add(new MappedObject(file, code, id, decoded.get(id).functions, List.of()));
       } else {
         List<CounterMap> maps = code.counterMaps();
@@ -111,6 +112,7 @@ final class ObjectFiles {
     List<FunctionMapping> functions =
         CoverageMappingReader.read(
             sections.covmap(), sections.covfun(), ProfileNames.decode(sections.names()));
+    CoverageMappingReader.requireDistinct(functions, sections.names());
     decoded.add(new Decoded(sections, functions));
     return decoded.size() - 1;
   }

@@ -3,8 +3,14 @@ package dev.offloadprof.report.internal.input;
 import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.internal.model.Coverage;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class SourcePaths implements Coverage.Paths {
   /** Linux opens no longer path, so a longer tail is not worth a try. */
   private static final int MAX_PATH = 4096;
+
+  /** A compiled path that no report has. */
+  static final String NOWHERE = "\0";
+
+  private final Map<String, Optional<String>> reported = new HashMap<>();
+
+  /** The first path by which each file was reached. */
+  private final Map<String, String> byRealPath = new HashMap<>();
 
   private final List<String> roots;
   private final List<Pattern> excludes;
@@ -28,13 +42,52 @@ final class SourcePaths implements Coverage.Paths {
 
   @Override
   public @Nullable String reportedAs(String compiledPath) {
+    Optional<String> path = reported.get(compiledPath);
+    if (path == null) {
+      path = Optional.ofNullable(compiledPath.equals(NOWHERE) ? null : find(compiledPath));
+      reported.put(compiledPath, path);
+    }
+    return path.orElse(null);
+  }
+
+  /** Equal for all the compiled paths of one file. */
+  String keyOf(String compiledPath) {
+    return Objects.requireNonNullElse(reportedAs(compiledPath), compiledPath);
+  }
+
+  /** Whether the file, behind any links, lies under the working folder or a source root. */
+  boolean isInKnownFolder(String path) {
+    List<String> folders = new ArrayList<>(List.of("."));
+    for (String root : roots) {
+      folders.add(isFolder(root) ? root : root.substring(root.indexOf('=') + 1));
+    }
+    String real = realPath(path);
+    for (String folder : folders) {
+      if (real.startsWith(asFolder(realPath(folder)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static String realPath(String path) {
+    try {
+      return new File(path).getCanonicalPath();
+    } catch (IOException noPathHere) {
+      return path;
+    }
+  }
+
+  private @Nullable String find(String compiledPath) {
     String path = remap(compiledPath);
     for (Pattern exclude : excludes) {
       if (exclude.matcher(path).find()) {
         return null;
       }
     }
-    return path;
+    return new File(path).isFile()
+        ? byRealPath.computeIfAbsent(realPath(path), first -> path)
+        : path;
   }
 
   private String remap(String path) {

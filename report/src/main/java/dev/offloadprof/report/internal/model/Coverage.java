@@ -1,5 +1,6 @@
 package dev.offloadprof.report.internal.model;
 
+import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.report.Metric;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,7 +31,8 @@ public record Coverage(
   }
 
   public static Coverage of(
-      List<FunctionCoverage> functions, ExecutionProfile profile, Paths paths, Run run) {
+      List<FunctionCoverage> functions, ExecutionProfile profile, Paths paths, Run run)
+      throws ProfileFormatException {
     Map<String, FileCoverage> byReportedPath = new TreeMap<>();
     Map<String, @Nullable FileCoverage> byCompiledPath = new HashMap<>();
     for (FunctionCoverage function : functions) {
@@ -52,6 +54,9 @@ public record Coverage(
       summary.add(file.summary());
       waves = Waves.sum(waves, file.waves());
     }
+    for (FunctionCoverage function : functions) {
+      distributeByBuild(function, byCompiledPath);
+    }
     return new Coverage(List.copyOf(byReportedPath.values()), summary, waves, profile, run);
   }
 
@@ -65,6 +70,27 @@ public record Coverage(
       FileCoverage file = files.get(region.file());
       if (file != null) {
         file.add(region);
+      }
+    }
+  }
+
+  private static void distributeByBuild(
+      FunctionCoverage function, Map<String, @Nullable FileCoverage> files)
+      throws ProfileFormatException {
+    boolean isNeeded = false;
+    for (String path : function.files()) {
+      FileCoverage file = files.get(path);
+      isNeeded |= file != null && file.isVaried();
+    }
+    if (!isNeeded) {
+      return;
+    }
+    for (Map.Entry<Integer, List<CountedRegion>> build : function.regionsByBuild().entrySet()) {
+      for (CountedRegion region : build.getValue()) {
+        FileCoverage file = files.get(region.file());
+        if (file != null && file.isVaried()) {
+          file.addToBuild(build.getKey(), region);
+        }
       }
     }
   }

@@ -7,6 +7,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that one source file defines, and the uses of its macros. */
@@ -18,6 +20,8 @@ public final class FileCoverage {
   private final List<CountedRegion> regions = new ArrayList<>();
 
   private final List<CountedRegion> branches = new ArrayList<>();
+  private final Map<Integer, List<CountedRegion>> regionsByBuild = new TreeMap<>();
+  private boolean isVaried;
   private final Summary summary = new Summary();
   private @Nullable Waves waves = Waves.NONE;
 
@@ -40,14 +44,35 @@ public final class FileCoverage {
 
   /** Called once, after the last function was added. */
   void summarize() {
-    Map<Long, Summary> definitions = new HashMap<>();
+    // An #if may give a function two heads, or two ends.
+    Map<Long, Definition> byStart = new HashMap<>();
+    Map<Long, Definition> byEnd = new HashMap<>();
+    List<Definition> definitions = new ArrayList<>();
     for (FunctionCoverage function : functions) {
-      Summary definition = new Summary();
-      Summary known = definitions.putIfAbsent(function.start(), definition);
-      (known == null ? definition : known).raiseTo(function.summary());
+      Definition definition = byStart.getOrDefault(function.start(), byEnd.get(function.end()));
+      if (definition == null) {
+        definition = new Definition();
+        definitions.add(definition);
+      }
+      byStart.put(function.start(), definition);
+      byEnd.put(function.end(), definition);
+      definition.add(function);
     }
-    for (Summary definition : definitions.values()) {
-      summary.add(definition);
+    for (Definition definition : definitions) {
+      summary.add(definition.summary());
+      isVaried |= definition.isVaried();
+    }
+  }
+
+  /** Whether it holds other code in one function than in another of the same place. */
+  boolean isVaried() {
+    return isVaried;
+  }
+
+  /** For a varied file: adds a region again, with the counts of one build. */
+  void addToBuild(int build, CountedRegion region) {
+    if (region.kind() != Kind.BRANCH && region.kind() != Kind.DECISION) {
+      regionsByBuild.computeIfAbsent(build, absent -> new ArrayList<>()).add(region);
     }
   }
 
@@ -69,7 +94,19 @@ public final class FileCoverage {
   }
 
   public List<Segment> segments() {
-    return Segments.of(new ArrayList<>(regions));
+    return regionsByBuild.size() < 2
+        ? Segments.of(new ArrayList<>(regions))
+        : segmentsOfEachBuild().reduce(List.of(), Overlay::ofSegments);
+  }
+
+  public List<Lines> lines() {
+    return regionsByBuild.size() < 2
+        ? Lines.of(segments())
+        : segmentsOfEachBuild().map(Lines::of).reduce(List.of(), Overlay::ofLines);
+  }
+
+  private Stream<List<Segment>> segmentsOfEachBuild() {
+    return regionsByBuild.values().stream().map(some -> Segments.of(new ArrayList<>(some)));
   }
 
   /** The conditions of its functions in source order, those of a macro where the macro is used. */

@@ -9,7 +9,9 @@ import dev.offloadprof.format.internal.coverage.Region;
 import dev.offloadprof.format.internal.coverage.Region.Kind;
 import dev.offloadprof.report.Metric;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One function, or one instantiation of a template, with its counts applied. */
@@ -18,12 +20,20 @@ public final class FunctionCoverage {
   private final List<CountedRegion> regions;
   private final List<CountedRegion> divergent = new ArrayList<>(0);
   private final List<Decision> decisions;
+  private final Map<Integer, Counts> byBuild;
   private final CountedRegion body;
   private final Summary summary = new Summary();
   private @Nullable Waves waves = Waves.NONE;
 
   public FunctionCoverage(FunctionMapping mapping, Counts counts) throws ProfileFormatException {
+    this(mapping, counts, Map.of());
+  }
+
+  /** {@code byBuild} divides the counts among the builds that have this function. */
+  public FunctionCoverage(FunctionMapping mapping, Counts counts, Map<Integer, Counts> byBuild)
+      throws ProfileFormatException {
     this.mapping = mapping;
+    this.byBuild = byBuild;
     this.regions = new ArrayList<>(mapping.regions().size());
     this.body = regions.get(applyCounts(counts));
     this.decisions = hasDecisions() ? Decision.find(symbol(), regions, counts.bitmap()) : List.of();
@@ -77,20 +87,18 @@ public final class FunctionCoverage {
 
   private void summarize() {
     summary.count(Metric.FUNCTION, 1, count() > 0);
-    List<CountedRegion> ownText = new ArrayList<>(regions.size());
+
     for (CountedRegion counted : regions) {
       Region region = counted.region();
       if (region.kind() == Kind.BRANCH) {
         summary.count(Metric.BRANCH, sides(region.counter()), counted.count() > 0);
         summary.count(Metric.BRANCH, sides(region.falseCounter()), counted.falseCount() > 0);
-      } else if (region.kind() != Kind.DECISION && region.file() == mapping.mainFile()) {
-        ownText.add(counted);
       }
       if (region.kind() == Kind.CODE) {
         summary.count(Metric.REGION, 1, counted.count() > 0);
       }
     }
-    for (Lines lines : Lines.of(Segments.of(ownText))) {
+    for (Lines lines : ownLines()) {
       summary.count(Metric.LINE, lines.size(), lines.count() > 0);
     }
     for (Decision decision : decisions) {
@@ -98,6 +106,44 @@ public final class FunctionCoverage {
         summary.count(Metric.MCDC, condition.isConstant() ? 0 : 1, condition.isIndependent());
       }
     }
+  }
+
+  List<Lines> ownLines() {
+    return Lines.of(Segments.of(ownText()));
+  }
+
+  private List<CountedRegion> ownText() {
+    List<CountedRegion> ownText = new ArrayList<>(regions.size());
+    for (CountedRegion counted : regions) {
+      if (counted.kind() != Kind.BRANCH
+          && counted.kind() != Kind.DECISION
+          && counted.region().file() == mapping.mainFile()) {
+        ownText.add(counted);
+      }
+    }
+    return ownText;
+  }
+
+  /** Whether both divide the same text into the same regions. */
+  boolean hasTextOf(FunctionCoverage other) {
+    List<CountedRegion> ours = ownText();
+    List<CountedRegion> theirs = other.ownText();
+    boolean same = ours.size() == theirs.size();
+    for (int i = 0; same && i < ours.size(); i++) {
+      CountedRegion a = ours.get(i);
+      CountedRegion b = theirs.get(i);
+      same = a.kind() == b.kind() && a.start() == b.start() && a.end() == b.end();
+    }
+    return same;
+  }
+
+  /** Its regions once for each build that has it, with that build's counts. */
+  Map<Integer, List<CountedRegion>> regionsByBuild() throws ProfileFormatException {
+    Map<Integer, List<CountedRegion>> all = new HashMap<>();
+    for (Map.Entry<Integer, Counts> build : byBuild.entrySet()) {
+      all.put(build.getKey(), new FunctionCoverage(mapping, build.getValue()).regions);
+    }
+    return all.isEmpty() ? Map.of(-1, regions) : all;
   }
 
   private static int sides(int counter) {
@@ -126,6 +172,10 @@ public final class FunctionCoverage {
 
   long start() {
     return body.start();
+  }
+
+  long end() {
+    return body.end();
   }
 
   /** How often it was entered; on a GPU, once for each lane. */

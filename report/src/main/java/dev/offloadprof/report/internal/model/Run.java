@@ -4,6 +4,7 @@ import dev.offloadprof.format.internal.shared.UncountedNote;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,18 @@ public final class Run {
   /** The sources that came within the code objects, by their reported paths. */
   public final Map<String, byte[]> texts = new HashMap<>();
 
+  /** The files of this machine whose text a report may show. */
+  public final Set<String> shown = new HashSet<>();
+
+  /** The other files that exist here, each with the reason. */
+  public final Map<String, String> withheld = new HashMap<>();
+
+  /** The files that have changed since they were compiled. */
+  public final SortedSet<String> edited = new TreeSet<>();
+
+  /** A sentence for each part of the inputs that is not in the report. */
+  public final List<String> leftOut = new ArrayList<>();
+
   /** Code that ran without counters. */
   public final Set<UncountedNote> uncounted = new LinkedHashSet<>();
 
@@ -46,9 +59,15 @@ public final class Run {
     }
   }
 
+  public String whyNotShown(String path) {
+    return "The source file "
+        + withheld.getOrDefault(path, "is missing")
+        + ", so only its counts are shown.";
+  }
+
   /** What a reader must know before trusting the numbers. */
   public List<String> caveats() {
-    List<String> caveats = new ArrayList<>();
+    List<String> caveats = new ArrayList<>(leftOut);
     if (!samplingBits.isEmpty()) {
       List<String> rates = new ArrayList<>();
       for (int bits : samplingBits) {

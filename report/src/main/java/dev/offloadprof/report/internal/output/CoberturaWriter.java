@@ -112,7 +112,7 @@ public final class CoberturaWriter {
           new Ratio(branch.sidesTaken(), branch.sides()),
           (a, b) -> new Ratio(a.covered() + b.covered(), a.total() + b.total()));
     }
-    for (Lines lines : Lines.of(file.segments())) {
+    for (Lines lines : file.lines()) {
       for (int line = lines.first(); line <= lines.last(); line++) {
         Ratio sides = sidesByLine.get(line);
         out.next().ascii("      <line");

@@ -43,7 +43,7 @@ public final class LcovWriter {
     out.ascii("SF:").append(Words.printable(file.path())).ascii('\n');
     functions(file);
     totals("FN", file.summary().of(Metric.FUNCTION));
-    for (Lines lines : Lines.of(file.segments())) {
+    for (Lines lines : file.lines()) {
       lines(lines);
     }
     branches(file);

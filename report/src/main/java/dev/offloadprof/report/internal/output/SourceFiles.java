@@ -18,7 +18,18 @@ public final class SourceFiles {
     return isPath(path) && Files.isRegularFile(Path.of(path));
   }
 
+  /** Line numbers mean nothing in a file that has changed. */
+  public static void requireUnchanged(Coverage coverage) throws ReportException {
+    if (!coverage.run().edited.isEmpty()) {
+      throw new ReportException(
+          Words.printable(coverage.run().edited.first())
+              + ": the file has changed since it was compiled, so the counts do not fit its lines. Rebuild"
+              + " and run again, or name the compiled version with --source-root.");
+    }
+  }
+
   public static void require(Coverage coverage) throws ReportException {
+    requireUnchanged(coverage);
     List<String> missing = new ArrayList<>();
     for (FileCoverage file : coverage.files()) {
       if (!exists(file.path()) && !coverage.run().texts.containsKey(file.path())) {

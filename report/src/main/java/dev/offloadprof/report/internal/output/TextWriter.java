@@ -87,7 +87,7 @@ public final class TextWriter {
   /** Lines without code do not break a range. */
   private static String missedLines(FileCoverage file) {
     List<String> ranges = new ArrayList<>();
-    List<Lines> all = Lines.of(file.segments());
+    List<Lines> all = file.lines();
     int first = 0;
     for (int i = 0; i < all.size(); i++) {
       if (all.get(i).count() == 0) {

@@ -1,0 +1,199 @@
+package dev.offloadprof.report.internal.input;
+
+import dev.offloadprof.format.internal.coverage.FunctionMapping;
+import dev.offloadprof.format.internal.coverage.Region;
+import dev.offloadprof.format.internal.shared.SourceChecksums;
+import dev.offloadprof.report.internal.output.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * Finds the builds whose sources have changed since. The current text of a file is the one on this
+ * machine, or else that of the newest build.
+ */
+final class SourceVersions {
+  /** One code object's view of one source file. */
+  private record Use(MappedObject object, Set<String> checksums, boolean isFromCompiler) {}
+
+  private final SourcePaths paths;
+  private final Map<MappedObject, Long> times = new LinkedHashMap<>();
+  private final Map<MappedObject, List<String>> checksumsAtRunTime = new HashMap<>();
+  private final Map<MappedObject, Set<String>> outdatedFiles = new LinkedHashMap<>();
+  private final SortedSet<String> edited = new TreeSet<>();
+  private final Set<String> asCompiled = new HashSet<>();
+
+  SourceVersions(SourcePaths paths) {
+    this.paths = paths;
+  }
+
+  /** {@code time} is when it last ran, and {@code checksums} are from that run's side file. */
+  void add(MappedObject object, long time, List<String> checksums) {
+    if (time >= times.getOrDefault(object, Long.MIN_VALUE)) {
+      times.put(object, time);
+      checksumsAtRunTime.put(object, checksums);
+    }
+  }
+
+  /** Takes the older builds' functions out of their objects, and returns a sentence for each. */
+  List<String> leaveOutOlderBuilds() throws IOException {
+    List<MappedObject> newestFirst = new ArrayList<>(times.keySet());
+    if (newestFirst.size() > 1) {
+      newestFirst.sort(
+          (a, b) -> Long.compare(times.getOrDefault(b, 0L), times.getOrDefault(a, 0L)));
+    }
+    for (Map.Entry<String, List<Use>> file : usesByFile(newestFirst).entrySet()) {
+      judge(file.getKey(), file.getValue());
+    }
+    if (outdatedFiles.isEmpty()) {
+      return List.of();
+    }
+
+    Set<String> current = new HashSet<>();
+    for (MappedObject object : newestFirst) {
+      if (!outdatedFiles.containsKey(object)) {
+        object.sourcePaths().forEach(path -> current.add(paths.keyOf(path)));
+      }
+    }
+    List<String> sentences = new ArrayList<>();
+    for (MappedObject object : newestFirst) {
+      Set<String> outdated = outdatedFiles.get(object);
+      if (outdated != null) {
+        List<FunctionMapping> kept = outside(object, current, outdated);
+        object.keepOnly(kept);
+        kept.forEach(function -> current.add(paths.keyOf(function.file())));
+        sentences.add(
+            "%s was built from an older %s, so its counts are left out%s."
+                .formatted(
+                    object.file(),
+                    Words.printable(outdated.iterator().next()),
+                    kept.isEmpty() ? "" : ", but for files that only it has"));
+      }
+    }
+    return sentences;
+  }
+
+  private Map<String, List<Use>> usesByFile(List<MappedObject> objects) throws IOException {
+    Map<String, List<Use>> uses = new LinkedHashMap<>();
+    for (MappedObject object : objects) {
+      List<String> compiled = object.code().sourceChecksums();
+      SourceChecksums checksums =
+          new SourceChecksums(
+              compiled.isEmpty() ? checksumsAtRunTime.getOrDefault(object, List.of()) : compiled);
+      for (String path : object.sourcePaths()) {
+        String reported = paths.reportedAs(path);
+        if (reported != null) {
+          uses.putIfAbsent(reported, new ArrayList<>());
+          uses.get(reported).add(new Use(object, checksums.of(path), !compiled.isEmpty()));
+        }
+      }
+    }
+    return uses;
+  }
+
+  private void judge(String file, List<Use> newestFirst) {
+    List<Use> known = new ArrayList<>();
+    for (Use use : newestFirst) {
+      if (!use.checksums.isEmpty()) {
+        known.add(use);
+      }
+    }
+    if (!known.isEmpty()) {
+      judgeByChecksums(file, known);
+    }
+    if (known.size() < newestFirst.size() && newestFirst.size() > 1) {
+      judgeByPositions(file, newestFirst);
+    }
+  }
+
+  private void judgeByChecksums(String file, List<Use> newestFirst) {
+    Optional<String> here = SourceChecksums.ofFile(file);
+    Set<String> current = newestFirst.get(0).checksums;
+    boolean isKnown = false;
+    for (Use use : newestFirst) {
+      if (here.isPresent() && use.checksums.contains(here.get())) {
+        isKnown = true;
+        current = Set.of(here.get());
+        if (use.isFromCompiler) {
+          asCompiled.add(file);
+        }
+      }
+    }
+    if (here.isPresent() && !isKnown) {
+      edited.add(file);
+    }
+    for (Use use : newestFirst) {
+      if (Collections.disjoint(use.checksums, current)) {
+        markOutdated(use.object, file);
+      }
+    }
+  }
+
+  /**
+   * Without checksums, an edit shows where a function has moved a little or changed its length. The
+   * arms of an {@code #if} may define it in two places too, but those do not overlap.
+   */
+  private void judgeByPositions(String file, List<Use> newestFirst) {
+    Map<String, Region> newest = new HashMap<>();
+    for (Use use : newestFirst) {
+      Set<String> outdated = outdatedFiles.getOrDefault(use.object, Set.of());
+      for (FunctionMapping function :
+          outdated.contains(file) ? List.<FunctionMapping>of() : use.object.functions()) {
+        if (!function.isPlaceholder() && file.equals(paths.reportedAs(function.file()))) {
+          Region body = function.body();
+          Region newer = newest.putIfAbsent(function.name(), body);
+          if (newer != null
+              && use.checksums.isEmpty()
+              && newer.end() != body.end()
+              && newer.start() < body.end()
+              && body.start() < newer.end()) {
+            markOutdated(use.object, file);
+          }
+        }
+      }
+    }
+  }
+
+  private void markOutdated(MappedObject object, String file) {
+    outdatedFiles.computeIfAbsent(object, absent -> new TreeSet<>()).add(file);
+  }
+
+  /** An older build's functions in the unchanged files that no newer build has. */
+  private List<FunctionMapping> outside(
+      MappedObject object, Set<String> current, Set<String> outdated) {
+    List<FunctionMapping> kept = new ArrayList<>();
+    for (FunctionMapping function : object.functions()) {
+      List<String> files = new ArrayList<>(function.files());
+      files.replaceAll(
+          path ->
+              current.contains(paths.keyOf(path)) || outdated.contains(paths.keyOf(path))
+                  ? SourcePaths.NOWHERE
+                  : path);
+      if (!files.get(function.mainFile()).equals(SourcePaths.NOWHERE)) {
+        kept.add(function.inFiles(files));
+      }
+    }
+    return kept;
+  }
+
+  /** The files whose text on this machine is that of no build. */
+  SortedSet<String> edited() {
+    return edited;
+  }
+
+  /**
+   * Whether a compiler has read this very text, so that a code object cannot just have named it.
+   */
+  boolean isAsCompiled(String file) {
+    return asCompiled.contains(file);
+  }
+}
