@@ -79,6 +79,21 @@ class AgentTest {
   }
 
   @Test
+  @Tag("java-8")
+  void aJavaThatIsTooOldRunsAfterOneLine() {
+    Command run = Command.of(Toolchain.java(), "-jar", App.JAR, "run");
+    for (Command old :
+        List.of(
+            Command.of(Toolchain.java8(), "-javaagent:" + App.JAR, "-version"),
+            Command.of(Toolchain.java(), "-jar", App.JAR, "run", Toolchain.java8(), "-version"),
+            run.with("sh", "-c", "\"$0\" -version", Toolchain.java8()))) {
+      assertThat(old.in(folder).succeed().err())
+          .containsOnlyOnce("this JVM is not profiled, since it is Java 1.8")
+          .contains("version \"1.8");
+    }
+  }
+
+  @Test
   void whereNativeAccessIsDeniedItPrintsTheFlagAndTheApplicationRuns() {
     Command.Result result =
         bareJvm("")

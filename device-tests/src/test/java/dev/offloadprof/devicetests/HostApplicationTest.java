@@ -84,7 +84,7 @@ class HostApplicationTest {
   }
 
   @Test
-  void aVirtualThreadNamesItsDevice() {
+  void aVirtualThreadRegistersWithOrWithoutItsDevice() {
     String image = Kernels.coverage();
 
     Outcome outcome =
@@ -112,10 +112,7 @@ class HostApplicationTest {
                   new Session.Loaded(s.gpu(), handle, null).run("collatz", 100);
                 });
 
-    assertThat(outcome.messages())
-        .singleElement()
-        .asString()
-        .contains("virtual thread", "Pass the device");
+    outcome.assertQuiet();
     assertThat(outcome.counts("collatz")).isEqualTo(collatz(100));
   }
 }

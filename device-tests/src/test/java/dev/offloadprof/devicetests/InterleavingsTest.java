@@ -117,12 +117,11 @@ class InterleavingsTest {
 
   @Test
   void aDeviceThatHangsUnderManyModulesCostsAnotherDeviceNothing() {
-    String image = Kernels.coverage("gfx1100");
-
+    String image = Kernels.coverage("sm_90");
     Outcome outcome =
         App.in(folder)
             .route(Route.BY_HAND)
-            .env("MOCK_GPU_HIP_DEVICES", "gfx1100,gfx1100")
+            .onMockOf("sm_90,sm_90")
             .runLogging(
                 s -> {
                   for (int i = 0; i < 30; i++) {
@@ -130,7 +129,7 @@ class InterleavingsTest {
                   }
                   s.gpu().useDevice(1);
                   s.load(image).run("collatz", 100);
-                  s.mock().inject("hipMemcpyDtoHAsync#0=hang");
+                  s.mock().inject("cuMemcpyDtoHAsync_v2#0=hang");
                   assertThat(s.profiler().dump().problems()).hasSize(30);
                 });
 

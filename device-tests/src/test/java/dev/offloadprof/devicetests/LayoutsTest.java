@@ -154,7 +154,7 @@ class LayoutsTest {
     Outcome outcome = runSlotted(App.in(folder).route(Route.BY_HAND).option("slots", "keep"));
 
     LongBuffer file = words(outcome.profile());
-    int records = 16;
+    int records = 16 + (int) file.get(2) / Long.BYTES; // After the header and the binary id.
     int counters = records + 4 * 8;
     int cell = (2 * 3 + 1) * SLOTS;
     assertThat(file.get(1) & 0xffff).as("raw version").isEqualTo(10);

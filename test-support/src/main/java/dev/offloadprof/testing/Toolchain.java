@@ -19,6 +19,10 @@ public final class Toolchain {
     return Path.of(System.getProperty("java.home"), "bin", "java");
   }
 
+  public static Path java8() {
+    return fromEnvironment("OFFLOADPROF_JAVA8");
+  }
+
   /** A file or folder of the project, named from its root. */
   public static Path inProject(String path) {
     return Path.of(System.getProperty("project.root", ".")).toAbsolutePath().resolve(path);

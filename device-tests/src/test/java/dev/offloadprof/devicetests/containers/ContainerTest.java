@@ -105,7 +105,7 @@ class ContainerTest {
     words.add("--select-package=dev.offloadprof.devicetests");
     words.add("--include-classname=.*\\.(" + System.getProperty("test.classes", ".*Test") + ")");
     words.add(
-        "--exclude-tag=containers | nvidia | cuda-toolkit"
+        "--exclude-tag=containers | nvidia | cuda-toolkit | java-8"
             + (gpu.isPresent() ? " | no-gpu-runtime" : ""));
     return words;
   }

@@ -5,7 +5,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.KernelCompiler;
+import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.App;
+import dev.offloadprof.devicetests.harness.Builds;
 import dev.offloadprof.devicetests.harness.Driver;
 import dev.offloadprof.devicetests.harness.Driver.Loading;
 import dev.offloadprof.devicetests.harness.Driver.Shape;
@@ -20,6 +24,7 @@ import dev.offloadprof.devicetests.harness.Session;
 import dev.offloadprof.devicetests.harness.TestGpu;
 import dev.offloadprof.report.internal.model.ExecutionProfile;
 import dev.offloadprof.testing.CudaToolkit;
+import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -79,6 +84,39 @@ class ApplicationFirstTest {
         });
 
     assertThat(Reports.function(folder, "near_the_limit").threads()).isEqualTo(102_400);
+  }
+
+  @Test
+  void soDoesItWithClangsCounters() throws IOException {
+    String text = Files.readString(SOURCE);
+    String image =
+        Builds.of(
+            "kernels.ptx",
+            "near the limit",
+            output -> {
+              // Without the SDK, there are no cooperative groups.
+              Path source =
+                  Files.writeString(
+                      output.resolveSibling("plain.cu"),
+                      text.replaceAll("(?m)^.*cooperative_groups.*", ""));
+              KernelCompiler.using(Toolchain.clang23())
+                  .compile(
+                      CompileRequest.of(source, Mode.COVERAGE, TestGpu.architecture())
+                          .withClangFlags("-nogpuinc"),
+                      output);
+            });
+
+    Outcome outcome =
+        App.in(folder)
+            .run(
+                s ->
+                    launchAndPrint(
+                        s,
+                        "cuLaunchKernel",
+                        Driver.of(s).function(s.load(image).handle(), "near_the_limit"),
+                        Shape.of(100, 1024)));
+
+    assertThat(outcome.counts("near_the_limit")).containsExactly(102_400L);
   }
 
   /** It prints how many threads fit on the GPU, so that must not change either. */
