@@ -260,6 +260,10 @@ static void add_to_tools(void) {
   char *tools;
   if (!strstr(others, SONAME) &&
       asprintf(&tools, "%s%s%s", others, *others ? " " : "", SONAME) > 0) {
+    // With a rocprofiler-sdk tool attached, ROCr starts no other tool unless it is told to.
+    // If that tool is among the others, it would then be started twice.
+    if (!*others)
+      setenv("HSA_TOOLS_ROCPROFILER_V1_TOOLS", "1", false);
     setenv(VARIABLE, tools, true);
     free(tools);
   }

@@ -124,16 +124,17 @@ record RunOutcome(
 
   private void writePages(Path folder, Terminal terminal) throws IOException {
     List<Path> inputs = Stream.concat(profiles.stream(), notes.stream()).toList();
+    CoverageReport report;
+    Path page;
     try (ProgressBar bar = terminal.progress()) {
-      CoverageReport report =
+      report =
           CoverageReport.load(
               new ReportRequest(inputs, List.of(), List.of(), List.of(), true),
               terminal.warningsBeside(bar),
               bar);
-      Path page = report.write(ReportFormat.HTML, folder);
-      bar.close();
-      report.summary().forEach(terminal::note);
-      terminal.note("offloadprof: wrote " + page);
+      page = report.write(ReportFormat.HTML, folder);
     }
+    report.summary().forEach(terminal::note);
+    terminal.note("offloadprof: wrote " + page);
   }
 }

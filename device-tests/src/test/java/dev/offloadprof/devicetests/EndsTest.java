@@ -98,7 +98,7 @@ class EndsTest {
                         ballast = new Object[] {ballast, new byte[40]};
                       }
                     } catch (OutOfMemoryError e) {
-                      Thread.yield();
+                      // The application goes on, with its heap still full.
                     }
                   }
                   ballast = null;

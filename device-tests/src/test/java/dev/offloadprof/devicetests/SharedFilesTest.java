@@ -213,6 +213,25 @@ class SharedFilesTest {
     assertThat(lcov).contains("FNDA:256,collatz\n");
   }
 
+  @Test
+  void aSideFileThatCouldNotBeWrittenComesWithTheNextDump() throws IOException {
+    String image = Kernels.coverage();
+    String info = "app." + TestGpu.triple() + ".0.profraw.info";
+    Files.createDirectories(folder.resolve(info).resolve("in the way"));
+
+    Outcome outcome =
+        app("app.profraw")
+            .runLogging(
+                s -> {
+                  s.load(image).run("collatz", 100);
+                  assertThat(s.profiler().dump().problems()).hasSize(1);
+                  Files.move(Path.of(info), Path.of("moved"));
+                });
+
+    assertThat(outcome.counts("collatz")).isEqualTo(collatz(100));
+    assertThat(ProfileInfo.read(folder.resolve(info)).codeObject()).isPresent();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aDamagedCodeObjectIsWrittenAgain(boolean keepsItsSize) throws IOException {

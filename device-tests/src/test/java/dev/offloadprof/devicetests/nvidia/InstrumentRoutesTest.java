@@ -124,7 +124,7 @@ class InstrumentRoutesTest {
                     .isEqualTo(range(0, count).map(i -> i % 7).sum()));
 
     assertThat(Reports.function(folder, "4fill").threads())
-        .isEqualTo(Math.ceilDiv(count, 256) * 256);
+        .isEqualTo(Math.ceilDiv(count, 256) * 256L);
     assertThat(Reports.profile(folder).functions())
         .filteredOn(
             function -> function.symbol().contains("DeviceReduce") && function.launches() > 0)

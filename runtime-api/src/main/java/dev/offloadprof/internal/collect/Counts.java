@@ -49,6 +49,10 @@ public final class Counts {
     return bitmap;
   }
 
+  boolean countersAreFlags() {
+    return countersAreFlags;
+  }
+
   boolean hasFlagSet() {
     for (byte bits : bitmap) {
       if (bits != 0) {

@@ -1,54 +1,66 @@
 package dev.offloadprof.internal.collect;
 
-import dev.offloadprof.format.RawFunction;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
- * In how many readings each flag was newly set: first the MC/DC bits, then the counters of byte
- * coverage. Unlike flags, these can be subtracted, which tells what ran between two snapshots.
+ * In how many readings each flag was newly set. Unlike flags, these numbers can be subtracted,
+ * which tells what ran between two snapshots. The MC/DC bits come first, then the counters of byte
+ * coverage. A bitmap can be huge and nearly empty, so only the pages that have a hit exist.
  */
 final class FlagHits {
+  private static final int PAGE = 64;
+
   private FlagHits() {}
 
-  static int[] none(ProfiledCode code) {
-    long flags = 0;
-    for (RawFunction function : code.functions()) {
-      flags += (long) function.bitmapByteCount() * Byte.SIZE;
-      flags +=
-          code.countersAreFlags()
-              ? (long) function.counterCount() * code.instrumentation().slots()
-              : 0;
+  /** Adds the flags that only the later reading has. */
+  static void add(Map<Long, int[]> hits, Counts earlier, Counts later) {
+    byte[] bitmap = later.bitmap();
+    for (int i = 0; i < bitmap.length; i++) {
+      for (int bits = bitmap[i] & ~earlier.bitmap()[i] & 0xff; bits != 0; bits &= bits - 1) {
+        hit(hits, (long) i * Byte.SIZE + Integer.numberOfTrailingZeros(bits));
+      }
     }
-    return new int[Math.toIntExact(flags)];
-  }
-
-  static void add(int[] hits, Counts increase) {
-    int bits = increase.bitmap().length * Byte.SIZE;
-    for (int i = 0; i < hits.length; i++) {
-      hits[i] +=
-          i < bits
-              ? increase.bitmap()[i / Byte.SIZE] >> (i % Byte.SIZE) & 1
-              : (int) increase.counters()[i - bits];
+    for (int i = 0; later.countersAreFlags() && i < later.counters().length; i++) {
+      if (later.counters()[i] > earlier.counters()[i]) {
+        hit(hits, (long) bitmap.length * Byte.SIZE + i);
+      }
     }
   }
 
-  static int[] minus(int[] later, int[] earlier) {
-    int[] difference = later.clone();
-    for (int i = 0; i < difference.length; i++) {
-      difference[i] -= earlier[i];
-    }
+  private static void hit(Map<Long, int[]> hits, long flag) {
+    hits.computeIfAbsent(flag / PAGE, page -> new int[PAGE])[(int) (flag % PAGE)]++;
+  }
+
+  /** A new map. */
+  static Map<Long, int[]> minus(Map<Long, int[]> later, Map<Long, int[]> earlier) {
+    Map<Long, int[]> difference = new HashMap<>();
+    later.forEach(
+        (page, hits) -> {
+          int[] left = hits.clone();
+          int[] before = earlier.get(page);
+          for (int i = 0; before != null && i < PAGE; i++) {
+            left[i] -= before[i];
+          }
+          difference.put(page, left);
+        });
     return difference;
   }
 
   /** Sets the flags that have hits, and clears the others. */
-  static void applyTo(Counts counts, int[] hits) {
+  static void applyTo(Counts counts, Map<Long, int[]> hits) {
     counts.clearFlags();
-    int bits = counts.bitmap().length * Byte.SIZE;
-    for (int i = 0; i < hits.length; i++) {
-      if (hits[i] != 0 && i < bits) {
-        counts.bitmap()[i / Byte.SIZE] |= (byte) (1 << (i % Byte.SIZE));
-      } else if (hits[i] != 0) {
-        counts.counters()[i - bits] = 1;
-      }
-    }
+    long bits = (long) counts.bitmap().length * Byte.SIZE;
+    hits.forEach(
+        (page, numbers) -> {
+          for (int i = 0; i < PAGE; i++) {
+            long flag = page * PAGE + i;
+            if (numbers[i] != 0 && flag < bits) {
+              counts.bitmap()[(int) (flag / Byte.SIZE)] |= (byte) (1 << (int) (flag % Byte.SIZE));
+            } else if (numbers[i] != 0) {
+              counts.counters()[(int) (flag - bits)] = 1;
+            }
+          }
+        });
   }
 }

@@ -1,8 +1,9 @@
 package dev.offloadprof.internal.collect;
 
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +23,17 @@ public final class Ledger {
   private @Nullable Counts spare;
 
   /** Since the reset. The flags of {@link #sinceReset} mean nothing. */
-  private final int[] flagHits;
+  private final Map<Long, int[]> flagHits = new HashMap<>();
 
   private boolean inFlight;
 
-  /** The file is due even with no new counts: it does not exist yet, or says "in flight". */
+  /**
+   * The file is due even with no new counts: it or a side file is missing, or it says "in flight".
+   */
   private boolean fileIsDue = true;
 
   Ledger(ProfiledCode code) {
     this.code = code;
-    this.flagHits = FlagHits.none(code);
   }
 
   public ProfiledCode code() {
@@ -55,8 +57,8 @@ public final class Ledger {
     // Allocations come first, so that a full heap leaves all as it was.
     Counts increase = earlier == null ? code.noCounts() : earlier;
     Counts total = isOnlyLoad ? later : ownSinceReset();
+    FlagHits.add(flagHits, increase, later);
     increase.becomeIncreaseTo(later);
-    FlagHits.add(flagHits, increase);
     if (isOnlyLoad) {
       sinceReset = later;
       sinceResetIsBaseline = true;
@@ -106,13 +108,14 @@ public final class Ledger {
   void reset() {
     sinceReset = null;
     unwritten = null;
-    Arrays.fill(flagHits, 0);
+    flagHits.clear();
   }
 
   Tally snapshot() {
     Counts counts = copyOfSinceReset();
     FlagHits.applyTo(counts, flagHits);
-    return new Tally(code, counts, List.copyOf(devices), inFlight, flagHits.clone());
+    return new Tally(
+        code, counts, List.copyOf(devices), inFlight, FlagHits.minus(flagHits, Map.of()));
   }
 
   /**
@@ -133,6 +136,11 @@ public final class Ledger {
       spare = unwritten;
     }
     unwritten = null;
+    fileIsDue = true;
+  }
+
+  /** To be called once its side files are written too. Until then, each dump tries again. */
+  public void markComplete() {
     fileIsDue = inFlight;
   }
 }

@@ -54,8 +54,8 @@ public final class Tallies {
       requireInOrder(!tally.counts().isBehind(start.counts()));
       Counts increase = start.counts().copy();
       increase.becomeIncreaseTo(tally.counts());
-      int[] hits = FlagHits.minus(tally.flagHits(), start.flagHits());
-      if (hits.length > 0) {
+      Map<Long, int[]> hits = FlagHits.minus(tally.flagHits(), start.flagHits());
+      if (!hits.isEmpty()) {
         FlagHits.applyTo(increase, hits);
       }
       differences.add(new Tally(tally.code(), increase, tally.devices(), tally.inFlight(), hits));

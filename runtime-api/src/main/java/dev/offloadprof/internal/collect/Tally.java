@@ -1,6 +1,7 @@
 package dev.offloadprof.internal.collect;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * Counts of one code object, summed over its loads.
@@ -9,10 +10,13 @@ import java.util.List;
  * @param inFlight whether its counters were moving when they were last read
  * @param flagHits see {@link FlagHits}; only a snapshot has them
  */
-@SuppressWarnings("ArrayRecordComponent")
 public record Tally(
-    ProfiledCode code, Counts counts, List<String> devices, boolean inFlight, int[] flagHits) {
+    ProfiledCode code,
+    Counts counts,
+    List<String> devices,
+    boolean inFlight,
+    Map<Long, int[]> flagHits) {
   public Tally(ProfiledCode code, Counts counts, List<String> devices, boolean inFlight) {
-    this(code, counts, devices, inFlight, new int[0]);
+    this(code, counts, devices, inFlight, Map.of());
   }
 }

@@ -7,6 +7,7 @@ import dev.offloadprof.ProfiledModule;
 import dev.offloadprof.Status;
 import dev.offloadprof.Status.State;
 import dev.offloadprof.internal.Log;
+import dev.offloadprof.internal.TaskThread;
 import dev.offloadprof.internal.Threads;
 import dev.offloadprof.internal.collect.CodeCatalog;
 import dev.offloadprof.internal.collect.Collector;
@@ -170,7 +171,9 @@ final class Engine implements Profiler {
     }
     // Not before, since starting JMX also starts java.util.logging, which is the application's.
     if (knownCode.size() == 1 && settings.isOn(Setting.JMX)) {
-      Threads.daemon("offloadprof-jmx", () -> Monitoring.registerMBean(this, log)).start();
+      TaskThread jmx = new TaskThread("offloadprof-jmx");
+      jmx.execute(() -> Monitoring.registerMBean(this, log));
+      jmx.retire();
     }
   }
 

@@ -100,7 +100,7 @@ final class RemoteProfiler implements Profiler {
         counts,
         (List<String>) fields.get(6),
         (Boolean) fields.get(7),
-        fields.size() > 8 ? (int[]) fields.get(8) : new int[0]);
+        fields.size() > 8 ? (Map<Long, int[]>) fields.get(8) : Map.of());
   }
 
   private synchronized ProfiledCode parse(byte[] bytes, boolean lastSlotCounts) throws IOException {

@@ -16,6 +16,7 @@ import dev.offloadprof.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -101,7 +102,12 @@ public final class ProfileOutput {
               code,
               ProfileFormat.of(code, settings),
               SourcesAtRunTime.of(code.object()));
-      file = new ProfileFile(place, stored, settings.duration(Setting.TIMEOUT).dividedBy(2), log);
+      file =
+          new ProfileFile(
+              place,
+              stored,
+              Duration.ofMillis(settings.duration(Setting.TIMEOUT).toMillis() / 2),
+              log);
       files.put(code, file);
       try {
         if (preparedFolders.add(file.folder())) {
@@ -144,6 +150,7 @@ public final class ProfileOutput {
     if (list.isPresent() && listed.add(file.path())) {
       Files.writeString(list.get(), file.path() + "\n", CREATE, APPEND);
     }
+    ledger.markComplete();
   }
 
   private String report(ProfileFile file, IOException failure) {

@@ -178,6 +178,7 @@ public final class CountingCode {
   }
 
   /** Moves what the active lanes have in these registers to these counters. */
+  @SuppressWarnings("OrphanedFormatString") // In PTX, a register starts with a percent sign.
   String flush(Map<String, Integer> counterByRegister) {
     StringBuilder largest = new StringBuilder("mov.u64 %opf_x, 0;\n");
     StringBuilder sums = new StringBuilder();

@@ -108,10 +108,9 @@ public final class CoverageLoader {
     List<String> files = new ArrayList<>();
     coverage.files().forEach(file -> files.add(file.path()));
     coverage.profile().files().forEach(file -> files.add(file.path()));
+    files.removeIf(file -> !SourceFiles.exists(file) || run.texts.containsKey(file));
     for (String file : files) {
-      if (!SourceFiles.exists(file) || run.texts.containsKey(file)) {
-        continue;
-      } else if (versions.edited().contains(file)) {
+      if (versions.edited().contains(file)) {
         run.withheld.put(file, "has changed since it was compiled");
         run.leftOut.add(
             Words.printable(file) + " has changed since it was compiled, so its text is left out.");
