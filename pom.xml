@@ -18,31 +18,31 @@
   </licenses>
 
   <modules>
-    <module>test-support</module>
-    <module>profile-format</module>
-    <module>code-object</module>
+    <module>device-tests/support</module>
+    <module>formats/profile</module>
+    <module>formats/code-object</module>
     <module>instrument/ptx</module>
     <module>runtime-api</module>
     <module>hip-bindings</module>
     <module>cuda-bindings</module>
-    <module>device-runtime</module>
-    <module>native-stubs</module>
+    <module>instrument/clang</module>
+    <module>native-stubs/hooks</module>
     <module>native-stubs/mock-gpu</module>
     <module>panama-glue</module>
-    <module>report</module>
-    <module>cli</module>
-    <module>agent</module>
-    <module>packaging/all</module>
-    <module>packaging/library</module>
-    <module>packaging/bom</module>
+    <module>tools/report</module>
+    <module>tools/cli</module>
+    <module>tools/agent</module>
+    <module>tools/packaging/all</module>
+    <module>tools/packaging/library</module>
+    <module>tools/packaging/bom</module>
     <module>examples</module>
-    <module>device-tests</module>
-    <module>integrations/junit</module>
-    <module>integrations/maven-plugin</module>
-    <module>integrations/spark</module>
-    <module>packaging/tests</module>
-    <module>benchmarks</module>
-    <module>fuzz</module>
+    <module>device-tests/suite</module>
+    <module>tools/junit</module>
+    <module>tools/maven-plugin</module>
+    <module>tools/spark</module>
+    <module>tools/packaging/tests</module>
+    <module>device-tests/benchmarks</module>
+    <module>device-tests/fuzz</module>
   </modules>
 
   <properties>

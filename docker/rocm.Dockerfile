@@ -7,7 +7,7 @@ FROM ${MICROMAMBA} AS micromamba
 FROM ${BASE}
 COPY --from=micromamba /bin/micromamba /usr/local/bin/
 COPY dev /opt/offloadprof/
-COPY scripts/toolchain.sh /opt/offloadprof/scripts/
+COPY tools/scripts/toolchain.sh /opt/offloadprof/tools/scripts/
 COPY docker/install.sh /opt/offloadprof/docker/
 RUN /opt/offloadprof/docker/install.sh
 ENV ROCM_PATH=/opt/rocm

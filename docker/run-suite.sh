@@ -4,7 +4,7 @@
 set -euo pipefail
 
 # What the tests compile for themselves is left out, since it links with the host's toolchain.
-mkdir -p /tmp/project/test-support/target
+mkdir -p /tmp/project/device-tests/support/target
 tar --create --directory=/project --exclude=./.git --exclude=./.toolchain --exclude=./build \
   --exclude=target . | tar --extract --directory=/tmp/project --no-same-owner
 

@@ -28,7 +28,7 @@ jobs:
           path: |
             .toolchain
             ~/.m2/repository
-          key: build-${{ hashFiles('scripts/toolchain.sh', '**/pom.xml') }}
+          key: build-${{ hashFiles('tools/scripts/toolchain.sh', '**/pom.xml') }}
       - run: ./dev ${{ matrix.command }}
 
   rocm:

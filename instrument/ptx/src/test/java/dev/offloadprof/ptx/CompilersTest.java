@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What real compilers write is rewritten into what the real assembler takes. */
 class CompilersTest {
-  private static final Path KERNELS = Toolchain.inProject("device-tests/src/test/kernels");
+  private static final Path KERNELS = Toolchain.inProject("device-tests/suite/src/test/kernels");
   private static final String GPU = "sm_90";
 
   @TempDir Path folder;
@@ -59,7 +59,7 @@ class CompilersTest {
             ptx)
         .with(
             "-include",
-            Toolchain.inProject("device-runtime/src/main/c/no-sdk/offloadprof_kernel.h"))
+            Toolchain.inProject("instrument/clang/src/main/c/no-sdk/offloadprof_kernel.h"))
         .succeed();
 
     check(ptx, coverage);
