@@ -53,33 +53,26 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (lacksFolder()) {
+    if (format == ReportFormat.HTML && file() == null) {
       throw new ParameterException(
           command.commandLine(),
           "an HTML report needs a folder: name one with -o, or print with --format text");
     }
-    run(command.commandLine().getOut(), new Terminal(command.commandLine()));
-    return 0;
-  }
-
-  private boolean lacksFolder() {
-    return format == ReportFormat.HTML && file() == null;
-  }
-
-  /** Null for standard output. */
-  private @Nullable Path file() {
-    return output == null || Terminal.isStandardOutput(output) ? null : output;
-  }
-
-  private void run(PrintWriter out, Terminal terminal) throws IOException {
+    Terminal terminal = new Terminal(command.commandLine());
     for (String ending : List.of(".info", ".lcov", ".xml", ".txt")) {
       if (format == ReportFormat.HTML && String.valueOf(output).endsWith(ending)) {
         terminal.warn(output + " will be a folder of HTML pages; for a file, choose a --format");
       }
     }
     try (ProgressBar bar = terminal.progress()) {
-      write(inputs.load(terminal, bar, allowMissingSources), out);
+      write(inputs.load(terminal, bar, allowMissingSources), command.commandLine().getOut());
     }
+    return 0;
+  }
+
+  /** Null for standard output. */
+  private @Nullable Path file() {
+    return output == null || Terminal.isStandardOutput(output) ? null : output;
   }
 
   private void write(CoverageReport report, PrintWriter out) throws IOException {

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums raw files on one thread, with flat sums for the programs that it has seen lately. */
 final class RawFileAdder {
+  private static final Pattern SAVED_CODE_NAME = Pattern.compile(".*-([0-9a-f]{16})\\.\\w+");
+
   private static final int MAX_OPEN_PROGRAMS = 64;
 
   /** A program, its sums so far, and room to read the next profile into. */
@@ -118,9 +120,7 @@ final class RawFileAdder {
    * The name of a saved code object holds its hash, which serves as the id of one that has none.
    */
   private static List<byte[]> idInSideFile(Optional<ProfileInfo> info) {
-    Matcher name =
-        Pattern.compile(".*-([0-9a-f]{16})\\.\\w+")
-            .matcher(info.flatMap(ProfileInfo::codeObject).orElse(""));
+    Matcher name = SAVED_CODE_NAME.matcher(info.flatMap(ProfileInfo::codeObject).orElse(""));
     return name.matches() ? List.of(HexFormat.of().parseHex(name.group(1))) : List.of();
   }
 

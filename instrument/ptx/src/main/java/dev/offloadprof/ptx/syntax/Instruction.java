@@ -106,10 +106,6 @@ public record Instruction(
     }
   }
 
-  public boolean isConditionalBranch() {
-    return kind == Kind.BRANCH && guard != null;
-  }
-
   /** Whether this calls through a function pointer. */
   public boolean isIndirectCall() {
     return kind == Kind.CALL && operands.size() > 1;
