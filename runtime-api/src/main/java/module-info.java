@@ -4,7 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.offloadprof {
   requires dev.offloadprof.codeobject;
-  requires dev.offloadprof.format;
+  requires transitive dev.offloadprof.format;
   requires dev.offloadprof.ptx;
   requires org.slf4j;
   requires static java.management;

@@ -1,15 +1,25 @@
 package dev.offloadprof;
 
+import dev.offloadprof.format.CodeProfile;
+import dev.offloadprof.format.Counts;
+import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.internal.collect.Tallies;
+import dev.offloadprof.internal.collect.Tally;
 import dev.offloadprof.internal.output.ProfileOutput;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The device counts at one moment. Immutable. */
 public final class Snapshot {
   private final Tallies tallies;
+  private volatile @Nullable List<FunctionCounts> functions;
 
   Snapshot(Tallies tallies) {
     this.tallies = tallies;
@@ -20,7 +30,41 @@ public final class Snapshot {
    * objects with the same hash is listed once, with the sum.
    */
   public List<FunctionCounts> functions() {
-    return tallies.functions();
+    List<FunctionCounts> known = functions;
+    if (known == null) {
+      known = listFunctions();
+      functions = known;
+    }
+    return known;
+  }
+
+  private List<FunctionCounts> listFunctions() {
+    record Key(String name, long hash, int counters) {}
+    Map<Key, Counts> sums = new LinkedHashMap<>();
+    for (Tally tally : tallies.all()) {
+      List<RawFunction> records = tally.code().functions();
+      List<Counts> parts = tally.counts().split(records);
+      for (int i = 0; i < parts.size(); i++) {
+        RawFunction raw = records.get(i);
+        Counts known =
+            sums.putIfAbsent(
+                new Key(tally.code().nameOf(raw), raw.hash(), raw.counterCount()), parts.get(i));
+        if (known != null) {
+          known.add(parts.get(i));
+        }
+      }
+    }
+    List<FunctionCounts> all = new ArrayList<>();
+    sums.forEach(
+        (key, sum) ->
+            all.add(
+                new FunctionCounts(
+                    key.name(), key.hash(), listOf(sum.counters()), listOf(sum.uniform()))));
+    return List.copyOf(all);
+  }
+
+  private static List<Long> listOf(long @Nullable [] cells) {
+    return cells == null ? List.of() : Arrays.stream(cells).boxed().toList();
   }
 
   /**
@@ -50,6 +94,14 @@ public final class Snapshot {
    */
   public Snapshot minus(Snapshot earlier) {
     return new Snapshot(tallies.minus(earlier.tallies));
+  }
+
+  /**
+   * What {@link #writeTo} would write, in memory. The counts are copies; the names and the code
+   * objects are shared, and must not be changed.
+   */
+  public List<CodeProfile> profiles() {
+    return ProfileOutput.inMemory(tallies);
   }
 
   /**

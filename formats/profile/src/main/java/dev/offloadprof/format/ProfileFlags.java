@@ -1,8 +1,10 @@
 package dev.offloadprof.format;
 
+import dev.offloadprof.format.internal.RawLayout;
+
 /** The upper half of a profile's version word, which says what kind of profile it is. */
 public final class ProfileFlags {
-  public static final long MASK = 0xffffffff00000000L;
+  public static final long MASK = RawLayout.FLAGS;
 
   public static final long LOOP_ENTRIES = 1L << 55;
 
@@ -12,7 +14,7 @@ public final class ProfileFlags {
   public static final long CONTEXT_SENSITIVE = 1L << 57;
   public static final long ENTRY_FIRST = 1L << 58;
   public static final long DEBUG_CORRELATE = 1L << 59;
-  public static final long BYTE_COVERAGE = 1L << 60;
+  public static final long BYTE_COVERAGE = RawLayout.BYTE_COVERAGE;
   public static final long FUNCTION_ENTRY_ONLY = 1L << 61;
   public static final long MEMPROF = 1L << 62;
   public static final long TEMPORAL = 1L << 63;
@@ -25,7 +27,7 @@ public final class ProfileFlags {
 
   /** The width of one counter in a raw file and on the device. */
   public static int counterBytes(long flags) {
-    return has(flags, BYTE_COVERAGE) ? 1 : Long.BYTES;
+    return RawLayout.counterBytes(flags);
   }
 
   /** The kind in words, such as "IR byte coverage". */

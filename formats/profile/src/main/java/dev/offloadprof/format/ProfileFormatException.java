@@ -1,5 +1,6 @@
 package dev.offloadprof.format;
 
+import dev.offloadprof.format.internal.MalformedException;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -18,5 +19,9 @@ public class ProfileFormatException extends IOException {
   /** The same fault, with the file's name in front. */
   public ProfileFormatException in(Path file) {
     return new ProfileFormatException(file + ": " + getMessage(), this);
+  }
+
+  static ProfileFormatException of(MalformedException fault) {
+    return new ProfileFormatException(String.valueOf(fault.getMessage()), fault);
   }
 }

@@ -2,7 +2,7 @@ package dev.offloadprof.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offloadprof.format.internal.ProfileInfoText;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -91,6 +91,16 @@ public record ProfileInfo(
   /** Reads the side file itself, see {@link #pathFor}. */
   public static ProfileInfo read(Path file) throws IOException {
     return ProfileInfoText.read(file, true);
+  }
+
+  /** The same for its contents. */
+  public static ProfileInfo read(byte[] contents) throws IOException {
+    return ProfileInfoText.read(new ByteArrayInputStream(contents), contents.length, true);
+  }
+
+  /** As {@link #read(Path)}, but it stops before {@link #waves}, which is most of the file. */
+  public static ProfileInfo readWithoutWaves(Path file) throws IOException {
+    return ProfileInfoText.read(file, false);
   }
 
   /** Writes the side file's contents, and leaves the channel open. */

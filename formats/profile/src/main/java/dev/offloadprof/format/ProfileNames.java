@@ -3,6 +3,7 @@ package dev.offloadprof.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.NamesSection;
 import java.util.Collection;
 import java.util.Map;
@@ -22,7 +23,11 @@ public final class ProfileNames {
 
   /** The names by their name refs, in the order of the section. */
   public static Map<Long, String> decode(byte[] section) throws ProfileFormatException {
-    return NamesSection.decode(section, UTF_8, new HeapBudget());
+    try {
+      return NamesSection.decode(section, UTF_8, new HeapBudget());
+    } catch (MalformedException e) {
+      throw ProfileFormatException.of(e);
+    }
   }
 
   /** An uncompressed section with these names. */

@@ -1,6 +1,6 @@
 package dev.offloadprof.format;
 
-import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.RawLayout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,10 @@
 package dev.offloadprof.format;
 
 import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.MalformedException;
+import dev.offloadprof.format.internal.RawLayout;
 import dev.offloadprof.format.internal.RawSections;
 import dev.offloadprof.format.internal.RawShape;
-import dev.offloadprof.format.internal.shared.RawLayout;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -25,15 +26,28 @@ public final class RawProfileReader {
    */
   public static List<RawProfile> read(Path file) throws IOException {
     try {
-      List<RawProfile> profiles = new ArrayList<>();
-      Input in = new Input(Input.load(file));
-      while (profiles.isEmpty() ? in.remaining() > 0 : in.skipZeros()) {
-        profiles.add(readOne(in));
-      }
-      return profiles;
-    } catch (ProfileFormatException e) {
-      throw e.in(file);
+      return readAll(Input.load(file));
+    } catch (MalformedException e) {
+      throw ProfileFormatException.of(e).in(file);
     }
+  }
+
+  /** The same for a file's contents. */
+  public static List<RawProfile> read(byte[] contents) throws IOException {
+    try {
+      return readAll(ByteBuffer.wrap(contents));
+    } catch (MalformedException e) {
+      throw ProfileFormatException.of(e);
+    }
+  }
+
+  private static List<RawProfile> readAll(ByteBuffer contents) throws IOException {
+    List<RawProfile> profiles = new ArrayList<>();
+    Input in = new Input(contents);
+    while (profiles.isEmpty() ? in.remaining() > 0 : in.skipZeros()) {
+      profiles.add(readOne(in));
+    }
+    return profiles;
   }
 
   /**
@@ -59,11 +73,12 @@ public final class RawProfileReader {
     }
   }
 
-  private static RawProfile readOne(Input in) throws ProfileFormatException {
+  private static RawProfile readOne(Input in) throws IOException {
     RawSections raw = RawSections.read(in);
     RawShape shape = new RawShape(raw, in.heap());
     in.heap().spend(raw.names().limit(), 1, "the names");
-    for (RawFunction function : shape.functions()) {
+    List<RawFunction> functions = RawFunction.readAll(raw.layout().version(), raw.records());
+    for (RawFunction function : functions) {
       if (!function.valueSites().isEmpty()) {
         in.skip(in.u32("the value data") - Integer.BYTES, 1, "the value data");
       }
@@ -81,7 +96,7 @@ public final class RawProfileReader {
     return new RawProfile(
         raw.layout().version(),
         raw.flags(),
-        shape.functions(),
+        functions,
         RawSections.copy(raw.names()),
         ids.isEmpty() ? new byte[0] : ids.getFirst(),
         raw.waveSize(),

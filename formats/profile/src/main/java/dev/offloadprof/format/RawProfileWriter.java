@@ -1,10 +1,11 @@
 package dev.offloadprof.format;
 
 import dev.offloadprof.format.internal.AddingChannel;
+import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.Output;
-import dev.offloadprof.format.internal.shared.RawLayout;
-import dev.offloadprof.format.internal.shared.RawLayout.Field;
-import dev.offloadprof.format.internal.shared.RawLayout.Header;
+import dev.offloadprof.format.internal.RawLayout;
+import dev.offloadprof.format.internal.RawLayout.Field;
+import dev.offloadprof.format.internal.RawLayout.Header;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -61,6 +62,8 @@ public final class RawProfileWriter {
       writer.nameCounts(adding);
       writer.write();
       adding.requireEndOfFile();
+    } catch (MalformedException e) {
+      throw ProfileFormatException.of(e);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.offloadprof.format;
 
 import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.Output;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
@@ -24,19 +25,19 @@ public final class UniformCountsFile {
     try {
       Input in = new Input(Input.load(file));
       if (in.u64("the header") != MAGIC) {
-        throw new ProfileFormatException("not a file of uniform counters");
+        throw new MalformedException("not a file of uniform counters");
       }
       long version = in.u64("the header");
       if (version != VERSION) {
-        throw new ProfileFormatException("version " + version + " is not supported, only 1");
+        throw new MalformedException("version " + version + " is not supported, only 1");
       }
       long count = in.u64("the header");
       if (in.u64("the header") != count * Long.BYTES) {
-        throw new ProfileFormatException("damaged: its count and its size disagree");
+        throw new MalformedException("damaged: its count and its size disagree");
       }
       return in.longs(count, "the uniform counters");
-    } catch (ProfileFormatException e) {
-      throw e.in(file);
+    } catch (MalformedException e) {
+      throw ProfileFormatException.of(e).in(file);
     }
   }
 

@@ -4,7 +4,7 @@ import dev.offloadprof.codeobject.Anchor;
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.InstrumentedFunction;
 import dev.offloadprof.codeobject.Location;
-import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.RawLayout;
 import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.Range;

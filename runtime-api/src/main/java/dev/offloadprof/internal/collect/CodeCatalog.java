@@ -12,10 +12,10 @@ import java.util.concurrent.ConcurrentSkipListMap;
 /** The distinct instrumented code objects that the process has loaded. Lock-free. */
 public final class CodeCatalog {
   private final Map<ByteBuffer, ProfiledCode> byContents = new ConcurrentSkipListMap<>();
-  private final boolean lastSlotCounts;
+  private final SlotPolicy slotPolicy;
 
-  public CodeCatalog(boolean lastSlotCounts) {
-    this.lastSlotCounts = lastSlotCounts;
+  public CodeCatalog(SlotPolicy slotPolicy) {
+    this.slotPolicy = slotPolicy;
   }
 
   /** Whether any code object in the image has counters. One that is known is not parsed again. */
@@ -41,7 +41,7 @@ public final class CodeCatalog {
     if (known != null) {
       return Optional.of(known);
     }
-    return ProfiledCode.of(bytes, lastSlotCounts)
+    return ProfiledCode.of(bytes, slotPolicy)
         .map(code -> byContents.computeIfAbsent(ByteBuffer.wrap(bytes), _ -> code));
   }
 }

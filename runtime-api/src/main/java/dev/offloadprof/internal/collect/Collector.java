@@ -1,5 +1,6 @@
 package dev.offloadprof.internal.collect;
 
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.collect.DeviceCounters.Reading;
 import dev.offloadprof.internal.collect.GpuThread.Patience;
@@ -184,20 +185,12 @@ public final class Collector {
    * which is freed next, so it neither waits behind a GPU that hangs nor may be given up.
    */
   public void retire(Load load) {
-    forEach(List.of(load), unloaded -> record(unloaded, unloaded.read(takeSpare(unloaded))))
-        .forEach(losses::add);
+    forEach(List.of(load), unloaded -> record(unloaded, unloaded.read())).forEach(losses::add);
     forget(load);
   }
 
-  /** The call owns the spare arrays from here on, so it can do no harm if it is given up. */
   private Reading read(Load load, Patience patience) throws GpuException {
-    Counts spare = takeSpare(load);
-    return call(load, patience, () -> load.read(spare));
-  }
-
-  private @Nullable Counts takeSpare(Load load) {
-    Ledger ledger = ledgers.get(load.code());
-    return ledger == null ? null : ledger.takeSpare();
+    return call(load, patience, load::read);
   }
 
   private <T> T call(Load load, Patience patience, GpuThread.Task<T> task) throws GpuException {
@@ -217,7 +210,7 @@ public final class Collector {
     Counts earlier = baseline == null ? null : baseline.counts();
     if (earlier != null && load.shardCount() > 0) {
       // Under a running kernel, shards can add up to less than they did before.
-      reading.counts().keepUpWith(earlier);
+      keepUp(reading.counts().counters(), earlier.counters());
     } else if (earlier != null && reading.counts().isBehind(earlier)) {
       log.warn(
           ("The counters of %s fell. If it was reloaded without ProfiledModule.close(), counts are"
@@ -225,9 +218,21 @@ public final class Collector {
               .formatted(load));
       earlier = null;
     }
-    boolean hasCounted = ledger.addIncrease(earlier, reading.counts());
+    Counts increase = earlier == null ? reading.counts().copy() : reading.counts().minus(earlier);
+    boolean hasCounted = !increase.isZero();
+    if (hasCounted) {
+      ledger.add(increase);
+    }
     baselines.put(load, reading);
     return hasCounted;
+  }
+
+  private static void keepUp(long[] counters, long[] earlier) {
+    for (int i = 0; i < counters.length; i++) {
+      if (counters[i] - earlier[i] < 0) {
+        counters[i] = earlier[i];
+      }
+    }
   }
 
   private Ledger ledgerOf(Load load) {

@@ -11,7 +11,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 
 /** One host array whose pieces lie anywhere in device memory. */
 final class DeviceArray {
@@ -57,12 +56,7 @@ final class DeviceArray {
   }
 
   long[] readWords(DeviceMemory memory) throws GpuException {
-    return readWords(memory, null);
-  }
-
-  /** Fills and returns {@code spare}, which has this array's size, or else a new array. */
-  long[] readWords(DeviceMemory memory, long @Nullable [] spare) throws GpuException {
-    long[] words = spare != null ? spare : new long[Math.toIntExact(size / Long.BYTES)];
+    long[] words = new long[Math.toIntExact(size / Long.BYTES)];
     readInto(memory, MemorySegment.ofArray(words));
     return words;
   }

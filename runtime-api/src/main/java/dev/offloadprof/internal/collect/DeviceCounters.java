@@ -1,6 +1,7 @@
 package dev.offloadprof.internal.collect;
 
 import dev.offloadprof.codeobject.Instrumentation;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.Range;
@@ -52,29 +53,21 @@ final class DeviceCounters {
   }
 
   Reading read(DeviceMemory memory) throws GpuException {
-    return read(memory, null);
-  }
-
-  /** Takes the arrays of {@code spare} over, to save allocating them. */
-  Reading read(DeviceMemory memory, @Nullable Counts spare) throws GpuException {
     byte[] bits = bitmap.readBytes(memory);
     if (code.countersAreFlags()) {
       long[] covered = readFlags(memory);
-      return new Reading(new Counts(covered, null, null, bits, true), sum(covered));
+      return new Reading(new Counts(covered, bits, true), sum(covered));
     }
     // Read first, so that under running kernels no uniform count gets ahead of its counter.
-    long[] inFullWaves =
-        uniform.isEmpty()
-            ? null
-            : uniform.readWords(memory, spare == null ? null : spare.uniform());
-    long[] counts = counters.readWords(memory, spare == null ? null : spare.counters());
+    long[] inFullWaves = uniform.isEmpty() ? null : uniform.readWords(memory);
+    long[] counts = counters.readWords(memory);
     long[] waves = null;
     boolean sawPartialWaves = false;
     if (shards != null) {
       Shards.Folded folded = shards.fold(memory);
       // The standard counters do not count waves.
-      waves = Counts.isZero(counts) ? countWaves(folded) : null;
-      sawPartialWaves = !Counts.isZero(folded.partialWaves());
+      waves = isZero(counts) ? countWaves(folded) : null;
+      sawPartialWaves = !isZero(folded.partialWaves());
       for (int i = 0; i < counts.length; i++) {
         counts[i] += folded.inPartialWaves()[i] + folded.inFullWaves()[i];
         if (inFullWaves != null) {
@@ -84,11 +77,20 @@ final class DeviceCounters {
     }
     // Uniform counts of zero mean divergence only if something did look at waves.
     boolean measured =
-        inFullWaves != null
-            && (sawPartialWaves || !Counts.isZero(inFullWaves) || hasWaveSize(memory));
-    return new Reading(
-        new Counts(counts, measured ? inFullWaves : null, measured ? waves : null, bits, false),
-        sum(counts));
+        inFullWaves != null && (sawPartialWaves || !isZero(inFullWaves) || hasWaveSize(memory));
+    Counts cells =
+        new Counts(counts, bits, false)
+            .withWaves(measured ? inFullWaves : null, waves, code.instrumentation().waveSize());
+    return new Reading(code.asRead(cells), sum(counts));
+  }
+
+  private static boolean isZero(long[] cells) {
+    for (long cell : cells) {
+      if (cell != 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** {@link Reading#total} alone, for less work. */

@@ -1,5 +1,6 @@
 package dev.offloadprof.internal.collect;
 
+import dev.offloadprof.format.Counts;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -13,16 +14,16 @@ final class FlagHits {
 
   private FlagHits() {}
 
-  /** Adds the flags that only the later reading has. */
-  static void add(Map<Long, int[]> hits, Counts earlier, Counts later) {
-    byte[] bitmap = later.bitmap();
+  /** Adds the flags that an increase has set. */
+  static void add(Map<Long, int[]> hits, Counts increase) {
+    byte[] bitmap = increase.bitmap();
     for (int i = 0; i < bitmap.length; i++) {
-      for (int bits = bitmap[i] & ~earlier.bitmap()[i] & 0xff; bits != 0; bits &= bits - 1) {
+      for (int bits = bitmap[i] & 0xff; bits != 0; bits &= bits - 1) {
         hit(hits, (long) i * Byte.SIZE + Integer.numberOfTrailingZeros(bits));
       }
     }
-    for (int i = 0; later.countersAreFlags() && i < later.counters().length; i++) {
-      if (later.counters()[i] > earlier.counters()[i]) {
+    for (int i = 0; increase.countersAreFlags() && i < increase.counters().length; i++) {
+      if (increase.counters()[i] != 0) {
         hit(hits, (long) bitmap.length * Byte.SIZE + i);
       }
     }

@@ -2,7 +2,7 @@ package dev.offloadprof.internal.collect;
 
 import dev.offloadprof.codeobject.Anchor;
 import dev.offloadprof.format.RawFunction;
-import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.RawLayout;
 import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.Range;

@@ -1,5 +1,6 @@
 package dev.offloadprof.internal.collect;
 
+import dev.offloadprof.format.Counts;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -8,23 +9,19 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What one code object has counted over all its loads, and which part of that is in no file. */
+/**
+ * What one code object has counted over all its loads, since the start or the last reset. Each
+ * execution is in one of two sums: those that are in a file, and those that are not yet.
+ */
 public final class Ledger {
   private final ProfiledCode code;
   private final Set<String> devices = new LinkedHashSet<>();
-  private @Nullable Counts sinceReset;
 
-  /** While one load has counted everything, its baseline is the total, and is not copied. */
-  private boolean sinceResetIsBaseline;
-
+  // Null stands for zeros, so that code which has not run takes no memory.
+  private @Nullable Counts written;
   private @Nullable Counts unwritten;
 
-  /** Arrays that are no longer needed. Reusing them keeps a dump from making garbage. */
-  private @Nullable Counts spare;
-
-  /** Since the reset. The flags of {@link #sinceReset} mean nothing. */
   private final Map<Long, int[]> flagHits = new HashMap<>();
-
   private boolean inFlight;
 
   /**
@@ -44,57 +41,18 @@ public final class Ledger {
     devices.add(name);
   }
 
-  /**
-   * Adds what a load counted between two readings, and returns whether that was anything.
-   *
-   * @param earlier is taken over; null stands for zeros
-   * @param later must stay as it is, until it comes back as {@code earlier} or there is a reset
-   */
-  @SuppressWarnings("ReferenceEquality")
-  boolean addIncrease(@Nullable Counts earlier, Counts later) {
-    // Flags that were cleared behind our back cannot be told from a baseline.
-    boolean isOnlyLoad = earlier == sinceReset && !code.countersAreFlags();
-    // Allocations come first, so that a full heap leaves all as it was.
-    Counts increase = earlier == null ? code.noCounts() : earlier;
-    Counts total = isOnlyLoad ? later : ownSinceReset();
-    FlagHits.add(flagHits, increase, later);
-    increase.becomeIncreaseTo(later);
-    if (isOnlyLoad) {
-      sinceReset = later;
-      sinceResetIsBaseline = true;
-    }
-    if (increase.isZero()) {
-      spare = increase;
-      return false;
-    }
-    if (!isOnlyLoad) {
-      total.add(increase);
-    }
-    if (unwritten == null) {
-      unwritten = increase;
-    } else {
-      unwritten.add(increase);
-      spare = increase;
-    }
-    return true;
+  /** Takes the increase over. The counts are added last, so a full heap cannot add them twice. */
+  void add(Counts increase) {
+    FlagHits.add(flagHits, increase);
+    unwritten = sum(unwritten, increase);
   }
 
-  private Counts ownSinceReset() {
-    if (sinceReset == null || sinceResetIsBaseline) {
-      sinceReset = copyOfSinceReset();
-      sinceResetIsBaseline = false;
+  private static Counts sum(@Nullable Counts sum, Counts more) {
+    if (sum == null) {
+      return more;
     }
-    return sinceReset;
-  }
-
-  private Counts copyOfSinceReset() {
-    return sinceReset == null ? code.noCounts() : sinceReset.copy();
-  }
-
-  @Nullable Counts takeSpare() {
-    Counts taken = spare;
-    spare = null;
-    return taken;
+    sum.add(more);
+    return sum;
   }
 
   void setInFlight(boolean inFlight) {
@@ -106,16 +64,22 @@ public final class Ledger {
   }
 
   void reset() {
-    sinceReset = null;
+    written = null;
     unwritten = null;
     flagHits.clear();
   }
 
   Tally snapshot() {
-    Counts counts = copyOfSinceReset();
-    FlagHits.applyTo(counts, flagHits);
+    Counts all = written == null ? code.noCounts() : written.copy();
+    if (unwritten != null) {
+      all.add(unwritten);
+    }
     return new Tally(
-        code, counts, List.copyOf(devices), inFlight, FlagHits.minus(flagHits, Map.of()));
+        code,
+        code.withoutSlots(all),
+        List.copyOf(devices),
+        inFlight,
+        FlagHits.minus(flagHits, Map.of()));
   }
 
   /**
@@ -132,11 +96,12 @@ public final class Ledger {
 
   /** To be called once the file with {@link #unwritten()} has its final name. */
   public void markWritten() {
-    if (unwritten != null) {
-      spare = unwritten;
-    }
+    Counts justWritten = unwritten;
     unwritten = null;
     fileIsDue = true;
+    if (justWritten != null) {
+      written = sum(written, justWritten);
+    }
   }
 
   /** To be called once its side files are written too. Until then, each dump tries again. */

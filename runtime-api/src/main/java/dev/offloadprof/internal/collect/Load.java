@@ -141,8 +141,8 @@ public final class Load {
     return counters.hasFlags();
   }
 
-  DeviceCounters.Reading read(@Nullable Counts spare) throws GpuException {
-    return using(memory -> counters.read(memory, spare));
+  DeviceCounters.Reading read() throws GpuException {
+    return using(counters::read);
   }
 
   long readTotal() throws GpuException {

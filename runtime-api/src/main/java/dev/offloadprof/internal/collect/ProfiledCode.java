@@ -4,6 +4,7 @@ import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.InstrumentedFunction;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.RawFunction;
@@ -22,24 +23,23 @@ public final class ProfiledCode {
   private final Map<Long, String> names;
   private final long fingerprint;
   private final byte[] binaryId;
-  private final boolean lastSlotCounts;
+  private final SlotPolicy slotPolicy;
 
   /**
    * Reads a bare code object in place, so that no bundle around it is kept.
    *
-   * @param lastSlotCounts false if a slotted layout uses its last slot for overflow
    * @return empty if it is not instrumented
    */
-  public static Optional<ProfiledCode> of(byte[] bytes, boolean lastSlotCounts) throws IOException {
+  public static Optional<ProfiledCode> of(byte[] bytes, SlotPolicy slotPolicy) throws IOException {
     CodeObject object = Image.parse(bytes).codeObjects().getFirst();
     Optional<Instrumentation> found = object.instrumentation();
     return found.isEmpty() || found.get().functions().isEmpty()
         ? Optional.empty()
-        : Optional.of(new ProfiledCode(bytes, object, found.get(), lastSlotCounts));
+        : Optional.of(new ProfiledCode(bytes, object, found.get(), slotPolicy));
   }
 
   private ProfiledCode(
-      byte[] bytes, CodeObject object, Instrumentation instrumentation, boolean lastSlotCounts)
+      byte[] bytes, CodeObject object, Instrumentation instrumentation, SlotPolicy slotPolicy)
       throws ProfileFormatException {
     this.bytes = bytes;
     this.object = object;
@@ -49,7 +49,7 @@ public final class ProfiledCode {
     this.fingerprint = CodeObject.fingerprint(bytes);
     byte[] buildId = object.buildId();
     this.binaryId = buildId.length > 0 ? buildId : HexFormat.of().parseHex(id());
-    this.lastSlotCounts = lastSlotCounts;
+    this.slotPolicy = slotPolicy;
   }
 
   public CodeObject object() {
@@ -88,31 +88,37 @@ public final class ProfiledCode {
     return binaryId;
   }
 
-  public boolean lastSlotCounts() {
-    return lastSlotCounts;
-  }
-
   /** Whether a counter says only that its code ran. */
   public boolean countersAreFlags() {
     return instrumentation.counterBytes() == 1;
   }
 
-  /** Zero in every slot of every counter. */
-  public Counts noCounts() {
+  /** How many cells each counter has in a ledger and in the profile. */
+  public int slots() {
+    return slotPolicy == SlotPolicy.KEEP ? instrumentation.slots() : 1;
+  }
+
+  Counts noCounts() {
     long counters = functions.stream().mapToLong(RawFunction::counterCount).sum();
     long bitmap = functions.stream().mapToLong(RawFunction::bitmapByteCount).sum();
     return new Counts(
-        new long[Math.toIntExact(counters * instrumentation.slots())],
-        null,
-        null,
+        new long[Math.toIntExact(counters * slots())],
         new byte[Math.toIntExact(bitmap)],
         countersAreFlags());
   }
 
-  /** The counts with one cell per counter. */
-  public Counts foldSlots(Counts counts) {
-    int slots = instrumentation.slots();
-    return slots == 1 ? counts : counts.fold(slots, lastSlotCounts ? slots : slots - 1);
+  /** Brings the cells that were read from a device to {@link #slots} for each counter. */
+  Counts asRead(Counts cells) {
+    int all = instrumentation.slots();
+    return switch (slotPolicy) {
+      case FOLD -> cells.foldSlots(all, all);
+      case FOLD_WITHOUT_LAST -> cells.foldSlots(all, all - 1);
+      case KEEP -> cells;
+    };
+  }
+
+  Counts withoutSlots(Counts counts) {
+    return counts.foldSlots(slots(), slots());
   }
 
   @Override

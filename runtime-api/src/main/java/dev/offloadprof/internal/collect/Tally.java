@@ -1,5 +1,6 @@
 package dev.offloadprof.internal.collect;
 
+import dev.offloadprof.format.Counts;
 import java.util.List;
 import java.util.Map;
 

@@ -2,8 +2,8 @@ package dev.offloadprof.internal.engine;
 
 import dev.offloadprof.DumpResult;
 import dev.offloadprof.ProfiledModule;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.internal.Threads;
-import dev.offloadprof.internal.collect.Counts;
 import dev.offloadprof.internal.collect.Tallies;
 import dev.offloadprof.internal.collect.Tally;
 import java.io.IOException;
@@ -100,7 +100,7 @@ final class Bridge {
     Counts counts = tally.counts();
     return List.of(
         tally.code().bytes(),
-        tally.code().lastSlotCounts(),
+        counts.countersAreFlags(),
         counts.counters(),
         Optional.ofNullable(counts.uniform()),
         Optional.ofNullable(counts.waves()),

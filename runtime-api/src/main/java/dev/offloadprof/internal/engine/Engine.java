@@ -17,6 +17,7 @@ import dev.offloadprof.internal.collect.Load;
 import dev.offloadprof.internal.collect.LoadRegistry;
 import dev.offloadprof.internal.collect.Losses;
 import dev.offloadprof.internal.collect.ProfiledCode;
+import dev.offloadprof.internal.collect.SlotPolicy;
 import dev.offloadprof.internal.collect.Tallies;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.GpuLibrary;
@@ -31,6 +32,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -74,7 +76,10 @@ final class Engine implements Profiler {
     this.worker =
         new Worker(work -> Bridge.ownerThread(work, this), timeout.plus(SLOWEST_DISK), log);
     this.registry = new LoadRegistry(settings.bytes(Setting.SHARD_MEMORY), log);
-    CodeCatalog catalog = new CodeCatalog(!settings.is(Setting.SLOTS, "fold-without-last"));
+    CodeCatalog catalog =
+        new CodeCatalog(
+            SlotPolicy.valueOf(
+                settings.text(Setting.SLOTS).replace('-', '_').toUpperCase(Locale.ROOT)));
     this.runStatus = new RunStatus(settings, log);
     Losses losses = new Losses(runStatus::lost);
     this.discovery = new Discovery(catalog, registry, losses, runStatus, settings, log);

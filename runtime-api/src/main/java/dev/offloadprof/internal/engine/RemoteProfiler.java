@@ -3,8 +3,9 @@ package dev.offloadprof.internal.engine;
 import dev.offloadprof.DumpResult;
 import dev.offloadprof.ProfiledModule;
 import dev.offloadprof.Status;
-import dev.offloadprof.internal.collect.Counts;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.internal.collect.ProfiledCode;
+import dev.offloadprof.internal.collect.SlotPolicy;
 import dev.offloadprof.internal.collect.Tallies;
 import dev.offloadprof.internal.collect.Tally;
 import java.io.IOException;
@@ -87,14 +88,13 @@ final class RemoteProfiler implements Profiler {
   }
 
   private Tally decode(List<?> fields) throws IOException {
-    ProfiledCode code = parse((byte[]) fields.get(0), (Boolean) fields.get(1));
+    ProfiledCode code = parse((byte[]) fields.get(0));
     Counts counts =
-        new Counts(
-            (long[]) fields.get(2),
-            ((Optional<long[]>) fields.get(3)).orElse(null),
-            ((Optional<long[]>) fields.get(4)).orElse(null),
-            (byte[]) fields.get(5),
-            code.countersAreFlags());
+        new Counts((long[]) fields.get(2), (byte[]) fields.get(5), code.countersAreFlags())
+            .withWaves(
+                ((Optional<long[]>) fields.get(3)).orElse(null),
+                ((Optional<long[]>) fields.get(4)).orElse(null),
+                code.instrumentation().waveSize());
     return new Tally(
         code,
         counts,
@@ -103,11 +103,11 @@ final class RemoteProfiler implements Profiler {
         fields.size() > 8 ? (Map<Long, int[]>) fields.get(8) : Map.of());
   }
 
-  private synchronized ProfiledCode parse(byte[] bytes, boolean lastSlotCounts) throws IOException {
+  private synchronized ProfiledCode parse(byte[] bytes) throws IOException {
     ProfiledCode code = parsed.get(bytes);
     if (code == null) {
       code =
-          ProfiledCode.of(bytes, lastSlotCounts)
+          ProfiledCode.of(bytes, SlotPolicy.FOLD)
               .orElseThrow(() -> new IOException("it finds no counters"));
       parsed.put(bytes, code);
     }

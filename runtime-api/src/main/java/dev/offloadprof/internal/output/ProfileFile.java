@@ -1,8 +1,8 @@
 package dev.offloadprof.internal.output;
 
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.internal.Log;
-import dev.offloadprof.internal.collect.Counts;
 import dev.offloadprof.internal.collect.Tally;
 import java.io.Closeable;
 import java.io.IOException;
@@ -56,7 +56,7 @@ final class ProfileFile {
       stored =
           new StoredProfile(place.claim(written), stored.code(), stored.format(), stored.sources());
       boolean isFirst = !path().equals(written);
-      Counts counts = stored.format().shape(stored.code(), increase.counts());
+      Counts counts = increase.counts();
       Optional<Tally> sum = addToProfile(counts);
       committed.run();
       written = path();

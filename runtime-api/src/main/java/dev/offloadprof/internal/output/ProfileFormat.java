@@ -1,6 +1,5 @@
 package dev.offloadprof.internal.output;
 
-import dev.offloadprof.internal.collect.Counts;
 import dev.offloadprof.internal.collect.ProfiledCode;
 import dev.offloadprof.internal.settings.Setting;
 import dev.offloadprof.internal.settings.Settings;
@@ -19,17 +18,13 @@ record ProfileFormat(int rawVersion, int slots, boolean savesCode) {
   }
 
   static ProfileFormat of(ProfiledCode code, Settings settings) {
-    int slots = settings.is(Setting.SLOTS, "keep") ? code.instrumentation().slots() : 1;
+    int slots = code.slots();
     // Slots exist in one version only.
     int version =
         slots > 1 || settings.is(Setting.RAW_VERSION, "auto")
             ? code.instrumentation().rawVersion()
             : Integer.parseInt(settings.text(Setting.RAW_VERSION));
     return new ProfileFormat(version, slots, settings.isOn(Setting.SAVE_CODE_OBJECTS));
-  }
-
-  Counts shape(ProfiledCode code, Counts counts) {
-    return slots == 1 ? code.foldSlots(counts) : counts;
   }
 
   /** Raw v10 has no place for uniform counters. */

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import dev.offloadprof.DumpResult;
+import dev.offloadprof.format.CodeProfile;
 import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.collect.Ledger;
@@ -166,17 +167,28 @@ public final class ProfileOutput {
     Files.createDirectories(folder);
     List<Path> paths = new ArrayList<>();
     for (Tally tally : tallies.all()) {
-      ProfiledCode code = tally.code();
-      Path path = folder.resolve(ProfileNaming.nameByContents(code, "profraw"));
-      StoredProfile stored =
-          new StoredProfile(
-              path, code, ProfileFormat.standard(code), SourcesAtRunTime.of(code.object()));
-      Tally folded =
-          new Tally(code, code.foldSlots(tally.counts()), tally.devices(), tally.inFlight());
-      stored.writeProfile(folded.counts());
-      stored.writeSideFiles(folded, true);
-      paths.add(path);
+      StoredProfile stored = byContents(tally.code(), folder);
+      stored.writeProfile(tally.counts());
+      stored.writeSideFiles(tally, true);
+      paths.add(stored.path());
     }
     return paths;
+  }
+
+  public static List<CodeProfile> inMemory(Tallies tallies) {
+    List<CodeProfile> profiles = new ArrayList<>();
+    for (Tally tally : tallies.all()) {
+      Tally own = new Tally(tally.code(), tally.counts().copy(), tally.devices(), tally.inFlight());
+      profiles.add(byContents(tally.code(), Path.of("")).contents(own));
+    }
+    return profiles;
+  }
+
+  private static StoredProfile byContents(ProfiledCode code, Path folder) {
+    return new StoredProfile(
+        folder.resolve(ProfileNaming.nameByContents(code, "profraw")),
+        code,
+        ProfileFormat.standard(code),
+        SourcesAtRunTime.of(code.object()));
   }
 }

@@ -2,13 +2,14 @@ package dev.offloadprof.internal.output;
 
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.format.AtomicFile;
+import dev.offloadprof.format.CodeProfile;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.RawProfile;
 import dev.offloadprof.format.RawProfileReader;
 import dev.offloadprof.format.RawProfileWriter;
 import dev.offloadprof.format.UniformCountsFile;
-import dev.offloadprof.internal.collect.Counts;
 import dev.offloadprof.internal.collect.ProfiledCode;
 import dev.offloadprof.internal.collect.Tally;
 import java.io.IOException;
@@ -42,12 +43,11 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<St
     }
     Optional<ProfileInfo> info = readInfo();
     Counts counts =
-        new Counts(
-            raw.counters(),
-            raw.uniform() != null ? raw.uniform() : readUniform(raw).orElse(null),
-            info.flatMap(found -> found.wavesFor(raw.counters())).orElse(null),
-            raw.bitmap(),
-            code.countersAreFlags());
+        new Counts(raw.counters(), raw.bitmap(), code.countersAreFlags())
+            .withWaves(
+                raw.uniform() != null ? raw.uniform() : readUniform(raw).orElse(null),
+                info.flatMap(found -> found.wavesFor(raw.counters())).orElse(null),
+                code.instrumentation().waveSize());
     return Optional.of(describe(counts, info));
   }
 
@@ -123,37 +123,46 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<St
         counts.bitmap());
   }
 
+  /** The profile and its side files, in the tally's own arrays. */
+  CodeProfile contents(Tally tally) {
+    ProfileInfo facts =
+        new ProfileInfo(
+            List.of(),
+            code.object().architecture(),
+            code.object().compilerMajorVersion(),
+            format.savesCode() ? Optional.of(codeName()) : Optional.empty(),
+            code.instrumentation().samplingBits(),
+            false,
+            false,
+            code.instrumentation().waveSize(),
+            null,
+            0,
+            sources);
+    return new CodeProfile(
+            String.valueOf(path.getFileName()), toRaw(tally.counts()), facts, code.bytes())
+        .with(tally.counts(), tally.devices(), tally.inFlight());
+  }
+
+  private String codeName() {
+    return ProfileNaming.nameByContents(code, code.object().fileExtension());
+  }
+
   /**
    * Brings the files beside the profile in line with what it now holds.
    *
    * @param checksCode whether to read a code object that is there, and not just trust its size
    */
-  @SuppressWarnings("NullAway") // It misses @Nullable on the arrays of another module's records.
   void writeSideFiles(Tally tally, boolean checksCode) throws IOException {
-    long[] uniform = tally.counts().uniform();
+    CodeProfile contents = contents(tally);
+    Optional<long[]> uniform = contents.uniformForSideFile();
     Path uniformFile = UniformCountsFile.pathFor(path);
-    if (uniform != null && format.hasUniformSideFile()) {
-      AtomicFile.write(uniformFile, channel -> UniformCountsFile.write(uniform, channel));
+    if (uniform.isPresent()) {
+      AtomicFile.write(uniformFile, channel -> UniformCountsFile.write(uniform.get(), channel));
     } else {
       Files.deleteIfExists(uniformFile);
     }
-    String codeName = ProfileNaming.nameByContents(code, code.object().fileExtension());
-    long[] waves = tally.counts().waves();
-    ProfileInfo info =
-        new ProfileInfo(
-            tally.devices(),
-            code.object().architecture(),
-            code.object().compilerMajorVersion(),
-            format.savesCode() ? Optional.of(codeName) : Optional.empty(),
-            code.instrumentation().samplingBits(),
-            tally.inFlight(),
-            uniform != null,
-            code.instrumentation().waveSize(),
-            waves,
-            waves == null ? 0 : ProfileInfo.checksum(tally.counts().counters()),
-            sources);
-    AtomicFile.write(ProfileInfo.pathFor(path), info::write);
-    Path codeFile = path.resolveSibling(codeName);
+    AtomicFile.write(ProfileInfo.pathFor(path), contents.info()::write);
+    Path codeFile = path.resolveSibling(codeName());
     if (format.savesCode() && !isSaved(codeFile, checksCode)) {
       AtomicFile.write(codeFile, channel -> Channels.newOutputStream(channel).write(code.bytes()));
     }

@@ -1,6 +1,6 @@
 package dev.offloadprof.cli;
 
-import dev.offloadprof.format.internal.shared.Counts;
+import dev.offloadprof.format.internal.Unsigned;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
 import java.io.PrintWriter;
@@ -94,7 +94,8 @@ final class ShowText {
     int width = Long.toUnsignedString(part.applyAsLong(ranked.getFirst())).length();
     for (ShownFunction function : ranked) {
       long count = part.applyAsLong(function);
-      double percent = 100 * Counts.toDouble(count) / Counts.toDouble(whole.applyAsLong(function));
+      double percent =
+          100 * Unsigned.toDouble(count) / Unsigned.toDouble(whole.applyAsLong(function));
       line(
           String.format(
               Locale.ROOT,
@@ -109,7 +110,7 @@ final class ShowText {
     long sum = 0;
     for (FunctionProfile function : profile.functions()) {
       for (long count : function.counts()) {
-        sum = Counts.add(sum, count);
+        sum = Unsigned.add(sum, count);
       }
     }
     return sum;

@@ -1,6 +1,6 @@
 package dev.offloadprof.cli;
 
-import dev.offloadprof.format.internal.shared.Counts;
+import dev.offloadprof.format.internal.Unsigned;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.Uniformity;
 import dev.offloadprof.format.merge.WaveCounts;
@@ -27,13 +27,13 @@ record ShownFunction(
     long measured = 0;
     for (int i = 0; i < function.counts().length; i++) {
       long count = function.counts()[i];
-      total = Counts.add(total, count);
+      total = Unsigned.add(total, count);
       if (waves != null) {
-        divergent = Counts.add(divergent, waves.divergent(i));
-        measured = Counts.add(measured, waves.total()[i]);
+        divergent = Unsigned.add(divergent, waves.divergent(i));
+        measured = Unsigned.add(measured, waves.total()[i]);
       } else if (function.hasUniformity()) {
         divergent =
-            Counts.add(divergent, function.uniformity(i) == Uniformity.DIVERGENT ? count : 0);
+            Unsigned.add(divergent, function.uniformity(i) == Uniformity.DIVERGENT ? count : 0);
         measured = total;
       }
     }

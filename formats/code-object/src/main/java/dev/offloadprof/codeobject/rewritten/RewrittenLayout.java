@@ -8,7 +8,7 @@ import dev.offloadprof.codeobject.internal.layout.Records;
 import dev.offloadprof.codeobject.internal.nvptx.Global;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.RawFunction;
-import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.RawLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

@@ -2,7 +2,6 @@ package dev.offloadprof.format.internal;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import dev.offloadprof.format.ProfileFormatException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
@@ -61,7 +60,7 @@ public final class AddingChannel implements WritableByteChannel {
       }
     } else {
       for (int at = 0; at < size; at += Long.BYTES) {
-        sum.putLong(at, sum.getLong(at) + part.getLong(at));
+        sum.putLong(at, Unsigned.add(sum.getLong(at), part.getLong(at)));
       }
     }
     while (sum.hasRemaining()) {
@@ -84,9 +83,9 @@ public final class AddingChannel implements WritableByteChannel {
     require(position == file.size());
   }
 
-  private static void require(boolean same) throws ProfileFormatException {
+  private static void require(boolean same) throws MalformedException {
     if (!same) {
-      throw new ProfileFormatException("it differs in more than its counts");
+      throw new MalformedException("it differs in more than its counts");
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.offloadprof.format.internal;
 
-import dev.offloadprof.format.ProfileFormatException;
-
 /**
  * The heap that reading one input may take. A few bytes of input can stand for a thousand times as
  * many in memory, and a JVM that runs out collects for seconds and may then fail in any thread. So
@@ -20,9 +18,9 @@ public final class HeapBudget {
   private long left = TOTAL_BYTES;
 
   /** The count must not be negative. */
-  public void spend(long count, int bytesEach, String what) throws ProfileFormatException {
+  public void spend(long count, int bytesEach, String what) throws MalformedException {
     if (count > left / bytesEach) {
-      throw new ProfileFormatException(
+      throw new MalformedException(
           "reading %s would take over %d MiB, the limit that the Java heap sets; raise -Xmx"
               .formatted(what, TOTAL_BYTES >> 20));
     }

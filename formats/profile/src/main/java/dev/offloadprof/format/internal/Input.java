@@ -2,7 +2,6 @@ package dev.offloadprof.format.internal;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import dev.offloadprof.format.ProfileFormatException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -61,7 +60,7 @@ public final class Input {
     try (InputStream stream = Files.newInputStream(pipe)) {
       byte[] bytes = stream.readNBytes(MAX_COPIED_BYTES);
       if (stream.read() >= 0) {
-        throw new ProfileFormatException("too long to read from a pipe; save it as a file");
+        throw new MalformedException("too long to read from a pipe; save it as a file");
       }
       return ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
     }
@@ -85,30 +84,30 @@ public final class Input {
     return bytes.remaining();
   }
 
-  public void seek(long position, String what) throws ProfileFormatException {
+  public void seek(long position, String what) throws MalformedException {
     if (position < 0 || position > bytes.limit()) {
       throw truncated(what);
     }
     bytes.position((int) position);
   }
 
-  public int u8(String what) throws ProfileFormatException {
+  public int u8(String what) throws MalformedException {
     return Byte.toUnsignedInt(bytes.get(skip(1, 1, what)));
   }
 
-  public int u16(String what) throws ProfileFormatException {
+  public int u16(String what) throws MalformedException {
     return bytes.getChar(skip(1, Character.BYTES, what));
   }
 
-  public long u32(String what) throws ProfileFormatException {
+  public long u32(String what) throws MalformedException {
     return Integer.toUnsignedLong(bytes.getInt(skip(1, Integer.BYTES, what)));
   }
 
-  public long u64(String what) throws ProfileFormatException {
+  public long u64(String what) throws MalformedException {
     return bytes.getLong(skip(1, Long.BYTES, what));
   }
 
-  public long leb128(String what) throws ProfileFormatException {
+  public long leb128(String what) throws MalformedException {
     long value = 0;
     for (int shift = 0; shift < Long.SIZE; shift += 7) {
       int next = u8(what);
@@ -117,10 +116,10 @@ public final class Input {
         return value;
       }
     }
-    throw new ProfileFormatException("damaged: an overlong number in " + what);
+    throw new MalformedException("damaged: an overlong number in " + what);
   }
 
-  public byte[] bytes(long count, String what) throws ProfileFormatException {
+  public byte[] bytes(long count, String what) throws MalformedException {
     int start = skip(count, 1, what);
     spendOnArray(count, what);
     byte[] values = new byte[(int) count];
@@ -128,7 +127,7 @@ public final class Input {
     return values;
   }
 
-  public long[] longs(long count, String what) throws ProfileFormatException {
+  public long[] longs(long count, String what) throws MalformedException {
     ByteBuffer part = slice(count, Long.BYTES, what);
     spendOnArray(part.limit(), what);
     long[] values = new long[(int) count];
@@ -137,17 +136,17 @@ public final class Input {
   }
 
   /** Twice, since most arrays are copied once more: into a string, a sum or a summary. */
-  private void spendOnArray(long size, String what) throws ProfileFormatException {
+  private void spendOnArray(long size, String what) throws MalformedException {
     heap.spend(ARRAY_BYTES + size, 2, what);
   }
 
   /** A view of the next {@code count} items. */
-  public ByteBuffer slice(long count, int itemSize, String what) throws ProfileFormatException {
+  public ByteBuffer slice(long count, int itemSize, String what) throws MalformedException {
     return bytes.slice(skip(count, itemSize, what), (int) count * itemSize).order(LITTLE_ENDIAN);
   }
 
   /** Steps over {@code count} items, and returns where they start. */
-  public int skip(long count, int itemSize, String what) throws ProfileFormatException {
+  public int skip(long count, int itemSize, String what) throws MalformedException {
     if (count < 0 || count > Integer.MAX_VALUE || count * itemSize > bytes.remaining()) {
       throw truncated(what);
     }
@@ -157,7 +156,7 @@ public final class Input {
   }
 
   /** Steps over the padding that follows a part of {@code size} bytes. */
-  public void skipPadding(long size, String what) throws ProfileFormatException {
+  public void skipPadding(long size, String what) throws MalformedException {
     skip(Output.padding(size), 1, what);
   }
 
@@ -169,7 +168,7 @@ public final class Input {
     return bytes.hasRemaining();
   }
 
-  private static ProfileFormatException truncated(String what) {
-    return new ProfileFormatException("truncated or damaged: the data ends inside " + what);
+  private static MalformedException truncated(String what) {
+    return new MalformedException("truncated or damaged: the data ends inside " + what);
   }
 }

@@ -1,6 +1,5 @@
 package dev.offloadprof.format.internal;
 
-import dev.offloadprof.format.ProfileFormatException;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -38,14 +37,14 @@ public final class NamesSection {
 
   /** The names by their name refs, in the order of the section. */
   public static Map<Long, String> decode(byte[] section, Charset charset, HeapBudget heap)
-      throws ProfileFormatException {
+      throws MalformedException {
     return decode(section, charset, heap, new HashSet<>());
   }
 
   /** The same, and adds to {@code repeated} the name refs that several translation units have. */
   public static Map<Long, String> decode(
       byte[] section, Charset charset, HeapBudget heap, Set<Long> repeated)
-      throws ProfileFormatException {
+      throws MalformedException {
     heap.spend(expandedSize(section), HEAP_PER_BYTE, WHAT);
     Map<Long, String> names = new LinkedHashMap<>();
     // The linker may pad between chunks.
@@ -101,7 +100,7 @@ public final class NamesSection {
   }
 
   /** From the chunks' headers, so that nothing is inflated for a section that is refused. */
-  private static long expandedSize(byte[] section) throws ProfileFormatException {
+  private static long expandedSize(byte[] section) throws MalformedException {
     long allowed =
         Math.clamp(
             (long) section.length * MAX_COMPRESSION,
@@ -126,7 +125,7 @@ public final class NamesSection {
     return count;
   }
 
-  private static byte[] inflate(ByteBuffer compressed, int size) throws ProfileFormatException {
+  private static byte[] inflate(ByteBuffer compressed, int size) throws MalformedException {
     if (size > (long) compressed.remaining() * MAX_ZLIB_RATIO) {
       throw wrongSize();
     }
@@ -140,11 +139,11 @@ public final class NamesSection {
       }
       return chunk;
     } catch (DataFormatException e) {
-      throw new ProfileFormatException("damaged: the names cannot be decompressed", e);
+      throw new MalformedException("damaged: the names cannot be decompressed", e);
     }
   }
 
-  private static ProfileFormatException wrongSize() {
-    return new ProfileFormatException("damaged: the names do not have their stated size");
+  private static MalformedException wrongSize() {
+    return new MalformedException("damaged: the names do not have their stated size");
   }
 }

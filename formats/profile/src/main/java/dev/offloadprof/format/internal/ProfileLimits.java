@@ -1,7 +1,5 @@
 package dev.offloadprof.format.internal;
 
-import dev.offloadprof.format.ProfileFormatException;
-
 /** The largest profiles that the readers accept. {@link HeapBudget} may refuse smaller ones. */
 public final class ProfileLimits {
   /** One file, and so each of its sections. */
@@ -16,18 +14,18 @@ public final class ProfileLimits {
   public static final int MAX_LINE_BYTES = 16 << 20;
 
   /** An {@code .info} file. */
-  static final int MAX_SIDE_FILE_BYTES = 1 << 27;
+  public static final int MAX_SIDE_FILE_BYTES = 1 << 27;
 
   private ProfileLimits() {}
 
-  public static void checkFunctions(long count) throws ProfileFormatException {
+  public static void checkFunctions(long count) throws MalformedException {
     check(count, MAX_FUNCTIONS, "functions");
   }
 
   /** Refuses an unsigned count of things that is over its limit. */
-  static void check(long count, long limit, String things) throws ProfileFormatException {
+  public static void check(long count, long limit, String things) throws MalformedException {
     if (Long.compareUnsigned(count, limit) > 0) {
-      throw new ProfileFormatException(
+      throw new MalformedException(
           "%s %s exceed the limit of %d; the file is damaged or must be split"
               .formatted(Long.toUnsignedString(count), things, limit));
     }

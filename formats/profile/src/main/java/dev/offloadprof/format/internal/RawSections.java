@@ -1,9 +1,6 @@
 package dev.offloadprof.format.internal;
 
-import dev.offloadprof.format.ProfileFlags;
-import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.internal.shared.RawLayout;
-import dev.offloadprof.format.internal.shared.RawLayout.Header;
+import dev.offloadprof.format.internal.RawLayout.Header;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,17 +42,17 @@ public record RawSections(
   }
 
   /** Reads up to the value data. */
-  public static RawSections read(Input in) throws ProfileFormatException {
+  public static RawSections read(Input in) throws MalformedException {
     int start = in.position();
     long magic = in.u64("the header");
     if (magic != RawLayout.MAGIC) {
-      throw new ProfileFormatException(
+      throw new MalformedException(
           isRaw(magic)
               ? "a raw profile of a 32-bit or big-endian program; merge it with llvm-profdata first"
               : start == 0 ? "not a raw profile" : "damaged: foreign data at byte " + start);
     }
     long versionWord = in.u64("the header");
-    long flags = versionWord & ProfileFlags.MASK;
+    long flags = versionWord & RawLayout.FLAGS;
     RawLayout layout =
         RawLayout.ofVersion(versionWord ^ flags).orElseThrow(() -> unknown(versionWord ^ flags));
     in.seek(start, "the header");
@@ -69,8 +66,7 @@ public record RawSections(
     ByteBuffer records = in.slice(functions, layout.recordSize(), "the function records");
     in.skip(word(header, Header.PADDING_BEFORE_COUNTERS), 1, "the counters");
     ByteBuffer counters =
-        in.slice(
-            word(header, Header.COUNTER_COUNT), ProfileFlags.counterBytes(flags), "the counters");
+        in.slice(word(header, Header.COUNTER_COUNT), RawLayout.counterBytes(flags), "the counters");
     in.skip(word(header, Header.PADDING_AFTER_COUNTERS), 1, "the counters");
     ByteBuffer bitmap = in.slice(word(header, Header.BITMAP_SIZE), 1, "the bitmap");
     in.skip(word(header, Header.PADDING_AFTER_BITMAP), 1, "the bitmap");
@@ -101,13 +97,13 @@ public record RawSections(
   }
 
   /** Splits a binary ids section, which raw and indexed profiles share. */
-  public static List<byte[]> splitBinaryIds(Input in) throws ProfileFormatException {
+  public static List<byte[]> splitBinaryIds(Input in) throws MalformedException {
     List<byte[]> ids = new ArrayList<>();
     while (in.remaining() > 0) {
       byte[] id = in.bytes(in.u64("a binary id"), "a binary id");
       in.skipPadding(id.length, "a binary id");
       if (id.length == 0) {
-        throw new ProfileFormatException("damaged: an empty binary id");
+        throw new MalformedException("damaged: an empty binary id");
       }
       ids.add(id);
     }
@@ -141,8 +137,8 @@ public record RawSections(
     return header.getOrDefault(word, 0L);
   }
 
-  private static ProfileFormatException unknown(long version) {
-    return new ProfileFormatException(
+  private static MalformedException unknown(long version) {
+    return new MalformedException(
         "raw profile version %d is not supported, only 10 and 11; merge it with the llvm-profdata"
                 .formatted(version)
             + " of its own compiler first");

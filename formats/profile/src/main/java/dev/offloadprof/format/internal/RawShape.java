@@ -1,62 +1,53 @@
 package dev.offloadprof.format.internal;
 
-import dev.offloadprof.format.ProfileFlags;
-import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.RawFunction;
-import dev.offloadprof.format.internal.shared.RawLayout;
-import dev.offloadprof.format.internal.shared.RawLayout.Field;
+import dev.offloadprof.format.internal.RawLayout.Field;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The decoded and checked records of a raw profile: which functions it has, and where their
- * counters lie. All profiles of one program have the same shape.
+ * Where the counters of a raw profile lie, by its checked records. All profiles of one program have
+ * the same shape.
  */
 public final class RawShape {
   private static final int HEAP_PER_RECORD = 64;
 
-  private final List<RawFunction> functions = new ArrayList<>();
   private final int slots;
   private final Runs counters;
   private final Runs uniform;
   private final Runs bitmap;
 
-  public RawShape(RawSections raw, HeapBudget heap) throws ProfileFormatException {
+  public RawShape(RawSections raw, HeapBudget heap) throws MalformedException {
     heap.spend(raw.functionCount(), HEAP_PER_RECORD, "the function records");
     RawLayout layout = raw.layout();
     ByteBuffer records = raw.records();
-    counters = new Runs("counters", raw.counters(), ProfileFlags.counterBytes(raw.flags()));
+    counters = new Runs("counters", raw.counters(), RawLayout.counterBytes(raw.flags()));
     uniform = new Runs("uniform counters", raw.uniform(), Long.BYTES);
     bitmap = new Runs("bitmap", raw.bitmap(), 1);
     slots = records.limit() == 0 ? 1 : (int) layout.get(records, 0, Field.SLOTS_MINUS_ONE) + 1;
     for (int at = 0; at < records.limit(); at += layout.recordSize()) {
-      RawFunction function = layout.function(records, at);
+      layout.checkRecord(records, at);
+      long counterCount = layout.get(records, at, Field.COUNTER_COUNT);
       if (layout.get(records, at, Field.SLOTS_MINUS_ONE) + 1 != slots) {
-        throw new ProfileFormatException("damaged: its functions differ in their number of slots");
+        throw new MalformedException("damaged: its functions differ in their number of slots");
       }
-      functions.add(function);
+
       // A pointer is relative to its own record, and a delta to the first record.
       counters.add(
           layout.get(records, at, Field.COUNTER_POINTER) + at - raw.countersDelta(),
-          (long) function.counterCount() * slots);
+          counterCount * slots);
       bitmap.add(
           layout.get(records, at, Field.BITMAP_POINTER) + at - raw.bitmapDelta(),
-          function.bitmapByteCount());
+          layout.get(records, at, Field.BITMAP_BYTE_COUNT));
       if (raw.uniform().limit() > 0) {
         uniform.add(
-            layout.get(records, at, Field.UNIFORM_POINTER) + at - raw.uniformDelta(),
-            function.counterCount());
+            layout.get(records, at, Field.UNIFORM_POINTER) + at - raw.uniformDelta(), counterCount);
       }
     }
     // Each reader makes one array for each of these.
     heap.spend((long) counters.total + uniform.total, Long.BYTES, "the counters");
     heap.spend(bitmap.total, 1, "the bitmap");
-  }
-
-  public List<RawFunction> functions() {
-    return functions;
   }
 
   public int slots() {
@@ -119,16 +110,16 @@ public final class RawShape {
       capacity = section.limit() / itemSize;
     }
 
-    void add(long byteOffset, long length) throws ProfileFormatException {
+    void add(long byteOffset, long length) throws MalformedException {
       if (length == 0) {
         return;
       }
       long start = byteOffset / itemSize;
       if (byteOffset < 0 || byteOffset % itemSize != 0 || start > capacity - length) {
-        throw new ProfileFormatException("damaged: a function record points outside the " + what);
+        throw new MalformedException("damaged: a function record points outside the " + what);
       }
       if (total + length > Math.min((long) capacity * MAX_SHARING, Integer.MAX_VALUE / 2)) {
-        throw new ProfileFormatException("damaged: too many functions share the same " + what);
+        throw new MalformedException("damaged: too many functions share the same " + what);
       }
       if (runs.isEmpty() || runs.getLast().start + runs.getLast().length != start) {
         runs.add(new Run((int) start));

@@ -3,7 +3,8 @@ package dev.offloadprof.format.merge;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offloadprof.format.internal.shared.Counts;
+import dev.offloadprof.format.Counts;
+import dev.offloadprof.format.internal.Unsigned;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,7 @@ public final class FunctionProfile {
 
   private final long nameRef;
   private final long hash;
-  private final long[] counts;
-  byte[] bitmap = NO_BYTES;
-  @Nullable WaveCounts waveCounts;
+  private final Counts sum;
   @Nullable ValueProfile values;
 
   /** From inputs that give a verdict for each counter but no uniform counts; 1 is uniform. */
@@ -29,17 +28,15 @@ public final class FunctionProfile {
   /** The position of the first input that holds it. */
   int firstInput;
 
-  FunctionProfile(String symbol, long nameRef, long hash, long[] counts) {
+  FunctionProfile(String symbol, long nameRef, long hash, Counts sum) {
     this.symbol = symbol;
     this.nameRef = nameRef;
     this.hash = hash;
-    this.counts = counts;
+    this.sum = sum;
   }
 
   FunctionProfile copy() {
-    FunctionProfile copy = new FunctionProfile(symbol, nameRef, hash, counts.clone());
-    copy.bitmap = bitmap.clone();
-    copy.waveCounts = waveCounts == null ? null : waveCounts.copy();
+    FunctionProfile copy = new FunctionProfile(symbol, nameRef, hash, sum.copy());
     copy.verdicts = verdicts.clone();
     copy.firstInput = firstInput;
     copy.values = values == null ? null : values.copy();
@@ -61,22 +58,22 @@ public final class FunctionProfile {
 
   /** Unsigned, and never empty. With byte coverage, the number of inputs that covered each. */
   public long[] counts() {
-    return counts;
+    return sum.counters();
   }
 
   /** The MC/DC test vectors that were seen. */
   public byte[] bitmap() {
-    return bitmap;
+    return sum.bitmap();
   }
 
   /** Empty if no raw input measured uniformity. */
   public Optional<WaveCounts> waveCounts() {
-    return Optional.ofNullable(waveCounts);
+    return sum.measured().map(WaveCounts::of);
   }
 
   /** Whether any input says something about {@link #uniformity}. */
   public boolean hasUniformity() {
-    return waveCounts != null || verdicts.length > 0;
+    return sum.measured().isPresent() || verdicts.length > 0;
   }
 
   /** Raw inputs are summed and then classified; each indexed input must agree with them. */
@@ -85,7 +82,7 @@ public final class FunctionProfile {
       return Uniformity.NOT_MEASURED;
     }
     boolean uniform =
-        (waveCounts == null || waveCounts.isUniform(counter))
+        waveCounts().map(waves -> waves.isUniform(counter)).orElse(true)
             && (verdicts.length == 0 || isMarkedUniform(verdicts, counter));
     return uniform ? Uniformity.UNIFORM : Uniformity.DIVERGENT;
   }
@@ -95,8 +92,8 @@ public final class FunctionProfile {
     if (!hasUniformity()) {
       return NO_BYTES;
     }
-    byte[] bits = allUniform(counts.length);
-    for (int i = 0; i < counts.length; i++) {
+    byte[] bits = allUniform(counts().length);
+    for (int i = 0; i < counts().length; i++) {
       if (uniformity(i) == Uniformity.DIVERGENT) {
         markDivergent(bits, i);
       }
@@ -120,7 +117,7 @@ public final class FunctionProfile {
 
   /** Whether llvm-profdata marked it hot or warm from a sample profile, in place of counts. */
   boolean isPseudo() {
-    return Long.compareUnsigned(counts[0], Counts.MAX) > 0;
+    return Long.compareUnsigned(counts()[0], Unsigned.MAX) > 0;
   }
 
   boolean isContextSensitive() {
@@ -128,8 +125,8 @@ public final class FunctionProfile {
   }
 
   boolean isSaturated() {
-    for (long count : counts) {
-      if (count == Counts.MAX) {
+    for (long count : counts()) {
+      if (count == Unsigned.MAX) {
         return true;
       }
     }
@@ -137,18 +134,13 @@ public final class FunctionProfile {
   }
 
   boolean isAllZero() {
-    for (byte bits : bitmap) {
-      if (bits != 0) {
-        return false;
-      }
-    }
-    return Arrays.stream(counts).allMatch(count -> count == 0);
+    return !sum.hasCounted() && !sum.hasFlagSet();
   }
 
-  /** Applies an input's weight. Indexed and text inputs, the only callers, have no wave counts. */
+  /** Applies an input's weight. */
   void scale(long weight) {
     if (!isPseudo()) {
-      Counts.scale(counts, weight);
+      sum.multiply(weight);
     }
     if (values != null) {
       values.scale(weight);
@@ -162,33 +154,22 @@ public final class FunctionProfile {
   boolean absorb(FunctionProfile other) {
     firstInput = Math.min(firstInput, other.firstInput);
     if (isPseudo()) {
-      counts[0] = Counts.max(counts[0], other.counts[0]);
+      counts()[0] = Unsigned.max(counts()[0], other.counts()[0]);
       return true;
     }
-    Counts.addTo(counts, other.counts, 1);
-    if (other.waveCounts != null) {
-      waveCounts = waveCounts == null ? other.waveCounts : waveCounts.absorb(other.waveCounts);
-    }
+    boolean bitmapFitted =
+        bitmap().length == other.bitmap().length
+            || bitmap().length == 0
+            || other.bitmap().length == 0;
+    sum.add(other.sum);
     if (verdicts.length == 0) {
       verdicts = other.verdicts;
     }
     for (int i = 0; i < other.verdicts.length; i++) {
       verdicts[i] &= other.verdicts[i];
     }
-    boolean bitmapFitted = absorbBitmap(other.bitmap);
-    return absorbValues(other.values) && bitmapFitted;
-  }
 
-  private boolean absorbBitmap(byte[] other) {
-    if (other.length != bitmap.length) {
-      boolean fitted = other.length == 0 || bitmap.length == 0;
-      bitmap = other.length > bitmap.length ? other : bitmap;
-      return fitted;
-    }
-    for (int i = 0; i < bitmap.length; i++) {
-      bitmap[i] |= other[i];
-    }
-    return true;
+    return absorbValues(other.values) && bitmapFitted;
   }
 
   private boolean absorbValues(@Nullable ValueProfile other) {

@@ -2,11 +2,12 @@ package dev.offloadprof.format.merge;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFlags;
-import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.internal.HeapBudget;
 import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.NamesSection;
 import dev.offloadprof.format.internal.ProfileLimits;
 import dev.offloadprof.format.internal.RawSections;
@@ -25,18 +26,18 @@ final class IndexedProfileReader {
   private final long flags;
   private final List<FunctionProfile> functions = new ArrayList<>();
 
-  IndexedProfileReader(ByteBuffer bytes) throws ProfileFormatException {
+  IndexedProfileReader(ByteBuffer bytes) throws MalformedException {
     this(new Input(bytes));
   }
 
-  private IndexedProfileReader(Input in) throws ProfileFormatException {
+  private IndexedProfileReader(Input in) throws MalformedException {
     this.in = in;
     in.skip(1, Long.BYTES, HEADER);
     long versionWord = in.u64(HEADER);
     flags = versionWord & ProfileFlags.MASK;
     version = (int) versionWord;
     if (!IndexedProfileWriter.supports(version)) {
-      throw new ProfileFormatException(
+      throw new MalformedException(
           "indexed profile version "
               + Integer.toUnsignedString(version)
               + " is not supported, only 12 to 14; convert it with llvm-profdata merge --text");
@@ -49,7 +50,7 @@ final class IndexedProfileReader {
   }
 
   /** The parts that follow the sum or, if there are none, the sum. */
-  List<ProfilePart> read() throws ProfileFormatException {
+  List<ProfilePart> read() throws MalformedException {
     ProfilePart sum = readOne();
     if (!in.skipZeros()
         || in.remaining() < Long.BYTES
@@ -61,17 +62,17 @@ final class IndexedProfileReader {
       IndexedProfileReader part =
           new IndexedProfileReader(in.over(in.slice(in.u64(PART), 1, PART)));
       if (part.flags != flags) {
-        throw new ProfileFormatException("damaged: " + PART + " is of another kind");
+        throw new MalformedException("damaged: " + PART + " is of another kind");
       }
       parts.add(part.readOne());
     }
     return parts.isEmpty() ? List.of(sum) : parts;
   }
 
-  private ProfilePart readOne() throws ProfileFormatException {
+  private ProfilePart readOne() throws MalformedException {
     in.skip(1, Long.BYTES, HEADER);
     if (in.u64(HEADER) != IndexedProfileWriter.MD5) {
-      throw new ProfileFormatException("damaged: its names are not keyed by MD5");
+      throw new MalformedException("damaged: its names are not keyed by MD5");
     }
     long table = in.u64(HEADER);
     in.skip(1, Long.BYTES, HEADER); // MemProf
@@ -94,19 +95,19 @@ final class IndexedProfileReader {
       }
     }
     if (nameCount != 0 || buckets.remaining() >= Long.BYTES) {
-      throw new ProfileFormatException("damaged: its hash table and its records disagree");
+      throw new MalformedException("damaged: its hash table and its records disagree");
     }
     return new ProfilePart(flags, functions, symbols);
   }
 
-  private void skipSummary() throws ProfileFormatException {
+  private void skipSummary() throws MalformedException {
     long fields = in.u64("the summary");
     long cutoffs = in.u64("the summary");
     in.skip(fields, Long.BYTES, "the summary");
     in.skip(cutoffs, 3 * Long.BYTES, "the summary");
   }
 
-  private Symbols readSymbols(long binaryIds, long vtableNames) throws ProfileFormatException {
+  private Symbols readSymbols(long binaryIds, long vtableNames) throws MalformedException {
     Symbols symbols = new Symbols();
     in.seek(binaryIds, "the binary ids");
     symbols.binaryIds.addAll(
@@ -118,13 +119,13 @@ final class IndexedProfileReader {
     return symbols;
   }
 
-  private void readName(Input bucket) throws ProfileFormatException {
+  private void readName(Input bucket) throws MalformedException {
     long nameRef = bucket.u64(RECORD);
     long nameSize = bucket.u64(RECORD);
     long dataSize = bucket.u64(RECORD);
     byte[] name = bucket.bytes(nameSize, RECORD);
     if (name.length == 0 || ProfileNames.nameRef(name) != nameRef) {
-      throw new ProfileFormatException("damaged: a function's name does not match its key");
+      throw new MalformedException("damaged: a function's name does not match its key");
     }
     String symbol = new String(name, ISO_8859_1);
     for (Input data = bucket.over(bucket.slice(dataSize, 1, RECORD)); data.remaining() > 0; ) {
@@ -136,25 +137,20 @@ final class IndexedProfileReader {
   }
 
   private FunctionProfile readFunction(String symbol, long nameRef, Input data)
-      throws ProfileFormatException {
+      throws MalformedException {
     long hash = data.u64(RECORD);
     long[] counts = data.longs(data.u64(RECORD), RECORD);
     if (counts.length == 0) {
-      throw new ProfileFormatException("damaged: a function has no counters");
+      throw new MalformedException("damaged: a function has no counters");
     }
-    FunctionProfile function = new FunctionProfile(symbol, nameRef, hash, counts);
-    if (version >= IndexedProfileWriter.FIRST_WITH_UNIFORMITY) {
-      function.bitmap = packedBytes(data);
+    boolean isPacked = version >= IndexedProfileWriter.FIRST_WITH_UNIFORMITY;
+    byte[] bitmap = isPacked ? packedBytes(data) : bytesInWords(data);
+    FunctionProfile function =
+        new FunctionProfile(symbol, nameRef, hash, new Counts(counts, bitmap, false));
+    if (isPacked) {
       function.verdicts = packedBytes(data);
-      if (function.verdicts.length > 0
-          && function.verdicts.length != Math.ceilDiv(counts.length, 8)) {
-        throw new ProfileFormatException("damaged: uniformity bits do not match their counters");
-      }
-    } else {
-      long[] words = data.longs(data.u64(RECORD), RECORD);
-      function.bitmap = new byte[words.length];
-      for (int i = 0; i < words.length; i++) {
-        function.bitmap[i] = (byte) words[i];
+      if (function.verdicts.length > 0 && function.verdicts.length != (counts.length + 7) / 8) {
+        throw new MalformedException("damaged: uniformity bits do not match their counters");
       }
     }
     if (!ValueProfile.skipEmpty(data)) {
@@ -164,9 +160,18 @@ final class IndexedProfileReader {
     return function;
   }
 
-  private static byte[] packedBytes(Input data) throws ProfileFormatException {
+  private static byte[] packedBytes(Input data) throws MalformedException {
     byte[] bytes = data.bytes(data.u64(RECORD), RECORD);
     data.skipPadding(bytes.length, RECORD);
+    return bytes;
+  }
+
+  private static byte[] bytesInWords(Input data) throws MalformedException {
+    long[] words = data.longs(data.u64(RECORD), RECORD);
+    byte[] bytes = new byte[words.length];
+    for (int i = 0; i < words.length; i++) {
+      bytes[i] = (byte) words[i];
+    }
     return bytes;
   }
 }

@@ -174,10 +174,10 @@ public final class IndexedProfileWriter {
       int counters = function.counts().length;
       size += (3L + counters) * Long.BYTES + values(function).binarySize();
       if (version >= FIRST_WITH_UNIFORMITY) {
-        size += Output.padded(function.bitmap.length) + Long.BYTES;
+        size += Output.padded(function.bitmap().length) + Long.BYTES;
         size += function.hasUniformity() ? Output.padded(Math.ceilDiv(counters, 8)) : 0;
       } else {
-        size += (long) function.bitmap.length * Long.BYTES;
+        size += (long) function.bitmap().length * Long.BYTES;
       }
     }
     return size;
@@ -188,11 +188,11 @@ public final class IndexedProfileWriter {
     out.u64(function.counts().length);
     out.longs(function.counts());
     if (version >= FIRST_WITH_UNIFORMITY) {
-      writePacked(function.bitmap);
+      writePacked(function.bitmap());
       writePacked(function.uniformityBits());
     } else {
-      out.u64(function.bitmap.length);
-      for (byte bits : function.bitmap) {
+      out.u64(function.bitmap().length);
+      for (byte bits : function.bitmap()) {
         out.u64(Byte.toUnsignedLong(bits));
       }
     }

@@ -1,12 +1,11 @@
 package dev.offloadprof.format.merge;
 
-import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.internal.Input;
-import dev.offloadprof.format.internal.ProfileInfoText;
+import dev.offloadprof.format.internal.MalformedException;
+import dev.offloadprof.format.internal.RawLayout;
 import dev.offloadprof.format.internal.RawSections;
 import dev.offloadprof.format.internal.shared.FileErrors;
-import dev.offloadprof.format.internal.shared.RawLayout;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -56,11 +55,11 @@ final class InputReader {
     } else if (magic == MEMPROF_MAGIC) {
       throw ProfilePart.cannotCarry("a memory profile (MemProf)");
     } else if ((int) magic == ELF_MAGIC) {
-      throw new ProfileFormatException(
+      throw new MalformedException(
           TextProfileReader.FOREIGN
               + ", but an ELF file. A report takes code objects with --object.");
     } else if (isSideFile(input.path().toString())) {
-      throw new ProfileFormatException(
+      throw new MalformedException(
           "a side file, which is read with its profile. Name only the profile, or its folder.");
     } else {
       ProfilePart text = TextProfileReader.read(bytes);
@@ -117,7 +116,7 @@ final class InputReader {
       return Optional.empty();
     }
     try {
-      return Optional.of(ProfileInfoText.read(file, withWaves));
+      return Optional.of(withWaves ? ProfileInfo.read(file) : ProfileInfo.readWithoutWaves(file));
     } catch (IOException e) {
       warnings.accept(FileErrors.describe(e) + "; the profile is read without this side file");
       return Optional.empty();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.MalformedException;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -55,8 +56,8 @@ public record ProfileInput(Path path, long weight) {
         }
       }
       return inputs;
-    } catch (ProfileFormatException e) {
-      throw e.in(list);
+    } catch (MalformedException e) {
+      throw new ProfileFormatException(list + ": " + e.getMessage(), e);
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.offloadprof.format.merge;
 
 import dev.offloadprof.format.ProfileFlags;
-import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.internal.MalformedException;
 import java.util.List;
 
 /** Records on their way into a sum: those of one indexed or text file, or of many raw ones. */
@@ -15,7 +15,7 @@ record ProfilePart(long flags, List<FunctionProfile> functions, Symbols symbols)
           | ProfileFlags.FUNCTION_ENTRY_ONLY;
 
   /** Refuses, by name, a profile that has a part which the merged profile would lack. */
-  static void checkCarried(long flags) throws ProfileFormatException {
+  static void checkCarried(long flags) throws MalformedException {
     if ((flags & ~CARRIED) == 0) {
       return;
     }
@@ -29,8 +29,8 @@ record ProfilePart(long flags, List<FunctionProfile> functions, Symbols symbols)
     throw cannotCarry("the unknown flags 0x" + Long.toHexString(flags & ~CARRIED));
   }
 
-  static ProfileFormatException cannotCarry(String part) {
-    return new ProfileFormatException(
+  static MalformedException cannotCarry(String part) {
+    return new MalformedException(
         "holds " + part + ", which offloadprof cannot carry; use llvm-profdata for this file");
   }
 }

@@ -1,6 +1,6 @@
 package dev.offloadprof.format.merge;
 
-import dev.offloadprof.format.internal.shared.Counts;
+import dev.offloadprof.format.internal.Unsigned;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -29,19 +29,19 @@ final class ProfileSummary {
     long maxOther = 0;
     for (FunctionProfile function : functions) {
       long[] counts = function.counts();
-      maxFirst = Counts.max(maxFirst, counts[0]);
+      maxFirst = Unsigned.max(maxFirst, counts[0]);
       for (int i = 0; i < counts.length; i++) {
         if (counts[i] != 0) {
           flipped[nonZero++] = counts[i] ^ Long.MIN_VALUE;
-          total = Counts.add(total, counts[i]);
-          maxOther = i == 0 ? maxOther : Counts.max(maxOther, counts[i]);
+          total = Unsigned.add(total, counts[i]);
+          maxOther = i == 0 ? maxOther : Unsigned.max(maxOther, counts[i]);
         }
       }
     }
     Arrays.sort(flipped, 0, nonZero);
     LongStream.Builder words = LongStream.builder().add(FIELDS).add(CUTOFFS.length);
     words.add(functions.size()).add(flipped.length);
-    words.add(maxFirst).add(Counts.max(maxFirst, maxOther)).add(maxOther).add(total);
+    words.add(maxFirst).add(Unsigned.max(maxFirst, maxOther)).add(maxOther).add(total);
     addCutoffs(words, flipped, nonZero, total);
     return words.build().toArray();
   }
@@ -57,7 +57,7 @@ final class ProfileSummary {
       while (next >= 0
           && (Long.compareUnsigned(sum, wanted) < 0 || (flipped[next] ^ Long.MIN_VALUE) == count)) {
         count = flipped[next--] ^ Long.MIN_VALUE;
-        sum = Counts.add(sum, count);
+        sum = Unsigned.add(sum, count);
       }
       words.add(cutoff).add(count).add(size - 1L - next);
     }

@@ -1,11 +1,11 @@
 package dev.offloadprof.format.merge;
 
-import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.MalformedException;
+import dev.offloadprof.format.internal.RawLayout;
+import dev.offloadprof.format.internal.RawLayout.Field;
 import dev.offloadprof.format.internal.RawSections;
-import dev.offloadprof.format.internal.shared.Counts;
-import dev.offloadprof.format.internal.shared.RawLayout;
-import dev.offloadprof.format.internal.shared.RawLayout.Field;
+import dev.offloadprof.format.internal.Unsigned;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +23,7 @@ final class RawAddresses implements ValueProfile.Resolver {
   private final NavigableMap<Long, Vtable> vtables = new TreeMap<>(Long::compareUnsigned);
   private boolean indexed;
 
-  RawAddresses(RawSections raw, HeapBudget heap) throws ProfileFormatException {
+  RawAddresses(RawSections raw, HeapBudget heap) throws MalformedException {
     heap.spend(
         raw.vtables().limit() / RawSections.VTABLE_RECORD_SIZE, HEAP_PER_VTABLE, "the vtables");
     this.raw = raw;
@@ -54,7 +54,7 @@ final class RawAddresses implements ValueProfile.Resolver {
       long address = layout.get(raw.records(), at, Field.FUNCTION_POINTER);
       if (address != 0) {
         // Of functions that the linker folded into one, LLVM names that with the lowest name ref.
-        functions.merge(address, layout.get(raw.records(), at, Field.NAME_REF), Counts::min);
+        functions.merge(address, layout.get(raw.records(), at, Field.NAME_REF), Unsigned::min);
       }
     }
     ByteBuffer records = raw.vtables();

@@ -1,15 +1,16 @@
 package dev.offloadprof.format.merge;
 
-import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.UniformCountsFile;
 import dev.offloadprof.format.ValueSites;
 import dev.offloadprof.format.internal.HeapBudget;
 import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.MalformedException;
+import dev.offloadprof.format.internal.RawLayout;
 import dev.offloadprof.format.internal.RawSections;
 import dev.offloadprof.format.internal.RawShape;
-import dev.offloadprof.format.internal.shared.RawLayout;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ final class RawFileAdder {
   /** A program, its sums so far, and room to read the next profile into. */
   private static final class Open {
     final RawProgram program;
-    final Map<RawSample.Measured, RawSum> sums = new HashMap<>();
+    final Map<RawGroup.Key, RawGroup> groups = new HashMap<>();
     final long[] cells;
     final long[] uniform;
 
@@ -73,18 +74,31 @@ final class RawFileAdder {
     for (Checked profile : profiles) {
       Open target = open(profile.program);
       int end = cell + target.cells.length;
-      RawSample sample =
-          sample(
-              profile,
-              target,
-              sideUniform == null ? null : Arrays.copyOfRange(sideUniform, cell, end),
-              info);
+      long[] uniform = sideUniform == null ? null : Arrays.copyOfRange(sideUniform, cell, end);
+      Counts slotted = read(profile, target, uniform, info);
+      int slots = profile.program.shape.slots();
+      // A slotted profile without uniform counters still shows which slots counted whole waves.
+      boolean guesses =
+          slots > 1
+              && slotted.uniform() == null
+              && info.map(ProfileInfo::uniformityMeasured).orElse(true);
+      byte[] verdicts = guesses ? folding.verdicts(target.cells, slots) : new byte[0];
+      Counts counts = folding.fold(slotted, slots);
+      if (input.weight() != 1) {
+        counts.multiply(input.weight());
+        Arrays.stream(profile.values).forEach(values -> values.scale(input.weight()));
+      }
+      RawGroup.Key key =
+          new RawGroup.Key(
+              counts.uniform() != null,
+              counts.waves() != null,
+              guesses,
+              counts.waveSize(),
+              KindSum.partKey(profile.raw.flags(), profile.ids));
       target
-          .sums
-          .computeIfAbsent(
-              sample.measured(KindSum.partKey(profile.raw.flags(), profile.ids)),
-              m -> new RawSum(profile.program, m, position))
-          .add(sample, profile.ids, input.weight());
+          .groups
+          .computeIfAbsent(key, absent -> new RawGroup(profile.program, key, position))
+          .add(counts, verdicts, profile.values, profile.ids);
       cell = end;
     }
     return profiles;
@@ -98,17 +112,17 @@ final class RawFileAdder {
   }
 
   private Checked check(Input in, List<Checked> earlier, Optional<ProfileInfo> info)
-      throws ProfileFormatException {
+      throws IOException {
     RawSections raw = RawSections.read(in);
     RawProgram program = programOf(raw, earlier, in.heap());
     ValueProfile[] values = new ValueProfile[program.withValueSites.length];
     RawAddresses addresses = new RawAddresses(raw, in.heap());
     for (int i = 0; i < values.length; i++) {
       values[i] = ValueProfile.read(in, addresses);
-      RawFunction function = program.shape.functions().get(program.withValueSites[i]);
+      RawFunction function = program.functions.get(program.withValueSites[i]);
       for (int kind = 0; kind < ValueSites.KINDS; kind++) {
         if (values[i].sites(kind).size() != function.valueSites().ofKind(kind)) {
-          throw new ProfileFormatException("damaged: value data does not match its function");
+          throw new MalformedException("damaged: value data does not match its function");
         }
       }
     }
@@ -125,7 +139,7 @@ final class RawFileAdder {
   }
 
   private RawProgram programOf(RawSections raw, List<Checked> earlier, HeapBudget heap)
-      throws ProfileFormatException {
+      throws IOException {
     // A program and its libraries take turns in a file that many runs have appended to.
     for (int i = earlier.size() - 1; i >= Math.max(0, earlier.size() - MAX_OPEN_PROGRAMS); i--) {
       if (earlier.get(i).program.matches(raw)) {
@@ -156,7 +170,7 @@ final class RawFileAdder {
   }
 
   private void closeOldest() {
-    open.removeLast().sums.values().forEach(sum -> sink.accept(sum.split()));
+    open.removeLast().groups.values().forEach(group -> sink.accept(group.split()));
   }
 
   private static long @Nullable [] readUniformCountsFile(Path profile, List<Checked> profiles)
@@ -169,40 +183,31 @@ final class RawFileAdder {
     long[] uniform = UniformCountsFile.read(file);
     long cells = profiles.stream().mapToLong(p -> p.program.shape.cellCount()).sum();
     if (uniform.length != cells) {
-      throw new ProfileFormatException(
+      throw new MalformedException(
           "it has %d counters, but %s has %d; remove that file if it is from another build"
               .formatted(cells, file, uniform.length));
     }
     return uniform;
   }
 
-  private RawSample sample(
+  /** Byte coverage is added and not ORed, as llvm-profdata does. */
+  private static Counts read(
       Checked profile, Open room, long @Nullable [] sideUniform, Optional<ProfileInfo> info) {
     RawShape shape = profile.program.shape;
-    int slots = shape.slots();
     shape.readCounters(profile.raw.counters(), room.cells);
     byte[] bitmap = new byte[shape.bitmapSize()];
     shape.readBitmap(profile.raw.bitmap(), bitmap);
-    long[] counts = folding.fold(room.cells, slots);
-    long[] uniform = sideUniform;
+    Counts counts = new Counts(room.cells, bitmap, false);
     if (shape.hasUniform()) {
       shape.readUniform(profile.raw.uniform(), room.uniform);
-      uniform = room.uniform;
+    } else if (sideUniform == null) {
+      return counts;
     }
-    if (uniform == null) {
-      boolean guess = slots > 1 && info.map(ProfileInfo::uniformityMeasured).orElse(true);
-      byte[] verdicts = guess ? folding.verdicts(room.cells, slots) : null;
-      return new RawSample(counts, null, null, verdicts, 0, bitmap, profile.values);
-    }
-    long[] waves = info.flatMap(known -> known.wavesFor(room.cells)).orElse(null);
     int waveSize = profile.raw.waveSize();
-    return new RawSample(
-        counts,
-        folding.fold(uniform, slots),
-        waves == null ? null : folding.fold(waves, slots),
-        null,
-        waveSize != 0 ? waveSize : info.map(ProfileInfo::waveSize).orElse(0),
-        bitmap,
-        profile.values);
+    return counts.withWaves(
+        shape.hasUniform() ? room.uniform : sideUniform,
+        // Copied, since a weight changes it and one side file can serve several profiles.
+        info.flatMap(known -> known.wavesFor(room.cells)).map(long[]::clone).orElse(null),
+        waveSize != 0 ? waveSize : info.map(ProfileInfo::waveSize).orElse(0));
   }
 }

@@ -3,14 +3,15 @@ package dev.offloadprof.format.merge;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.NamesSection;
+import dev.offloadprof.format.internal.RawLayout;
+import dev.offloadprof.format.internal.RawLayout.Field;
 import dev.offloadprof.format.internal.RawSections;
 import dev.offloadprof.format.internal.RawShape;
-import dev.offloadprof.format.internal.shared.RawLayout;
-import dev.offloadprof.format.internal.shared.RawLayout.Field;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,6 +30,7 @@ final class RawProgram {
 
   final long flags;
   final RawShape shape;
+  final List<RawFunction> functions;
   final List<String> names = new ArrayList<>();
   final Map<Long, String> vtableNames;
 
@@ -41,7 +43,7 @@ final class RawProgram {
   private final ByteBuffer vtableNamesSection;
   private final long[] stableBits;
 
-  RawProgram(RawSections raw, HeapBudget heap) throws ProfileFormatException {
+  RawProgram(RawSections raw, HeapBudget heap) throws IOException {
     flags = raw.flags();
     ProfilePart.checkCarried(flags);
     if (raw.functionCount() == 0 && raw.counters().limit() > 0) {
@@ -60,11 +62,11 @@ final class RawProgram {
     stableBits = stableBits(raw.layout());
     vtableNames = NamesSection.decode(vtableNamesSection.array(), ISO_8859_1, heap);
     Map<Long, String> known = NamesSection.decode(namesSection.array(), ISO_8859_1, heap);
-    List<RawFunction> functions = shape.functions();
+    functions = RawFunction.readAll(raw.layout().version(), raw.records());
     for (RawFunction function : functions) {
       String name = known.get(function.nameRef());
       if (name == null) {
-        throw new ProfileFormatException(
+        throw new MalformedException(
             "damaged: the names lack the function 0x" + Long.toHexString(function.nameRef()));
       }
       names.add(name);

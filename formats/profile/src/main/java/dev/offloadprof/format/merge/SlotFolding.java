@@ -1,6 +1,6 @@
 package dev.offloadprof.format.merge;
 
-import dev.offloadprof.format.internal.shared.Counts;
+import dev.offloadprof.format.Counts;
 
 /**
  * How the slots of a slotted profile become counters.
@@ -17,17 +17,8 @@ public record SlotFolding(int waveSize, boolean lastIsOverflow) {
     }
   }
 
-  long[] fold(long[] cells, int slots) {
-    if (slots == 1) {
-      return cells;
-    }
-    long[] counts = new long[cells.length / slots];
-    for (int i = 0; i < counts.length; i++) {
-      for (int slot = 0; slot < used(slots); slot++) {
-        counts[i] = Counts.add(counts[i], cells[i * slots + slot]);
-      }
-    }
-    return counts;
+  Counts fold(Counts cells, int slots) {
+    return cells.foldSlots(slots, used(slots));
   }
 
   /** A counter is taken as uniform if each of its slots counted whole waves. */

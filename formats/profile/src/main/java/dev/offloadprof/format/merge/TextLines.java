@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.ProfileLimits;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -25,7 +25,7 @@ final class TextLines {
   private int linesRead;
   private int lineNumber;
 
-  TextLines(ByteBuffer bytes) throws ProfileFormatException {
+  TextLines(ByteBuffer bytes) throws MalformedException {
     text = isUtf16(bytes) ? UTF_8.encode(UTF_16.decode(bytes.duplicate())) : bytes.duplicate();
     advance();
   }
@@ -45,7 +45,7 @@ final class TextLines {
     return ahead == null ? "" : ahead;
   }
 
-  String next(String expected) throws ProfileFormatException {
+  String next(String expected) throws MalformedException {
     String line = ahead;
     lineNumber = linesRead;
     if (line == null) {
@@ -61,8 +61,8 @@ final class TextLines {
   }
 
   /** A fault in the line that {@link #next} returned last. */
-  ProfileFormatException error(String cause) {
-    return new ProfileFormatException("line " + lineNumber + ": " + cause);
+  MalformedException error(String cause) {
+    return new MalformedException("line " + lineNumber + ": " + cause);
   }
 
   /** The start of some input, fit for a message. */
@@ -72,7 +72,7 @@ final class TextLines {
     return "'" + start.replaceAll("\\p{Cc}", "?") + "'";
   }
 
-  private void advance() throws ProfileFormatException {
+  private void advance() throws MalformedException {
     ahead = null;
     while (ahead == null && text.hasRemaining()) {
       String line = readLine();
@@ -95,14 +95,14 @@ final class TextLines {
     return line.substring(start, end);
   }
 
-  private String readLine() throws ProfileFormatException {
+  private String readLine() throws MalformedException {
     linesRead++;
     int end = text.position();
     while (end < text.limit() && text.get(end) != '\n' && text.get(end) != '\r') {
       if (text.get(end) == 0) {
-        throw new ProfileFormatException("line " + linesRead + " is not text");
+        throw new MalformedException("line " + linesRead + " is not text");
       } else if (end - text.position() == ProfileLimits.MAX_LINE_BYTES) {
-        throw new ProfileFormatException(
+        throw new MalformedException(
             "line "
                 + linesRead
                 + " exceeds the limit of "

@@ -2,11 +2,12 @@ package dev.offloadprof.format.merge;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFlags;
-import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.ValueSites;
 import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.ProfileLimits;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -30,20 +31,20 @@ final class TextProfileReader {
     this.lines = lines;
   }
 
-  static ProfilePart read(ByteBuffer bytes) throws ProfileFormatException {
+  static ProfilePart read(ByteBuffer bytes) throws MalformedException {
     TextProfileReader reader = null;
     try {
       reader = new TextProfileReader(new TextLines(bytes));
       return reader.readAll();
-    } catch (ProfileFormatException e) {
+    } catch (MalformedException e) {
       if (reader != null && reader.recognised) {
         throw e;
       }
-      throw new ProfileFormatException(FOREIGN + " (" + e.getMessage() + ")", e);
+      throw new MalformedException(FOREIGN + " (" + e.getMessage() + ")", e);
     }
   }
 
-  private ProfilePart readAll() throws ProfileFormatException {
+  private ProfilePart readAll() throws MalformedException {
     long flags = 0;
     while (lines.peek().startsWith(":")) {
       flags = readFlag(flags);
@@ -57,7 +58,7 @@ final class TextProfileReader {
     return new ProfilePart(flags, functions, symbols);
   }
 
-  private long readFlag(long flags) throws ProfileFormatException {
+  private long readFlag(long flags) throws MalformedException {
     String line = lines.next("a flag");
     return switch (line.toLowerCase(Locale.ROOT)) {
       case ":fe" -> flags;
@@ -72,7 +73,7 @@ final class TextProfileReader {
     };
   }
 
-  private FunctionProfile readFunction() throws ProfileFormatException {
+  private FunctionProfile readFunction() throws MalformedException {
     String name = lines.next("a function's name");
     long hash = number("a function's hash");
     int counterCount = size(lines.next("the number of counters"), "the number of counters");
@@ -86,17 +87,16 @@ final class TextProfileReader {
     for (int i = 0; i < counterCount; i++) {
       counts[i] = number("a count");
     }
-    FunctionProfile function = new FunctionProfile(name, nameRef(name), hash, counts);
-    if (lines.peek().startsWith("$") && isDecimal(lines.peek().substring(1).trim())) {
-      function.bitmap = readBitmap();
-    }
+    boolean hasBitmap = lines.peek().startsWith("$") && isDecimal(lines.peek().substring(1).trim());
+    Counts sum = new Counts(counts, hasBitmap ? readBitmap() : new byte[0], false);
+    FunctionProfile function = new FunctionProfile(name, nameRef(name), hash, sum);
     if (isDecimal(lines.peek())) {
       function.values = readValues();
     }
     return function;
   }
 
-  private byte[] readBitmap() throws ProfileFormatException {
+  private byte[] readBitmap() throws MalformedException {
     String what = "the number of bitmap bytes";
     int size = size(lines.next(what).substring(1).trim(), what);
     heap.spend(size, 2, "the bitmap");
@@ -111,7 +111,7 @@ final class TextProfileReader {
     return bitmap;
   }
 
-  private ValueProfile readValues() throws ProfileFormatException {
+  private ValueProfile readValues() throws MalformedException {
     long kinds = number("the number of value kinds");
     if (kinds < 1 || kinds > ValueSites.KINDS) {
       throw lines.error("more counts than the function declares, or a bad number of value kinds");
@@ -129,7 +129,7 @@ final class TextProfileReader {
     return values;
   }
 
-  private void readValue(int kind, ValueProfile.Site site) throws ProfileFormatException {
+  private void readValue(int kind, ValueProfile.Site site) throws MalformedException {
     String line = lines.next("VALUE:COUNT");
     int colon = line.lastIndexOf(':');
     if (colon <= 0) {
@@ -150,7 +150,7 @@ final class TextProfileReader {
   }
 
   /** A number of lines that are to follow. */
-  private int size(String text, String what) throws ProfileFormatException {
+  private int size(String text, String what) throws MalformedException {
     long size = parse(text, what);
     if (size < 0 || size > lines.remaining()) {
       throw lines.error("truncated: the file is too short for " + what + ", " + text);
@@ -158,11 +158,11 @@ final class TextProfileReader {
     return (int) size;
   }
 
-  private long number(String what) throws ProfileFormatException {
+  private long number(String what) throws MalformedException {
     return parse(lines.next(what), what);
   }
 
-  private long parse(String text, String what) throws ProfileFormatException {
+  private long parse(String text, String what) throws MalformedException {
     try {
       return text.startsWith("0x") || text.startsWith("0X")
           ? Long.parseUnsignedLong(text.substring(2), 16)
@@ -172,7 +172,7 @@ final class TextProfileReader {
     }
   }
 
-  private ProfileFormatException expected(String what, String found) {
+  private MalformedException expected(String what, String found) {
     return lines.error("expected " + what + ", found " + TextLines.quote(found));
   }
 

@@ -77,10 +77,10 @@ public final class TextProfileWriter {
     for (long count : function.counts()) {
       line(Long.toUnsignedString(count));
     }
-    if (function.bitmap.length > 0) {
-      field("Num Bitmap Bytes:", "$" + function.bitmap.length);
+    if (function.bitmap().length > 0) {
+      field("Num Bitmap Bytes:", "$" + function.bitmap().length);
       line("# Bitmap Byte Values:");
-      for (byte bits : function.bitmap) {
+      for (byte bits : function.bitmap()) {
         line("0x" + Integer.toHexString(Byte.toUnsignedInt(bits)));
       }
       line("");

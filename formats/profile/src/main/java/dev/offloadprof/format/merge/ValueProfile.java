@@ -1,11 +1,11 @@
 package dev.offloadprof.format.merge;
 
-import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ValueSites;
 import dev.offloadprof.format.internal.HeapBudget;
 import dev.offloadprof.format.internal.Input;
+import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.Output;
-import dev.offloadprof.format.internal.shared.Counts;
+import dev.offloadprof.format.internal.Unsigned;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ final class ValueProfile {
     private final Map<Long, Long> counts = new TreeMap<>(Long::compareUnsigned);
 
     void add(long value, long count) {
-      counts.merge(value, count, Counts::add);
+      counts.merge(value, count, Unsigned::add);
     }
 
     /** The most frequent values first, as many as a file can hold. */
@@ -88,12 +88,12 @@ final class ValueProfile {
   }
 
   /** Gives a kind its empty sites. */
-  List<Site> declare(long kind, long siteCount, HeapBudget heap) throws ProfileFormatException {
+  List<Site> declare(long kind, long siteCount, HeapBudget heap) throws MalformedException {
     if (kind < 0 || kind >= ValueSites.KINDS) {
-      throw new ProfileFormatException("value data of the unknown kind " + kind);
+      throw new MalformedException("value data of the unknown kind " + kind);
     }
     if (siteCount < 0 || siteCount > MAX_SITES || !sites((int) kind).isEmpty()) {
-      throw new ProfileFormatException("damaged: bad sites in the value data");
+      throw new MalformedException("damaged: bad sites in the value data");
     }
     heap.spend(siteCount + 1, HEAP_PER_SITE, WHAT);
     List<Site> sites = new ArrayList<>();
@@ -105,7 +105,7 @@ final class ValueProfile {
   }
 
   /** Steps over the binary form if it is a bare header, as it is for most functions. */
-  static boolean skipEmpty(Input file) throws ProfileFormatException {
+  static boolean skipEmpty(Input file) throws MalformedException {
     int start = file.position();
     if (file.u32(WHAT) == HEADER_SIZE && file.u32(WHAT) == 0) {
       return true;
@@ -115,7 +115,7 @@ final class ValueProfile {
   }
 
   /** Reads the binary form, which raw and indexed profiles share. */
-  static ValueProfile read(Input file, Resolver resolver) throws ProfileFormatException {
+  static ValueProfile read(Input file, Resolver resolver) throws MalformedException {
     Input in = file.over(file.slice(file.u32(WHAT) - Integer.BYTES, 1, WHAT));
     ValueProfile values = new ValueProfile();
     for (long kindsLeft = in.u32(WHAT); kindsLeft > 0; kindsLeft--) {
@@ -168,7 +168,7 @@ final class ValueProfile {
 
   void scale(long weight) {
     for (List<Site> sites : kinds) {
-      sites.forEach(site -> site.counts.replaceAll((_, count) -> Counts.multiply(count, weight)));
+      sites.forEach(site -> site.counts.replaceAll((_, count) -> Unsigned.multiply(count, weight)));
     }
   }
 

@@ -1,6 +1,9 @@
 package dev.offloadprof.format.merge;
 
-import dev.offloadprof.format.internal.shared.Counts;
+import static java.util.Objects.requireNonNull;
+
+import dev.offloadprof.format.Counts;
+import dev.offloadprof.format.internal.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,24 +28,14 @@ public record WaveCounts(long[] total, long[] uniform, long @Nullable [] waves, 
    * The count from partial waves. A dump in flight can leave {@code uniform} ahead of the total.
    */
   public long divergent(int counter) {
-    return total[counter] - Counts.min(uniform[counter], total[counter]);
+    return total[counter] - Unsigned.min(uniform[counter], total[counter]);
   }
 
-  WaveCounts copy() {
+  static WaveCounts of(Counts measured) {
     return new WaveCounts(
-        total.clone(), uniform.clone(), waves == null ? null : waves.clone(), waveSize);
-  }
-
-  /** The sum, in this one's arrays. */
-  WaveCounts absorb(WaveCounts other) {
-    Counts.addTo(total, other.total, 1);
-    Counts.addTo(uniform, other.uniform, 1);
-    boolean sameSize = waveSize == other.waveSize;
-    long[] bothWaves = null;
-    if (sameSize && waves != null && other.waves != null) {
-      Counts.addTo(waves, other.waves, 1);
-      bothWaves = waves;
-    }
-    return new WaveCounts(total, uniform, bothWaves, sameSize ? waveSize : 0);
+        measured.counters(),
+        requireNonNull(measured.uniform()),
+        measured.waves(),
+        measured.waveSize());
   }
 }

@@ -1,41 +1,37 @@
 package dev.offloadprof.spark.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.offloadprof.format.CodeProfile;
+import dev.offloadprof.format.Counts;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one code object counted on one executor in one interval.
  *
  * @param code the name of its profile, which follows from its contents
- * @param uniform parallel to the counters, or empty if not measured; likewise {@code waves}
  */
-@SuppressWarnings("ArrayRecordComponent")
-record Delta(
-    String code,
-    List<String> devices,
-    boolean inFlight,
-    long[] counters,
-    long[] uniform,
-    long[] waves,
-    byte[] bitmap) {
+record Delta(String code, List<String> devices, boolean inFlight, Counts counts) {
+  private static final long[] NOT_MEASURED = {};
 
-  boolean hasCounts() {
-    return Arrays.mismatch(counters, new long[counters.length]) >= 0;
-  }
-
-  boolean isZero() {
-    return !hasCounts() && Arrays.mismatch(bitmap, new byte[bitmap.length]) < 0;
+  static Delta of(CodeProfile profile) {
+    return new Delta(
+        profile.name(), profile.info().devices(), profile.info().inFlight(), profile.counts());
   }
 
   static byte[] encode(List<Delta> deltas) throws IOException {
     WireWriter out = new WireWriter().number(deltas.size());
     for (Delta delta : deltas) {
+      Counts counts = delta.counts;
       out.number(delta.devices.size());
       delta.devices.forEach(out::text);
       out.text(delta.code).flag(delta.inFlight);
-      out.numbers(delta.counters).numbers(delta.uniform).numbers(delta.waves).bytes(delta.bitmap);
+      out.numbers(counts.counters()).bytes(counts.bitmap()).flag(counts.countersAreFlags());
+      out.numbers(requireNonNullElse(counts.uniform(), NOT_MEASURED));
+      out.numbers(requireNonNullElse(counts.waves(), NOT_MEASURED)).number(counts.waveSize());
     }
     return out.toCompressedBytes();
   }
@@ -48,10 +44,21 @@ record Delta(
       for (int i = in.count(); i > 0; i--) {
         devices.add(in.text());
       }
-      deltas.add(
-          new Delta(
-              in.text(), devices, in.flag(), in.numbers(), in.numbers(), in.numbers(), in.bytes()));
+      deltas.add(new Delta(in.text(), devices, in.flag(), readCounts(in)));
     }
     return deltas;
+  }
+
+  private static Counts readCounts(WireReader in) throws IOException {
+    Counts counts = new Counts(in.numbers(), in.bytes(), in.flag());
+    return counts.withWaves(readMeasure(in, counts), readMeasure(in, counts), (int) in.number());
+  }
+
+  private static long @Nullable [] readMeasure(WireReader in, Counts of) throws IOException {
+    long[] cells = in.numbers();
+    if (cells.length != 0 && cells.length != of.counters().length) {
+      throw new IOException("the wave counts do not match their counters");
+    }
+    return cells.length == 0 ? null : cells;
   }
 }

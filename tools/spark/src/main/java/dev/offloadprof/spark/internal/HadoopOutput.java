@@ -1,6 +1,7 @@
 package dev.offloadprof.spark.internal;
 
 import dev.offloadprof.format.AtomicFile;
+import dev.offloadprof.format.CodeProfile;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.RawProfileWriter;
 import dev.offloadprof.format.UniformCountsFile;
@@ -10,6 +11,7 @@ import java.nio.channels.Channels;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
@@ -22,9 +24,6 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 
 /** Writes totals to any of Hadoop's file systems, each file whole or not at all. */
 final class HadoopOutput {
-  /** Raw v10 has no place for uniform counters. */
-  private static final int RAW_VERSION_WITH_SIDE_FILE = 10;
-
   private final FileSystem files;
   private final Path root;
   private final Map<Path, Long> writtenRevisions = new HashMap<>();
@@ -60,30 +59,30 @@ final class HadoopOutput {
   }
 
   private void write(Path folder, Total total) throws IOException {
-    CodeFiles code = total.code();
-    Path profile = new Path(folder, code.name());
+    Path profile = new Path(folder, total.name());
+    // Read first: what is added during the write then makes it due again.
+    Long revision = total.revision();
     Long written = writtenRevisions.get(profile);
-    if (written == null) {
-      replace(
-          new Path(folder, code.objectName()),
-          channel -> Channels.newOutputStream(channel).write(code.object()));
-    } else if (written == total.revision()) {
+    if (revision.equals(written)) {
       return;
     }
-    Total.Contents contents = total.contents();
+    CodeProfile contents = total.contents();
+    if (written == null) {
+      replace(
+          new Path(folder, contents.info().codeObject().orElseThrow()),
+          channel -> Channels.newOutputStream(channel).write(contents.codeObject()));
+    }
     replace(profile, channel -> RawProfileWriter.write(contents.profile(), channel));
-    java.nio.file.Path name = java.nio.file.Path.of(code.name());
-    if (contents.profile().version() == RAW_VERSION_WITH_SIDE_FILE) {
-      Path uniformFile = new Path(folder, UniformCountsFile.pathFor(name).toString());
-      long[] uniform = contents.profile().uniform();
-      if (uniform == null) {
-        files.delete(uniformFile, false);
-      } else {
-        replace(uniformFile, channel -> UniformCountsFile.write(uniform, channel));
-      }
+    java.nio.file.Path name = java.nio.file.Path.of(contents.name());
+    Path uniformFile = new Path(folder, UniformCountsFile.pathFor(name).toString());
+    Optional<long[]> uniform = contents.uniformForSideFile();
+    if (uniform.isPresent()) {
+      replace(uniformFile, channel -> UniformCountsFile.write(uniform.get(), channel));
+    } else {
+      files.delete(uniformFile, false);
     }
     replace(new Path(folder, ProfileInfo.pathFor(name).toString()), contents.info()::write);
-    writtenRevisions.put(profile, contents.revision());
+    writtenRevisions.put(profile, revision);
   }
 
   private void replace(Path target, AtomicFile.Body body) throws IOException {

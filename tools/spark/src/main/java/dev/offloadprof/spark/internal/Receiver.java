@@ -1,5 +1,6 @@
 package dev.offloadprof.spark.internal;
 
+import dev.offloadprof.format.CodeProfile;
 import dev.offloadprof.spark.internal.Message.Reply;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -124,7 +125,7 @@ final class Receiver {
       byte[] whole = peer.received.toByteArray();
       peer.begin(chunk.upload());
       if (chunk.isCode()) {
-        CodeFiles code = CodeFiles.decode(whole);
+        CodeProfile code = CodeFiles.decode(whole);
         totals.computeIfAbsent(code.name(), _ -> new Total(code));
         claims.remove(code.name());
       } else {

@@ -4,8 +4,6 @@ import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.Status;
 import dev.offloadprof.spark.internal.Message.Reply;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -13,7 +11,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.spark.SparkFiles;
 import org.apache.spark.api.plugin.PluginContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,7 +24,7 @@ final class Reporter {
   private final OffloadProfiler profiler;
   private final PluginContext context;
   private final PluginSettings settings;
-  private final SnapshotSource source;
+
   private final Sender sender;
 
   /** Its thread starts with the first task that it is given. */
@@ -46,10 +43,8 @@ final class Reporter {
     this.profiler = profiler;
     this.context = context;
     this.settings = settings;
-    // The cluster manager clears this folder, even after a kill.
-    Path scratch = Path.of(SparkFiles.getRootDirectory(), "offloadprof-" + UUID.randomUUID());
-    this.source = new SnapshotSource(profiler::snapshot, scratch);
-    this.sender = new Sender(context.executorID(), source, this::ask);
+    this.sender =
+        new Sender(context.executorID(), new SnapshotSource(profiler::snapshot), this::ask);
   }
 
   static Reporter of(OffloadProfiler profiler, PluginContext context, PluginSettings settings) {
@@ -133,7 +128,7 @@ final class Reporter {
   }
 
   private void sendLast() {
-    try (SnapshotSource _ = source) {
+    try {
       for (int attempt = 0; attempt < LAST_ATTEMPTS && isCollecting(); attempt++) {
         if (send()) {
           sender.sayGoodbye();

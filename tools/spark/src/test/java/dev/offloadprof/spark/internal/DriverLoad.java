@@ -2,6 +2,8 @@ package dev.offloadprof.spark.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.codeobject.internal.io.Source;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.spark.internal.Message.Reply;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -35,7 +37,7 @@ class DriverLoad {
 
   private void measure(int counters, int percentChanged) throws Exception {
     Receiver receiver = new Receiver(System::nanoTime);
-    FakeCode.Source source = FakeCode.write(folder, 11, 0, counters, 1 << 20).new Source();
+    FakeCode.Source source = FakeCode.of(11, 0, counters, 1 << 20).new Source();
     source.due.add(FakeCode.delta(new long[counters]));
     new Sender("first", source, receiver::receive).flush();
     HadoopOutput output =
@@ -61,7 +63,8 @@ class DriverLoad {
     }
 
     assertThat(Arrays.stream(receiver.totals().getFirst().contents().profile().counters()).sum())
-        .isEqualTo(Arrays.stream(delta.counters()).sum() * EXECUTORS * (MEASURED_INTERVALS + 1));
+        .isEqualTo(
+            Arrays.stream(delta.counts().counters()).sum() * EXECUTORS * (MEASURED_INTERVALS + 1));
     System.out.printf(
         "| %,d | %d%% | %,d | %,.0f MB | %,.0f ms | %,.0f ms |%n",
         counters,
@@ -99,7 +102,11 @@ class DriverLoad {
         waves[i] = uniform[i] / 64 + Math.ceilDiv(counts[i] - uniform[i], 20);
       }
     }
-    return new Delta(FakeCode.NAME, List.of("GPU"), false, counts, uniform, waves, new byte[1]);
+    return new Delta(
+        FakeCode.NAME,
+        List.of("GPU"),
+        false,
+        new Counts(counts, new byte[1], false).withWaves(uniform, waves, 64));
   }
 
   private static long cpuTime() {

@@ -3,9 +3,9 @@ package dev.offloadprof.spark.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.offloadprof.codeobject.internal.io.Source;
 import dev.offloadprof.spark.internal.Message.Reply;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ class ExchangeTest {
   void lostRepeatedAndLateMessagesCountOnce(int seed) throws Exception {
     Random random = new Random(seed);
     // Both the code and each batch need several chunks.
-    FakeCode code = FakeCode.write(folder, 11, 0, 30_000, 1_200_000);
+    FakeCode code = FakeCode.of(11, 0, 30_000, 1_200_000);
     Sender.Link unreliable =
         message -> {
           clock.addAndGet(Receiver.CLAIM_TIME.toNanos());
@@ -86,8 +86,7 @@ class ExchangeTest {
     assertThat(Arrays.mismatch(counters(), expected)).isEqualTo(-1);
     assertThat(
             Arrays.mismatch(
-                receiver.totals().getFirst().code().object(),
-                Files.readAllBytes(folder.resolve(FakeCode.OBJECT))))
+                receiver.totals().getFirst().contents().codeObject(), code.profile().codeObject()))
         .isEqualTo(-1);
   }
 
@@ -102,7 +101,7 @@ class ExchangeTest {
 
   @Test
   void aCodeObjectIsSentOnceInTheWholeClusterAndIdleExecutorsSendNothing() throws Exception {
-    FakeCode code = FakeCode.write(folder, 11, 0, 2, 100);
+    FakeCode code = FakeCode.of(11, 0, 2, 100);
     for (String executor : List.of("0", "1", "2")) {
       FakeCode.Source source = code.new Source();
       Sender sender = new Sender(executor, source, this::deliver);
@@ -131,7 +130,7 @@ class ExchangeTest {
 
   @Test
   void aBatchCountsWholeOrNotAtAll() throws Exception {
-    FakeCode.Source source = FakeCode.write(folder, 11, 0, 2, 100).new Source();
+    FakeCode.Source source = FakeCode.of(11, 0, 2, 100).new Source();
     source.due.addAll(List.of(FakeCode.delta(5, 5), FakeCode.delta(1, 2, 3)));
     assertThatIOException()
         .isThrownBy(new Sender("0", source, this::deliver)::flush)

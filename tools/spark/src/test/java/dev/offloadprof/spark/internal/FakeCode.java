@@ -1,15 +1,13 @@
 package dev.offloadprof.spark.internal;
 
-import dev.offloadprof.format.AtomicFile;
+import dev.offloadprof.format.CodeProfile;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.RawProfile;
-import dev.offloadprof.format.RawProfileWriter;
 import dev.offloadprof.format.ValueSites;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,12 +15,11 @@ import java.util.OptionalInt;
 import java.util.Random;
 
 /** The files of a code object with one function, whose "code" is noise that does not compress. */
-record FakeCode(Path profile, int counters) {
+record FakeCode(CodeProfile profile, int counters) {
   static final String NAME = "gfx942-1.profraw";
   static final String OBJECT = "gfx942-1.hsaco";
 
-  static FakeCode write(Path folder, int version, long flags, int counters, int objectBytes)
-      throws IOException {
+  static FakeCode of(int version, long flags, int counters, int objectBytes) {
     RawFunction function =
         new RawFunction(ProfileNames.nameRef("kernel"), 7, counters, 1, ValueSites.NONE);
     long[] stale = new long[counters];
@@ -52,13 +49,10 @@ record FakeCode(Path profile, int counters) {
             null,
             0,
             List.of());
-    Path profile = Files.createDirectories(folder).resolve(NAME);
-    AtomicFile.write(profile, channel -> RawProfileWriter.write(raw, channel));
-    AtomicFile.write(ProfileInfo.pathFor(profile), info::write);
     byte[] object = new byte[objectBytes];
     new Random(1).nextBytes(object);
-    Files.write(folder.resolve(OBJECT), object);
-    return new FakeCode(profile, counters);
+
+    return new FakeCode(new CodeProfile(NAME, raw, info, object), counters);
   }
 
   Total total() throws IOException {
@@ -66,7 +60,11 @@ record FakeCode(Path profile, int counters) {
   }
 
   static Delta delta(long... counters) {
-    return new Delta(NAME, List.of("GPU"), false, counters, counters, counters, new byte[1]);
+    return new Delta(
+        NAME,
+        List.of("GPU"),
+        false,
+        new Counts(counters, new byte[1], false).withWaves(counters, counters, 64));
   }
 
   /** An executor's counts, which the test adds. */

@@ -3,8 +3,10 @@ package dev.offloadprof.spark.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileInfo;
+import dev.offloadprof.format.RawProfile;
 import dev.offloadprof.format.RawProfileReader;
 import dev.offloadprof.format.UniformCountsFile;
 import java.io.IOException;
@@ -24,7 +26,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** How totals add up, and how they reach a file system. */
 class OutputTest {
-  private static final long[] NONE = {};
 
   @TempDir Path folder;
 
@@ -74,7 +75,7 @@ class OutputTest {
     }
     HadoopOutput output =
         new HadoopOutput(new org.apache.hadoop.fs.Path("strict://" + folder), configuration);
-    Total total = FakeCode.write(folder.resolve("code"), 10, 0, 2, 100).total();
+    Total total = FakeCode.of(10, 0, 2, 100).total();
     Path profile = folder.resolve("app").resolve(FakeCode.NAME);
     total.add("0", FakeCode.delta(3, 1));
     output.write(output.folder("app"), List.of(total));
@@ -102,31 +103,29 @@ class OutputTest {
   @ParameterizedTest
   @ValueSource(ints = {10, 11})
   void uniformAndWaveCountsSurviveTheFilesAndTheWire(int rawVersion) throws IOException {
-    Total total = FakeCode.write(folder.resolve("code"), rawVersion, 0, 2, 100).total();
+    Total total = FakeCode.of(rawVersion, 0, 2, 100).total();
     long[] counters = {200, -1L >>> 1};
     Delta sent =
         new Delta(
             FakeCode.NAME,
             List.of("GPU"),
             true,
-            counters,
-            new long[] {128, 0},
-            new long[] {4, 9},
-            new byte[] {-128});
+            new Counts(counters, new byte[] {-128}, false)
+                .withWaves(new long[] {128, 0}, new long[] {4, 9}, 64));
     total.add("0", Delta.decode(Delta.encode(List.of(sent))).getFirst());
     HadoopOutput output =
         new HadoopOutput(new org.apache.hadoop.fs.Path(folder.toUri()), new Configuration());
 
     output.write(output.folder("app"), List.of(total));
 
-    assertThat(SnapshotSource.read(folder.resolve("app").resolve(FakeCode.NAME)))
+    assertThat(readBack(folder.resolve("app").resolve(FakeCode.NAME)))
         .usingRecursiveComparison()
         .isEqualTo(sent);
   }
 
   @Test
   void flagsAreOredAndNotSummed() throws IOException {
-    Total total = FakeCode.write(folder, 11, ProfileFlags.BYTE_COVERAGE, 3, 100).total();
+    Total total = FakeCode.of(11, ProfileFlags.BYTE_COVERAGE, 3, 100).total();
 
     total.add("0", delta("A", false, new long[] {1, 1, 0}, 0b011));
     total.add("1", delta("B", false, new long[] {1, 0, 0}, 0b110));
@@ -138,7 +137,7 @@ class OutputTest {
 
   @Test
   void uniformityIsKnownOnlyIfEveryExecutionMeasuredIt() throws IOException {
-    Total total = FakeCode.write(folder, 11, 0, 1, 100).total();
+    Total total = FakeCode.of(11, 0, 1, 100).total();
 
     total.add("idle", delta("A", false, new long[] {0}, 0));
     total.add("0", FakeCode.delta(64));
@@ -153,7 +152,7 @@ class OutputTest {
 
   @Test
   void aProfileIsInFlightUntilThatExecutorSaysOtherwise() throws IOException {
-    Total total = FakeCode.write(folder, 11, 0, 1, 100).total();
+    Total total = FakeCode.of(11, 0, 1, 100).total();
 
     total.add("0", delta("A", true, new long[] {1}, 0));
     total.add("1", delta("A", false, new long[] {1}, 0));
@@ -163,8 +162,24 @@ class OutputTest {
     assertThat(total.contents().info().inFlight()).isFalse();
   }
 
+  private static Delta readBack(Path profile) throws IOException {
+    RawProfile raw = RawProfileReader.read(profile).getFirst();
+    ProfileInfo info = ProfileInfo.read(ProfileInfo.pathFor(profile));
+    long[] uniform =
+        raw.version() == 10
+            ? UniformCountsFile.read(UniformCountsFile.pathFor(profile))
+            : raw.uniform();
+    Counts counts =
+        new Counts(raw.counters(), raw.bitmap(), false)
+            .withWaves(uniform, info.wavesFor(raw.counters()).orElseThrow(), info.waveSize());
+    return new Delta(profile.getFileName().toString(), info.devices(), info.inFlight(), counts);
+  }
+
   private static Delta delta(String device, boolean inFlight, long[] counters, int bits) {
     return new Delta(
-        FakeCode.NAME, List.of(device), inFlight, counters, NONE, NONE, new byte[] {(byte) bits});
+        FakeCode.NAME,
+        List.of(device),
+        inFlight,
+        new Counts(counters, new byte[] {(byte) bits}, false));
   }
 }

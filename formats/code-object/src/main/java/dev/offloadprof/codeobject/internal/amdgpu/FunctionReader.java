@@ -7,7 +7,7 @@ import dev.offloadprof.codeobject.internal.elf.AddressSpace;
 import dev.offloadprof.codeobject.internal.io.Limits;
 import dev.offloadprof.codeobject.internal.layout.Records;
 import dev.offloadprof.format.RawFunction;
-import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.RawLayout;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.offloadprof.codeobject.internal.elf.Symbol;
 import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import dev.offloadprof.codeobject.internal.layout.Records;
 import dev.offloadprof.format.ProfileFlags;
-import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.RawLayout;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;

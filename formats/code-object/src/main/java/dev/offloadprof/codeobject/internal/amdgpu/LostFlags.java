@@ -11,7 +11,7 @@ import dev.offloadprof.codeobject.internal.io.Bytes;
 import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import dev.offloadprof.codeobject.internal.layout.Records;
 import dev.offloadprof.format.ProfileFlags;
-import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.RawLayout;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.internal.io.Limits;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.RawFunction;
-import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.RawLayout;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.OptionalInt;
@@ -55,7 +55,8 @@ public final class Records {
   public RawFunction decode(ByteBuffer records, int at, int bytesPerCounter)
       throws CodeObjectException {
     try {
-      RawFunction function = layout.function(records, at);
+      RawFunction function =
+          RawFunction.readAll(layout.version(), records.slice(at, layout.recordSize())).get(0);
       counterBytes += (long) function.counterCount() * bytesPerCounter + function.bitmapByteCount();
       Limits.check(++count, Limits.RECORDS, "the number of instrumented functions");
       Limits.checkHeapBesideImage((long) count * HEAP_PER_FUNCTION, "the instrumented functions");

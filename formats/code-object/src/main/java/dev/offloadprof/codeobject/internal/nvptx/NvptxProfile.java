@@ -16,7 +16,7 @@ import dev.offloadprof.codeobject.rewritten.CounterMap;
 import dev.offloadprof.codeobject.rewritten.RewrittenLayout;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.RawFunction;
-import dev.offloadprof.format.internal.shared.RawLayout;
+import dev.offloadprof.format.internal.RawLayout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.NamesSection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,10 +34,10 @@ public final class CoverageMappingReader {
       throws ProfileFormatException {
     try {
       if (covfun.length > MAX_BYTES) {
-        throw new ProfileFormatException("it is beyond the limit of " + MAX_BYTES + " bytes");
+        throw new MalformedException("it is beyond the limit of " + MAX_BYTES + " bytes");
       }
       return functions(new Cursor(covfun), fileTables(new Cursor(covmap)), names);
-    } catch (ProfileFormatException e) {
+    } catch (MalformedException e) {
       throw new ProfileFormatException("cannot read the coverage mapping: " + e.getMessage(), e);
     }
   }
@@ -53,7 +54,11 @@ public final class CoverageMappingReader {
         continue;
       } else if (repeated == null) {
         repeated = new HashSet<>();
-        NamesSection.decode(namesSection, UTF_8, new HeapBudget(), repeated);
+        try {
+          NamesSection.decode(namesSection, UTF_8, new HeapBudget(), repeated);
+        } catch (MalformedException e) {
+          throw new ProfileFormatException(String.valueOf(e.getMessage()), e);
+        }
       }
       if (repeated.contains(function.nameRef())) {
         throw new ProfileFormatException(
@@ -65,13 +70,13 @@ public final class CoverageMappingReader {
   }
 
   /** The source files that {@code __llvm_covmap} names, and the folders of their compilations. */
-  public static Set<String> paths(byte[] covmap) throws ProfileFormatException {
+  public static Set<String> paths(byte[] covmap) throws MalformedException {
     Set<String> paths = new HashSet<>();
     fileTables(new Cursor(covmap)).values().forEach(paths::addAll);
     return paths;
   }
 
-  private static Map<Long, List<String>> fileTables(Cursor in) throws ProfileFormatException {
+  private static Map<Long, List<String>> fileTables(Cursor in) throws MalformedException {
     Map<Long, List<String>> tables = new HashMap<>();
     FileTable decoder = new FileTable();
     for (; in.remaining() > 0; in.align()) {
@@ -80,7 +85,7 @@ public final class CoverageMappingReader {
       in.littleEndian(Integer.BYTES); // Once their size.
       long version = in.littleEndian(Integer.BYTES) + 1;
       if (version != VERSION) {
-        throw new ProfileFormatException(
+        throw new MalformedException(
             "it has version " + version + ", and only version " + VERSION + " is known");
       }
       byte[] table = in.bytes(size);
@@ -91,7 +96,7 @@ public final class CoverageMappingReader {
 
   private static List<FunctionMapping> functions(
       Cursor in, Map<Long, List<String>> fileTables, Map<Long, String> names)
-      throws ProfileFormatException {
+      throws MalformedException {
     Map<Long, FunctionMapping> functions = new LinkedHashMap<>();
     HeapBudget heap = new HeapBudget();
     for (; in.remaining() > 0; in.align()) {
@@ -108,7 +113,7 @@ public final class CoverageMappingReader {
       }
       String name = names.get(nameRef);
       if (name == null || files == null) {
-        throw new ProfileFormatException(
+        throw new MalformedException(
             name == null ? "a function has no name" : "the files of " + name + " are missing");
       }
       FunctionMapping function = FunctionDecoder.decode(name, nameRef, hash, mapping, files, heap);

@@ -2,7 +2,7 @@ package dev.offloadprof.format.internal.coverage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.internal.MalformedException;
 import java.util.Arrays;
 
 /** Reads numbers from a range of untrusted bytes. */
@@ -30,7 +30,7 @@ final class Cursor {
     position += Math.min(-position & 7, remaining());
   }
 
-  long littleEndian(int width) throws ProfileFormatException {
+  long littleEndian(int width) throws MalformedException {
     int start = advance(width);
     long value = 0;
     for (int i = width - 1; i >= 0; i--) {
@@ -40,7 +40,7 @@ final class Cursor {
   }
 
   /** An unsigned LEB128 number of at most 32 bits. */
-  long unsigned() throws ProfileFormatException {
+  long unsigned() throws MalformedException {
     long value = 0;
     for (int shift = 0; shift < 35; shift += 7) {
       if (position == end) {
@@ -52,19 +52,19 @@ final class Cursor {
         return value;
       }
     }
-    throw new ProfileFormatException("a number has more than 32 bits");
+    throw new MalformedException("a number has more than 32 bits");
   }
 
-  int atMost(int limit, String what) throws ProfileFormatException {
+  int atMost(int limit, String what) throws MalformedException {
     long value = unsigned();
     if (value > limit) {
-      throw new ProfileFormatException(what + " is " + value + ", beyond the limit of " + limit);
+      throw new MalformedException(what + " is " + value + ", beyond the limit of " + limit);
     }
     return (int) value;
   }
 
   /** The length of a list whose entries follow and take at least so many bytes each. */
-  int length(int entryBytes) throws ProfileFormatException {
+  int length(int entryBytes) throws MalformedException {
     long length = unsigned();
     if (length * entryBytes > remaining()) {
       throw truncated();
@@ -72,22 +72,22 @@ final class Cursor {
     return (int) length;
   }
 
-  String string() throws ProfileFormatException {
+  String string() throws MalformedException {
     int length = length(1);
     return new String(bytes, advance(length), length, UTF_8);
   }
 
-  Cursor slice(long length) throws ProfileFormatException {
+  Cursor slice(long length) throws MalformedException {
     int start = advance(length);
     return new Cursor(bytes, start, position);
   }
 
-  byte[] bytes(long length) throws ProfileFormatException {
+  byte[] bytes(long length) throws MalformedException {
     int start = advance(length);
     return Arrays.copyOfRange(bytes, start, position);
   }
 
-  private int advance(long length) throws ProfileFormatException {
+  private int advance(long length) throws MalformedException {
     if (length > remaining()) {
       throw truncated();
     }
@@ -95,7 +95,7 @@ final class Cursor {
     return position - (int) length;
   }
 
-  private static ProfileFormatException truncated() {
-    return new ProfileFormatException("it ends too early");
+  private static MalformedException truncated() {
+    return new MalformedException("it ends too early");
   }
 }

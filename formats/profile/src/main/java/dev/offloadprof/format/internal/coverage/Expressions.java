@@ -1,6 +1,6 @@
 package dev.offloadprof.format.internal.coverage;
 
-import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.internal.MalformedException;
 
 /** The sums and differences from which a function's other counts follow. */
 public final class Expressions {
@@ -17,15 +17,19 @@ public final class Expressions {
   /** Every expression, after its operands. */
   private final int[] order;
 
-  Expressions(int[] operands, boolean[] isSum) throws ProfileFormatException {
+  Expressions(int[] operands, boolean[] isSum) throws MalformedException {
+    this(operands, isSum, operandsFirst(operands));
+  }
+
+  private Expressions(int[] operands, boolean[] isSum, int[] order) {
     this.operands = operands;
     this.isSum = isSum;
-    this.order = operandsFirst(operands);
+    this.order = order;
   }
 
   /** For a function whose counts are all measured. */
-  public static Expressions none() throws ProfileFormatException {
-    return new Expressions(new int[0], new boolean[0]);
+  public static Expressions none() {
+    return new Expressions(new int[0], new boolean[0], new int[0]);
   }
 
   /** Computes every count. A difference may be negative, if the counters disagree. */
@@ -67,7 +71,7 @@ public final class Expressions {
     }
   }
 
-  private static int[] operandsFirst(int[] operands) throws ProfileFormatException {
+  private static int[] operandsFirst(int[] operands) throws MalformedException {
     int count = operands.length / 2;
     int[] order = new int[count];
     int[] depth = new int[count];
@@ -87,7 +91,7 @@ public final class Expressions {
         }
         depth[expression] = Math.max(left, right) + 1;
         if (depth[expression] > MAX_DEPTH) {
-          throw new ProfileFormatException(
+          throw new MalformedException(
               "a counter expression nests deeper than the limit of " + MAX_DEPTH);
         }
         order[done++] = expression;
@@ -98,10 +102,10 @@ public final class Expressions {
   }
 
   /** Returns 0 for an expression that has not been visited. */
-  private static int depthOf(int counter, int[] depth) throws ProfileFormatException {
+  private static int depthOf(int counter, int[] depth) throws MalformedException {
     int result = Counter.isExpression(counter) ? depth[Counter.index(counter)] : 1;
     if (result == IN_PROGRESS) {
-      throw new ProfileFormatException("a counter expression refers to itself");
+      throw new MalformedException("a counter expression refers to itself");
     }
     return result;
   }

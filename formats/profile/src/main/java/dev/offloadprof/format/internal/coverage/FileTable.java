@@ -1,6 +1,6 @@
 package dev.offloadprof.format.internal.coverage;
 
-import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.internal.MalformedException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,7 +23,7 @@ final class FileTable {
   private long budget = MAX_BYTES;
 
   /** The first name is the folder in which the compiler ran; the others are resolved against it. */
-  List<String> decode(byte[] table) throws ProfileFormatException {
+  List<String> decode(byte[] table) throws MalformedException {
     Cursor in = new Cursor(table);
     long count = in.unsigned();
     int size = in.atMost(MAX_BYTES, "the size of a table of file names");
@@ -47,19 +47,19 @@ final class FileTable {
     return names;
   }
 
-  private static String name(Cursor in) throws ProfileFormatException {
+  private static String name(Cursor in) throws MalformedException {
     String name = in.string();
     if (name.length() > MAX_NAME_CHARS) {
-      throw new ProfileFormatException(
+      throw new MalformedException(
           "a file name is beyond the limit of " + MAX_NAME_CHARS + " characters");
     }
     return name;
   }
 
-  private void spend(long bytes) throws ProfileFormatException {
+  private void spend(long bytes) throws MalformedException {
     budget -= bytes;
     if (budget < 0) {
-      throw new ProfileFormatException(
+      throw new MalformedException(
           "its file names are beyond the limit of " + MAX_BYTES + " bytes");
     }
   }
@@ -86,16 +86,16 @@ final class FileTable {
     return (rooted ? "/" : "").concat(String.join("/", parts));
   }
 
-  private static byte[] inflate(byte[] compressed, int size) throws ProfileFormatException {
+  private static byte[] inflate(byte[] compressed, int size) throws MalformedException {
     try (Inflater inflater = new Inflater()) {
       inflater.setInput(compressed);
       byte[] result = new byte[size];
       if (inflater.inflate(result) != size) {
-        throw new ProfileFormatException("its file names are shorter than their header says");
+        throw new MalformedException("its file names are shorter than their header says");
       }
       return result;
     } catch (DataFormatException e) {
-      throw new ProfileFormatException("its file names do not decompress: " + e.getMessage());
+      throw new MalformedException("its file names do not decompress: " + e.getMessage());
     }
   }
 }

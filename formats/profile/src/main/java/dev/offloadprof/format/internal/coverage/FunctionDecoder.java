@@ -1,7 +1,7 @@
 package dev.offloadprof.format.internal.coverage;
 
-import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.coverage.Region.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,7 +46,7 @@ final class FunctionDecoder {
   private final int[] firstOfFile;
 
   private FunctionDecoder(Cursor in, List<String> unitFiles, HeapBudget heap)
-      throws ProfileFormatException {
+      throws MalformedException {
     this.in = in;
     this.heap = heap;
     int fileCount = limited(in.length(2), MAX_REGIONS, "macro uses");
@@ -61,12 +61,11 @@ final class FunctionDecoder {
 
   static FunctionMapping decode(
       String name, long nameRef, long hash, Cursor in, List<String> unitFiles, HeapBudget heap)
-      throws ProfileFormatException {
+      throws MalformedException {
     return new FunctionDecoder(in, unitFiles, heap).decode(name, nameRef, hash);
   }
 
-  private FunctionMapping decode(String name, long nameRef, long hash)
-      throws ProfileFormatException {
+  private FunctionMapping decode(String name, long nameRef, long hash) throws MalformedException {
     isSum = new boolean[limited(in.length(2), MAX_EXPRESSIONS, "counter expressions")];
     heap.spend(isSum.length, HEAP_PER_EXPRESSION, "its counter expressions");
     int[] operands = new int[2 * isSum.length];
@@ -87,7 +86,7 @@ final class FunctionDecoder {
       mainFile++;
     }
     if (mainFile == files.size() || firstOfFile[mainFile] == firstOfFile[mainFile + 1]) {
-      throw new ProfileFormatException("a function has no body");
+      throw new MalformedException("a function has no body");
     }
     return new FunctionMapping(
         name,
@@ -100,7 +99,7 @@ final class FunctionDecoder {
         counterCount);
   }
 
-  private List<Region> inSourceOrder() throws ProfileFormatException {
+  private List<Region> inSourceOrder() throws MalformedException {
     List<Region> regions = new ArrayList<>(stored.size());
     for (int file = 0; file < files.size(); file++) {
       if (!expanded[file]) {
@@ -108,12 +107,12 @@ final class FunctionDecoder {
       }
     }
     if (regions.size() != stored.size()) {
-      throw new ProfileFormatException("a macro expands to itself");
+      throw new MalformedException("a macro expands to itself");
     }
     return regions;
   }
 
-  private void append(int file, int depth, List<Region> regions) throws ProfileFormatException {
+  private void append(int file, int depth, List<Region> regions) throws MalformedException {
     limited(depth, MAX_MACRO_DEPTH, "nested macros");
     for (int i = firstOfFile[file]; i < firstOfFile[file + 1]; i++) {
       Region region = stored.get(i);
@@ -129,7 +128,7 @@ final class FunctionDecoder {
     }
   }
 
-  private Region region(int file) throws ProfileFormatException {
+  private Region region(int file) throws MalformedException {
     Kind kind = Kind.CODE;
     int counter = Counter.ZERO;
     int falseCounter = Counter.ZERO;
@@ -142,7 +141,7 @@ final class FunctionDecoder {
       counter = counter(header);
     } else if ((header & EXPANSION_BIT) != 0) {
       if (payload >= files.size() || expanded[payload]) {
-        throw new ProfileFormatException("a macro's body is missing or used twice");
+        throw new MalformedException("a macro's body is missing or used twice");
       }
       kind = Kind.EXPANSION;
       expandedFile = payload;
@@ -160,7 +159,7 @@ final class FunctionDecoder {
       kind = Kind.DECISION;
       mcdc = new Region.Decision(in.atMost(Integer.MAX_VALUE, "a bitmap index"), conditions());
     } else if (payload != CODE) {
-      throw new ProfileFormatException("region kind " + payload + " is unknown");
+      throw new MalformedException("region kind " + payload + " is unknown");
     }
 
     line = limited(line + in.atMost(MAX_LINE, "a line number"), MAX_LINE, "lines");
@@ -178,16 +177,16 @@ final class FunctionDecoder {
     long start = Position.of(line, startColumn);
     long end = Position.of(endLine, endColumn);
     if (start > end || line == 0) {
-      throw new ProfileFormatException("the region at line " + line + " is no range of text");
+      throw new MalformedException("the region at line " + line + " is no range of text");
     }
     return new Region(kind, file, start, end, counter, falseCounter, expandedFile, mcdc);
   }
 
-  private int conditions() throws ProfileFormatException {
+  private int conditions() throws MalformedException {
     return in.atMost(MAX_CONDITIONS, "the number of conditions in a decision");
   }
 
-  private int counter(long encoded) throws ProfileFormatException {
+  private int counter(long encoded) throws MalformedException {
     int counter = (int) encoded;
     int index = Counter.index(counter);
     if (Counter.isMeasured(counter)) {
@@ -198,14 +197,14 @@ final class FunctionDecoder {
       // An expression does not store its operator; each reference to it does.
       isSum[index] = (counter & Counter.TAG_MASK) == Counter.TAG_SUM;
     } else {
-      throw new ProfileFormatException("counter expression " + index + " is missing");
+      throw new MalformedException("counter expression " + index + " is missing");
     }
     return counter;
   }
 
-  private static int limited(int count, int limit, String what) throws ProfileFormatException {
+  private static int limited(int count, int limit, String what) throws MalformedException {
     if (count > limit) {
-      throw new ProfileFormatException("a function is beyond the limit of " + limit + " " + what);
+      throw new MalformedException("a function is beyond the limit of " + limit + " " + what);
     }
     return count;
   }

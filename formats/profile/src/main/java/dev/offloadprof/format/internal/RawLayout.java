@@ -1,11 +1,5 @@
-package dev.offloadprof.format.internal.shared;
+package dev.offloadprof.format.internal;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
-import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.RawFunction;
-import dev.offloadprof.format.ValueSites;
-import dev.offloadprof.format.internal.ProfileLimits;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -16,6 +10,12 @@ import java.util.Optional;
 /** Where each raw version keeps the fields of its header and of a function's record. */
 public final class RawLayout {
   public static final long MAGIC = 0xff6c70726f667281L;
+
+  /** The half of the version word that holds flags. */
+  public static final long FLAGS = 0xffffffff00000000L;
+
+  /** The flag of counters that have one byte. */
+  public static final long BYTE_COVERAGE = 1L << 60;
 
   /** The 64-bit words of the header, in file order. */
   public enum Header {
@@ -98,6 +98,10 @@ public final class RawLayout {
     return version == 10 ? Optional.of(V10) : version == 11 ? Optional.of(V11) : Optional.empty();
   }
 
+  public static int counterBytes(long flags) {
+    return (flags & BYTE_COVERAGE) != 0 ? 1 : Long.BYTES;
+  }
+
   public int version() {
     return version;
   }
@@ -147,25 +151,15 @@ public final class RawLayout {
     }
   }
 
-  /** Decodes the record that starts at {@code record}, which must lie within the buffer. */
-  public RawFunction function(ByteBuffer bytes, int record) throws ProfileFormatException {
-    ByteBuffer in = bytes.order() == LITTLE_ENDIAN ? bytes : bytes.duplicate().order(LITTLE_ENDIAN);
-    long counters = get(in, record, Field.COUNTER_COUNT);
-    long bitmapBytes = get(in, record, Field.BITMAP_BYTE_COUNT);
+  /** Refuses a record whose counts no compiler writes, and which an int may not hold. */
+  public void checkRecord(ByteBuffer littleEndian, int record) throws MalformedException {
+    long counters = get(littleEndian, record, Field.COUNTER_COUNT);
+    long bitmapBytes = get(littleEndian, record, Field.BITMAP_BYTE_COUNT);
     if (counters == 0 || Math.max(counters, bitmapBytes) > ProfileLimits.MAX_FILE_BYTES) {
-      throw new ProfileFormatException(
+      throw new MalformedException(
           "damaged function record: %d counters and %d bitmap bytes"
               .formatted(counters, bitmapBytes));
     }
-    return new RawFunction(
-        get(in, record, Field.NAME_REF),
-        get(in, record, Field.HASH),
-        (int) counters,
-        (int) bitmapBytes,
-        ValueSites.of(
-            (int) get(in, record, Field.INDIRECT_CALL_SITES),
-            (int) get(in, record, Field.MEMORY_SIZE_SITES),
-            (int) get(in, record, Field.VTABLE_SITES)));
   }
 
   /** Reads a header from the buffer's position. The words that the layout lacks are left out. */

@@ -1,11 +1,11 @@
-package dev.offloadprof.format.internal.shared;
+package dev.offloadprof.format.internal;
 
 /** Arithmetic on LLVM's counts, which are unsigned and stop at their maximum. */
-public final class Counts {
+public final class Unsigned {
   /** The two values above it mark functions as hot or warm. */
   public static final long MAX = -3L;
 
-  private Counts() {}
+  private Unsigned() {}
 
   public static long add(long a, long b) {
     long sum = a + b;
@@ -13,7 +13,7 @@ public final class Counts {
   }
 
   public static long multiply(long a, long b) {
-    return Math.unsignedMultiplyHigh(a, b) != 0 ? MAX : min(a * b, MAX);
+    return a != 0 && Long.compareUnsigned(b, Long.divideUnsigned(MAX, a)) > 0 ? MAX : a * b;
   }
 
   public static long min(long a, long b) {
@@ -28,9 +28,16 @@ public final class Counts {
     return count >= 0 ? (double) count : (double) count + 0x1p64;
   }
 
-  public static void addTo(long[] sums, long[] counts, long weight) {
+  /** Most of a large merge is spent here, so the loop is one that the JIT turns into vectors. */
+  public static void addTo(long[] sums, long[] counts) {
+    long bits = 0;
     for (int i = 0; i < sums.length; i++) {
-      sums[i] = add(sums[i], multiply(counts[i], weight));
+      bits |= sums[i] | counts[i];
+      sums[i] += counts[i];
+    }
+    // Only a number with one of its two top bits set can have passed the maximum.
+    for (int i = 0; bits >>> 62 != 0 && i < sums.length; i++) {
+      sums[i] = add(sums[i] - counts[i], counts[i]);
     }
   }
 

@@ -1,11 +1,13 @@
-package dev.offloadprof.format.internal;
+package dev.offloadprof.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.ProfileInfo;
+import dev.offloadprof.format.internal.HeapBudget;
+import dev.offloadprof.format.internal.MalformedException;
+import dev.offloadprof.format.internal.ProfileLimits;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.CharBuffer;
 import java.nio.file.Files;
@@ -20,14 +22,14 @@ import java.util.OptionalInt;
 import java.util.stream.LongStream;
 
 /** The syntax of a side file: lines of a key, a space and a value. Unknown keys are passed over. */
-public final class ProfileInfoText {
+final class ProfileInfoText {
   private static final String FIRST_LINE = "offloadprof-info 1";
   private static final int WAVES_PER_LINE = 32;
   private static final int HEAP_PER_LINE = 128;
 
   private ProfileInfoText() {}
 
-  public static String format(ProfileInfo info) {
+  static String format(ProfileInfo info) {
     StringBuilder text = new StringBuilder(FIRST_LINE).append('\n');
     info.devices().forEach(device -> line(text, "device", device));
     line(text, "architecture", info.architecture());
@@ -56,22 +58,29 @@ public final class ProfileInfoText {
     text.append(value.toString().replace('\n', ' ').replace('\r', ' ')).append('\n');
   }
 
-  public static ProfileInfo read(Path file, boolean withWaves) throws IOException {
-    try (BufferedReader lines =
-        new BufferedReader(
-            new InputStreamReader(new ShortLines(Files.newInputStream(file)), UTF_8))) {
-      ProfileLimits.check(Files.size(file), ProfileLimits.MAX_SIDE_FILE_BYTES, "bytes");
+  static ProfileInfo read(Path file, boolean withWaves) throws IOException {
+    try (InputStream text = Files.newInputStream(file)) {
+      return read(text, Files.size(file), withWaves);
+    } catch (ProfileFormatException e) {
+      throw e.in(file);
+    }
+  }
+
+  static ProfileInfo read(InputStream text, long size, boolean withWaves) throws IOException {
+    BufferedReader lines = new BufferedReader(new InputStreamReader(new ShortLines(text), UTF_8));
+    try {
+      ProfileLimits.check(size, ProfileLimits.MAX_SIDE_FILE_BYTES, "bytes");
       char[] start = new char[FIRST_LINE.length()];
       if (lines.read(start) < start.length
           || !FIRST_LINE.contentEquals(CharBuffer.wrap(start))
           || !"".equals(lines.readLine())) {
-        throw new ProfileFormatException("does not start with '" + FIRST_LINE + "'");
+        throw new MalformedException("does not start with '" + FIRST_LINE + "'");
       }
       return parse(lines, withWaves);
-    } catch (ProfileFormatException e) {
-      throw e.in(file);
+    } catch (MalformedException e) {
+      throw ProfileFormatException.of(e);
     } catch (NumberFormatException e) {
-      throw new ProfileFormatException("damaged: it holds a bad number", e).in(file);
+      throw new ProfileFormatException("damaged: it holds a bad number", e);
     }
   }
 
@@ -102,11 +111,11 @@ public final class ProfileInfoText {
     }
     String codeObject = values.get("code-object");
     if (codeObject != null && !isFileName(codeObject)) {
-      throw new ProfileFormatException("its code object is not the name of a file in its folder");
+      throw new MalformedException("its code object is not the name of a file in its folder");
     }
     OptionalInt samplingBits = number(values, "sampling-bits");
     if (samplingBits.orElse(0) >= Integer.SIZE) {
-      throw new ProfileFormatException("damaged: too many sampling bits");
+      throw new MalformedException("damaged: too many sampling bits");
     }
     long[] waveCounts = waves.build().toArray();
     return new ProfileInfo(
@@ -124,7 +133,7 @@ public final class ProfileInfoText {
   }
 
   private static void readWaves(String counts, LongStream.Builder into, HeapBudget heap)
-      throws ProfileFormatException {
+      throws MalformedException {
     for (int start = 0, end; start <= counts.length(); start = end + 1) {
       int space = counts.indexOf(' ', start);
       end = space < 0 ? counts.length() : space;

@@ -1,6 +1,7 @@
-package dev.offloadprof.format.internal;
+package dev.offloadprof.format;
 
-import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.internal.MalformedException;
+import dev.offloadprof.format.internal.ProfileLimits;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +20,7 @@ final class ShortLines extends FilterInputStream {
     for (int i = offset; i < offset + count; i++) {
       lineBytes = into[i] == '\n' || into[i] == '\r' ? 0 : lineBytes + 1;
       if (lineBytes > ProfileLimits.MAX_LINE_BYTES) {
-        throw new ProfileFormatException(
+        throw new MalformedException(
             "damaged: a line exceeds the limit of " + ProfileLimits.MAX_LINE_BYTES + " bytes");
       }
     }
