@@ -18,11 +18,6 @@
       <artifactId>offloadprof-test-support</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.offloadprof</groupId>
-      <artifactId>offloadprof-mock-gpu</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-native-stubs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offloadprof</groupId>
       <artifactId>offloadprof-test-support</artifactId>
       <scope>test</scope>
     </dependency>

@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-native-stubs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offloadprof</groupId>
       <artifactId>offloadprof-profile-format</artifactId>
     </dependency>
     <dependency>

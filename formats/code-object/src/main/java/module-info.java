@@ -9,6 +9,10 @@ module dev.offloadprof.codeobject {
       dev.offloadprof,
       dev.offloadprof.ptx,
       dev.offloadprof.report;
+  exports dev.offloadprof.codeobject.images to
+      dev.offloadprof,
+      dev.offloadprof.ptx,
+      dev.offloadprof.report;
   exports dev.offloadprof.codeobject.rewritten to
       dev.offloadprof,
       dev.offloadprof.ptx,

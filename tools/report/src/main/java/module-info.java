@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.offloadprof.report {
   requires dev.offloadprof.codeobject;
+  requires dev.offloadprof.nativelib;
 
   exports dev.offloadprof.report;
   exports dev.offloadprof.report.internal.names to

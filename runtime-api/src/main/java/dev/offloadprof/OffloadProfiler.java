@@ -3,8 +3,6 @@ package dev.offloadprof;
 import static java.util.Objects.requireNonNull;
 
 import dev.offloadprof.internal.engine.ImageSource;
-import dev.offloadprof.internal.engine.ProcessProfiler;
-import dev.offloadprof.internal.engine.Profiler;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.OptionalInt;

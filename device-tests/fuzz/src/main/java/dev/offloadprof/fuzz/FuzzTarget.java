@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.offloadprof.codeobject.CoverageSections;
 import dev.offloadprof.codeobject.Image;
-import dev.offloadprof.codeobject.Images;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.codeobject.internal.container.EmbeddedImages;
 import dev.offloadprof.codeobject.internal.io.Bytes;
 import dev.offloadprof.format.UniformCountsFile;
@@ -94,7 +94,7 @@ enum FuzzTarget {
             Images.read(
                 (address, into, offset, length) -> copy(input, address, into, offset, length), 0));
     Parsers.refusal(() -> EmbeddedImages.in(Bytes.of(input)));
-    Image image = Image.parse(input);
+    Image image = Images.parse(input);
     // Only one, since each choice decompresses the image again.
     Parsers.refusal(() -> image.select(DEVICES.get(input.length % DEVICES.size())));
     Parsers.codeObjects(image.codeObjects());

@@ -5,8 +5,7 @@ import static dev.offloadprof.fuzz.HugeInput.HEAP;
 import static dev.offloadprof.fuzz.HugeInput.WITHIN_LIMITS;
 
 import dev.offloadprof.codeobject.ByteSource;
-import dev.offloadprof.codeobject.Image;
-import dev.offloadprof.codeobject.Images;
+import dev.offloadprof.codeobject.images.Images;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -85,7 +84,7 @@ final class HugeImages {
 
   private static HugeInput image(String name, String refusal, Supplier<Binary> contents) {
     return new HugeInput(
-        name, refusal, file -> Parsers.codeObjects(Image.read(file).codeObjects()), contents);
+        name, refusal, file -> Parsers.codeObjects(Images.read(file).codeObjects()), contents);
   }
 
   private static ByteSource blanks() {

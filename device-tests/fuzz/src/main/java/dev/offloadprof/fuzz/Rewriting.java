@@ -2,7 +2,7 @@ package dev.offloadprof.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.ptx.KernelSelection;
 import dev.offloadprof.ptx.PtxRewriter;
 import dev.offloadprof.ptx.RewriteRequest;
@@ -27,7 +27,7 @@ final class Rewriting {
 
   private static void readBack(byte[] rewritten) throws IOException {
     Optional<String> refusal =
-        Parsers.refusal(() -> Parsers.codeObjects(Image.parse(rewritten).codeObjects()));
+        Parsers.refusal(() -> Parsers.codeObjects(Images.parse(rewritten).codeObjects()));
     if (refusal.isPresent() && refusal.get().contains("counter map")) {
       throw new AssertionError("The rewriter wrote what cannot be read: " + refusal.get());
     }
@@ -44,7 +44,7 @@ final class Rewriting {
     for (byte value : map) {
       ptx.add(Integer.toString(Byte.toUnsignedInt(value)));
     }
-    Parsers.counterMaps(Image.parse(ptx.toString().getBytes(ISO_8859_1)).codeObjects().get(0));
+    Parsers.counterMaps(Images.parse(ptx.toString().getBytes(ISO_8859_1)).codeObjects().get(0));
   }
 
   /** A file, a profiled kernel with a loop, and a covered function with one condition. */

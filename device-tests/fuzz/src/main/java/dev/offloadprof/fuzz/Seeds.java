@@ -1,7 +1,7 @@
 package dev.offloadprof.fuzz;
 
 import dev.offloadprof.codeobject.CoverageSections;
-import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.AtomicFile;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileInfo;
@@ -140,7 +140,7 @@ final class Seeds {
 
   private void addCoverage(Path object) throws IOException {
     CoverageSections sections =
-        Image.read(object).codeObjects().getFirst().coverage().orElseThrow();
+        Images.read(object).codeObjects().getFirst().coverage().orElseThrow();
     Files.write(
         seed(FuzzTarget.COVERAGE_MAPPING, String.valueOf(object.getFileName())),
         FuzzTarget.coverageInput(sections));

@@ -3,8 +3,11 @@ package dev.offloadprof.devicetests;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
@@ -13,6 +16,11 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.spi.ToolProvider;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -127,7 +135,13 @@ class ModuleRulesTest {
   }
 
   @Test
-  void onlyTheBackEndsCallNativeCode() {
+  void onlyTheBridgeAndTheBindingsCallNativeCode() {
+    for (String folder : LIBRARIES) {
+      boolean mayCall = folder.endsWith("-bindings") || folder.equals("native-stubs/hooks");
+      assertThat(mentioning(folder, "java/lang/foreign/Linker").isEmpty())
+          .as(folder)
+          .isNotEqualTo(mayCall);
+    }
     for (String folder :
         List.of(
             "formats/profile",
@@ -135,13 +149,43 @@ class ModuleRulesTest {
             "instrument/ptx",
             "instrument/clang",
             "runtime-api")) {
-      assertThat(mentioning(folder, "java/lang/foreign/Linker")).isEmpty();
+      assertThat(mentioning(folder, "dev/offloadprof/nativelib/")).isEmpty();
     }
-    assertThat(mentioning("native-stubs/hooks", "java/lang/foreign/Linker")).isNotEmpty();
-    assertThat(mentioning("tools/report", "java/lang/foreign/Linker"))
+    assertThat(mentioning("tools/report", "dev/offloadprof/nativelib/"))
         .as("C++ names are demangled by the system's library")
         .isNotEmpty()
         .allMatch(file -> file.getFileName().toString().startsWith("Demangler"));
+  }
+
+  @Test
+  void noPackagesDependOnEachOtherInACircle() {
+    StringWriter listing = new StringWriter();
+    PrintWriter out = new PrintWriter(listing);
+    Stream<String> jars =
+        Stream.of(App.JAR.toString(), classes("native-stubs/mock-gpu").resolve("dev").toString());
+    Stream<String> options =
+        Stream.of(
+            "-verbose:package", "-filter:none", "--multi-release", "22", "--ignore-missing-deps");
+    assertThat(
+            ToolProvider.findFirst("jdeps")
+                .orElseThrow()
+                .run(out, out, Stream.concat(options, jars).toArray(String[]::new)))
+        .isZero();
+
+    Map<String, Set<String>> uses = new TreeMap<>();
+    Pattern.compile("(dev\\.offloadprof\\S*) +-> (dev\\.offloadprof\\S*)")
+        .matcher(listing.toString())
+        .results()
+        .filter(use -> !use.group(1).contains(".shaded") && !use.group(1).equals(use.group(2)))
+        .forEach(
+            use -> uses.computeIfAbsent(use.group(1), from -> new TreeSet<>()).add(use.group(2)));
+    assertThat(uses).containsKeys("dev.offloadprof", "dev.offloadprof.mock", "dev.offloadprof.cli");
+
+    // Peels off the packages that use none of those that are left. A circle stays.
+    for (boolean peeled = true; peeled; ) {
+      peeled = uses.values().removeIf(used -> used.stream().noneMatch(uses::containsKey));
+    }
+    assertThat(uses).isEmpty();
   }
 
   @Test

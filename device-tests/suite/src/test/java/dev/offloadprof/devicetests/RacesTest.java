@@ -21,6 +21,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.junit.jupiter.api.Test;
@@ -81,7 +82,7 @@ class RacesTest {
   /**
    * A reset drops what is not written, so each thread dumps its own launches before any reset may
    * come. Resets still race with loads, unloads, dumps and snapshots, and with launches of another
-   * kernel, whose total then has only bounds.
+   * kernel, of which those that no reset can have met must all count.
    */
   @ParameterizedTest
   @CsvSource({
@@ -108,7 +109,9 @@ class RacesTest {
         app.run(
             s -> {
               s.gpu();
-              ReadWriteLock resets = new ReentrantReadWriteLock();
+
+              Resets resets =
+                  new Resets(new ReentrantReadWriteLock(), new AtomicLong(), new AtomicLong());
               List<Future<?>> threads = new ArrayList<>();
               try (ExecutorService platform = Executors.newCachedThreadPool();
                   ExecutorService virtual = Executors.newVirtualThreadPerTaskExecutor()) {
@@ -130,21 +133,28 @@ class RacesTest {
               Session.await(
                   () ->
                       s.profiler().dump().problems().isEmpty() && s.mock().liveAllocations() == 0);
+              System.out.print(resets.escapedLaunches().get());
             });
 
     assertThat(outcome.counts("collatz")).isEqualTo(times((long) THREADS * rounds, collatz(7)));
-    assertThat(outcome.counts("saxpy").get(1)).isBetween(0L, 9L * THREADS * rounds);
+    long escaped = Long.parseLong(outcome.result().out());
+    assertThat(escaped).isPositive();
+    assertThat(outcome.counts("saxpy").get(1)).isBetween(9 * escaped, 9L * THREADS * rounds);
   }
 
+  /** {@code escapedLaunches} met no reset between their start and their dump. */
+  private record Resets(ReadWriteLock lock, AtomicLong ended, AtomicLong escapedLaunches) {}
+
   /** A virtual thread may change its carrier wherever it waits, so it sets its device each time. */
-  private static void oneRound(Session s, String image, Random random, ReadWriteLock resets)
+  private static void oneRound(Session s, String image, Random random, Resets resets)
       throws IOException {
     s.gpu().useDevice(0);
     Session.Loaded module = s.load(image);
     s.gpu().useDevice(0);
+    long endedBefore = resets.ended().get();
     module.run("saxpy", 9);
     boolean unloadFirst = random.nextBoolean();
-    resets.readLock().lock();
+    resets.lock().readLock().lock();
     try {
       s.gpu().useDevice(0);
       module.run("collatz", 7);
@@ -152,15 +162,19 @@ class RacesTest {
         module.close();
       }
       assertThat(s.profiler().dump().problems()).isEmpty();
+      if (resets.ended().get() == endedBefore) {
+        resets.escapedLaunches().incrementAndGet();
+      }
     } finally {
-      resets.readLock().unlock();
+      resets.lock().readLock().unlock();
     }
     if (random.nextInt(4) == 0) {
-      resets.writeLock().lock();
+      resets.lock().writeLock().lock();
       try {
         s.profiler().reset();
+        resets.ended().incrementAndGet();
       } finally {
-        resets.writeLock().unlock();
+        resets.lock().writeLock().unlock();
       }
     }
     assertThat(s.profiler().snapshot().problems()).isEmpty();

@@ -1,12 +1,5 @@
 package dev.offloadprof.codeobject;
 
-import dev.offloadprof.codeobject.internal.container.EmbeddedImages;
-import dev.offloadprof.codeobject.internal.container.ImageFormat;
-import dev.offloadprof.codeobject.internal.io.Bytes;
-import dev.offloadprof.codeobject.internal.io.FileSource;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,30 +8,6 @@ import java.util.Optional;
  * image is a view of the bytes that it was parsed from, which must not change while it is in use.
  */
 public interface Image {
-  /** Parses an ELF file, an offload bundle (compressed or not), PTX, a cubin or a fat binary. */
-  static Image parse(byte[] bytes) throws CodeObjectException {
-    return parse(ByteBuffer.wrap(bytes));
-  }
-
-  /** Parses the buffer's remaining bytes in place, touching only those that are needed. */
-  static Image parse(ByteBuffer bytes) throws CodeObjectException {
-    return ImageFormat.parseAny(Bytes.of(bytes));
-  }
-
-  /** Parses a file, which is mapped into memory and not read whole. */
-  static Image read(Path file) throws IOException {
-    try (FileSource source = FileSource.open(file)) {
-      return ImageFormat.parseAny(source.read(0, source.size(), "the image"));
-    }
-  }
-
-  /** The images in a host library or program, in the order in which they lie there. */
-  static List<Image> embeddedIn(Path hostLibrary) throws IOException {
-    try (FileSource source = FileSource.open(hostLibrary)) {
-      return EmbeddedImages.in(source);
-    }
-  }
-
   Platform platform();
 
   /** The code objects, without entries for the host and those that a runtime must still compile. */

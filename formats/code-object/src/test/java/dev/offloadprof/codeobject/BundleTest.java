@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.testing.CodeObjectFixtures;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
@@ -53,15 +54,15 @@ class BundleTest {
   void selectsAsHipDoes(String device, String target) throws IOException {
     byte[] expected = Files.readAllBytes(BY_TARGET.get(target));
 
-    assertThat(Image.read(bundle).select(device).bytes()).isEqualTo(expected);
-    assertThat(Image.parse(expected).select(device).architecture())
+    assertThat(Images.read(bundle).select(device).bytes()).isEqualTo(expected);
+    assertThat(Images.parse(expected).select(device).architecture())
         .isEqualTo(target.replaceAll(":.*", ""));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"gfx1201", "gfx942:sramecc-:xnack-", "gfx90a", "sm_90", ""})
   void saysWhatItHasIfNothingFits(String device) {
-    assertThatThrownBy(() -> Image.read(bundle).select(device))
+    assertThatThrownBy(() -> Images.read(bundle).select(device))
         .isInstanceOf(CodeObjectException.class)
         .hasMessageContaining(
             "for " + device + "; it has " + String.join(", ", BY_TARGET.keySet()));
@@ -86,8 +87,8 @@ class BundleTest {
         .with("--targets=hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-", "--output=" + unbundled)
         .succeed();
 
-    assertThat(Image.read(file).codeObjects()).hasSameSizeAs(BY_TARGET.values());
-    assertThat(unbundled).hasBinaryContent(Image.read(file).select("gfx90a:xnack-").bytes());
+    assertThat(Images.read(file).codeObjects()).hasSameSizeAs(BY_TARGET.values());
+    assertThat(unbundled).hasBinaryContent(Images.read(file).select("gfx90a:xnack-").bytes());
     FakeMemory.assertCopiedExactly(Files.readAllBytes(file));
   }
 
@@ -97,7 +98,7 @@ class BundleTest {
     image.put("__CLANG_OFFLOAD_BUNDLE__".getBytes(UTF_8)).putLong(2);
     image.putLong(80).putLong(120).putLong(0).putLong(80).putLong(120).putLong(0);
 
-    assertThatThrownBy(() -> Image.parse(image.rewind()))
+    assertThatThrownBy(() -> Images.parse(image.rewind()))
         .isInstanceOf(CodeObjectException.class)
         .hasMessageContaining("overlap");
   }
@@ -121,8 +122,8 @@ class BundleTest {
         .with("--targets=host-x86_64-unknown-linux-gnu-,hipv4-spirv64-amd-amdhsa--amdgcnspirv")
         .succeed();
 
-    assertThat(Image.read(file).codeObjects()).isEmpty();
-    assertThatThrownBy(() -> Image.read(file).select("gfx1100"))
+    assertThat(Images.read(file).codeObjects()).isEmpty();
+    assertThatThrownBy(() -> Images.read(file).select("gfx1100"))
         .hasMessageContaining("amdgcnspirv (not yet a code object)");
   }
 }

@@ -3,6 +3,7 @@ package dev.offloadprof.codeobject;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.offloadprof.codeobject.images.Images;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -53,13 +54,13 @@ class CudaBinaryTest {
   })
   void prefersACubinOfTheSameMajorVersion(String image, String device, String cubin)
       throws IOException {
-    assertThat(sample(cubin)).hasBinaryContent(Image.read(sample(image)).select(device).bytes());
+    assertThat(sample(cubin)).hasBinaryContent(Images.read(sample(image)).select(device).bytes());
   }
 
   @ParameterizedTest
   @CsvSource({"lz4.fatbin, sm_75", "zstd.fatbin, sm_120"})
   void fallsBackToPtx(String image, String device) throws IOException {
-    CodeObject chosen = Image.read(sample(image)).select(device);
+    CodeObject chosen = Images.read(sample(image)).select(device);
 
     assertThat(chosen.fileExtension()).isEqualTo("ptx");
     assertThat(chosen.instrumentation().orElseThrow())
@@ -75,7 +76,7 @@ class CudaBinaryTest {
         "plain.fatbin | sm_91 | it has a cubin for sm_90a"
       })
   void saysWhatItHasIfNothingFits(String image, String device, String message) {
-    assertThatThrownBy(() -> Image.read(sample(image)).select(device))
+    assertThatThrownBy(() -> Images.read(sample(image)).select(device))
         .isInstanceOf(CodeObjectException.class)
         .hasMessageContaining(message);
   }
@@ -87,7 +88,7 @@ class CudaBinaryTest {
     // The first entry becomes LTO code that claims 4 GiB.
     image.putShort(16, (short) 8).putLong(16 + 56, 1L << 32);
 
-    assertThat(Image.parse(image).codeObjects()).hasSize(2);
+    assertThat(Images.parse(image).codeObjects()).hasSize(2);
   }
 
   @ParameterizedTest

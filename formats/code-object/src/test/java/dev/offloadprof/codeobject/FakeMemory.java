@@ -3,6 +3,7 @@ package dev.offloadprof.codeobject;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.offloadprof.codeobject.images.Images;
 import java.io.IOException;
 import java.util.Arrays;
 

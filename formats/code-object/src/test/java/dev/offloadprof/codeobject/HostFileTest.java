@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
@@ -64,7 +65,7 @@ class HostFileTest {
             library)
         .succeed();
 
-    List<Image> images = Image.embeddedIn(library);
+    List<Image> images = Images.embeddedIn(library);
 
     assertThat(images).extracting(Image::platform).containsExactly(Platform.HIP, Platform.HIP);
     assertThat(Samples.byName(images.get(0).select("gfx942").instrumentation().orElseThrow()))
@@ -84,7 +85,7 @@ class HostFileTest {
     Path object = folder.resolve("images.o");
     Command.of(Toolchain.clang23(), "-c", source, "-o", object).succeed();
 
-    assertThat(Image.embeddedIn(object))
+    assertThat(Images.embeddedIn(object))
         .hasSize(2)
         .allSatisfy(
             image ->
@@ -115,10 +116,10 @@ class HostFileTest {
         .succeed();
     ReadElf elf = new ReadElf(library);
 
-    assertThat(Image.read(library).platform()).isEqualTo(Platform.HOST);
-    assertThat(Image.embeddedIn(library)).isEmpty();
+    assertThat(Images.read(library).platform()).isEqualTo(Platform.HOST);
+    assertThat(Images.embeddedIn(library)).isEmpty();
     assertThat(Samples.only(library).buildId()).asHexString().isEqualTo("0123ABCD");
-    assertThatThrownBy(() -> Image.read(library).select("gfx1100"))
+    assertThatThrownBy(() -> Images.read(library).select("gfx1100"))
         .hasMessageContaining("only host code");
     for (Path file : List.of(object, library)) {
       CoverageSections coverage = Samples.only(file).coverage().orElseThrow();
@@ -137,7 +138,7 @@ class HostFileTest {
         "\0\0\0\0"
       })
   void refusesWhatIsNoCodeObject(String text) {
-    assertThatThrownBy(() -> Image.parse(text.getBytes(UTF_8)))
+    assertThatThrownBy(() -> Images.parse(text.getBytes(UTF_8)))
         .isInstanceOf(CodeObjectException.class)
         .hasMessageContaining("not a code object");
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.ValueSites;
 import dev.offloadprof.testing.CodeObjectFixtures;

@@ -2,6 +2,7 @@ package dev.offloadprof.codeobject;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
@@ -30,7 +31,7 @@ final class Samples {
   }
 
   static CodeObject only(byte[] image) throws IOException {
-    List<CodeObject> codeObjects = Image.parse(image).codeObjects();
+    List<CodeObject> codeObjects = Images.parse(image).codeObjects();
     assertThat(codeObjects).hasSize(1);
     return codeObjects.getFirst();
   }

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.offloadprof.codeobject.CodeObjectException;
+import dev.offloadprof.codeobject.internal.nvptx.RewrittenLayout;
 import dev.offloadprof.codeobject.rewritten.CountedFunction;
 import dev.offloadprof.codeobject.rewritten.CounterMap;
-import dev.offloadprof.codeobject.rewritten.RewrittenLayout;
 import dev.offloadprof.ptx.count.CountingCode;
 import dev.offloadprof.ptx.count.CoverageCounter;
 import dev.offloadprof.ptx.count.FunctionCounter;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.CodeObjectException;
-import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.codeobject.rewritten.CountedFunction;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.CudaToolkit;
@@ -137,7 +137,7 @@ class CompilersTest {
         .in(folder)
         .succeed();
 
-    CodeObject linked = Image.read(folder.resolve("linked.cubin")).codeObjects().get(0);
+    CodeObject linked = Images.read(folder.resolve("linked.cubin")).codeObjects().get(0);
     assertThat(linked.counterMaps())
         .flatExtracting(map -> map.functions())
         .extracting(CountedFunction::name)
@@ -173,7 +173,7 @@ class CompilersTest {
 
     String found;
     try {
-      found = PtxChoice.standIn(Image.read(image), List.of(gpu)).architecture();
+      found = PtxChoice.standIn(Images.read(image), List.of(gpu)).architecture();
     } catch (CodeObjectException e) {
       found = "refused: " + e.getMessage();
     }

@@ -3,11 +3,11 @@ package dev.offloadprof.ptx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
+import dev.offloadprof.codeobject.internal.nvptx.RewrittenLayout;
 import dev.offloadprof.codeobject.rewritten.CountedFunction;
 import dev.offloadprof.codeobject.rewritten.CounterMap;
 import dev.offloadprof.codeobject.rewritten.ProfiledFunction;
-import dev.offloadprof.codeobject.rewritten.RewrittenLayout;
 import dev.offloadprof.testing.CudaToolkit;
 import dev.offloadprof.testing.ptx.PtxMachine;
 import java.io.IOException;
@@ -45,7 +45,8 @@ class CounterPlacementTest {
     PtxMachine counting = new PtxMachine(new String(rewritten, UTF_8));
 
     assertThat(resultsOf(counting)).isEqualTo(resultsOf(original));
-    assertThat(countsOf(Image.parse(rewritten).codeObjects().get(0).counterMaps().get(0), counting))
+    assertThat(
+            countsOf(Images.parse(rewritten).codeObjects().get(0).counterMaps().get(0), counting))
         .isEqualTo(original.executed());
   }
 

@@ -1,30 +1,27 @@
 package dev.offloadprof.nativelib;
 
+import static dev.offloadprof.nativelib.SharedObject.RTLD_GLOBAL;
+import static dev.offloadprof.nativelib.SharedObject.RTLD_NOLOAD;
+import static dev.offloadprof.nativelib.SharedObject.RTLD_NOW;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.Arena;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Gets liboffloadprof.so out of the jar and into the process. */
 public final class NativeLibrary {
   /** Its file name and soname. */
   public static final String NAME = "liboffloadprof.so";
 
-  // The JDK's own loaders cannot make a library's symbols global, or ask without loading.
-  private static final int RTLD_NOW = 0x2;
-  private static final int RTLD_NOLOAD = 0x4;
-  private static final int RTLD_GLOBAL = 0x100;
+  private NativeLibrary() {}
 
-  private final long handle;
-  private final Downcall dlsym = libc("dlsym");
-
-  private NativeLibrary(long handle) {
-    this.handle = handle;
+  /** Loads a file, and returns why it could not. */
+  interface Loader {
+    Optional<String> load(Path file);
   }
 
   /** Writes the library into a folder, for a JNI library to link, and returns its path. */
@@ -45,40 +42,38 @@ public final class NativeLibrary {
    * Binds to the copy in the process, which a JNI library may have linked, or else loads ours.
    * Either way, libraries loaded later find clang's entry points in it.
    */
-  static NativeLibrary load(Path unpackUnder) throws IOException {
-    if (open(NAME, RTLD_NOLOAD) == 0) {
-      unpackAndOpen(unpackUnder);
+  public static SharedObject load(Native c, Path unpackUnder) throws IOException {
+    if (SharedObject.open(c, NAME, RTLD_NOW | RTLD_NOLOAD).isEmpty()) {
+      unpack(unpackUnder, file -> open(c, file));
     }
     // By name again: if two class loaders raced to here, both get the first copy.
-    long handle = open(NAME, RTLD_NOLOAD | RTLD_GLOBAL);
-    if (handle == 0) {
-      throw new IOException(NAME + " was loaded, but the dynamic linker does not know its name");
-    }
-    return new NativeLibrary(handle);
+    return SharedObject.open(c, NAME, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL)
+        .orElseThrow(
+            () ->
+                new IOException(
+                    NAME + " was loaded, but the dynamic linker does not know its name"));
   }
 
-  Downcall function(String name) throws IOException {
-    try (Arena arena = Arena.ofConfined()) {
-      long address = dlsym.callForAddress(handle, arena.allocateFrom(name).address());
-      if (address == 0) {
-        throw new IOException("The " + NAME + " in this process lacks " + name);
-      }
-      return new Downcall(MemorySegment.ofAddress(address));
+  private static Optional<String> open(Native c, Path file) {
+    if (SharedObject.open(c, file.toString(), RTLD_NOW).isPresent()) {
+      return Optional.empty();
     }
+    long reason = c.call(Native.Libc.DLERROR);
+    return Optional.of(reason == 0 ? "no reason given" : c.text(reason));
   }
 
-  private static void unpackAndOpen(Path parent) throws IOException {
+  static void unpack(Path parent, Loader loader) throws IOException {
     if (!Files.isDirectory(parent) || !Files.isWritable(parent)) {
       throw new IOException("Cannot unpack " + NAME + ": " + parent + " is not a writable folder");
     }
     // The folder has a random name and only its owner may enter. A mapped file needs no name.
     Path folder = Files.createTempDirectory(parent, "offloadprof").toAbsolutePath();
     try {
-      Downcall dlerror = libc("dlerror");
-      if (open(copyTo(folder).toString(), 0) == 0) {
+      Optional<String> failure = loader.load(copyTo(folder));
+      if (failure.isPresent()) {
         throw new IOException(
             "Cannot load %s from %s (%s). If that folder is mounted noexec, name another one."
-                .formatted(NAME, parent, text(dlerror.callForAddress())));
+                .formatted(NAME, parent, failure.get()));
       }
     } finally {
       discard(folder);
@@ -93,21 +88,5 @@ public final class NativeLibrary {
       // NFS keeps a mapped file under another name. That is no reason not to profile.
       folder.toFile().deleteOnExit();
     }
-  }
-
-  private static long open(String name, int flags) {
-    try (Arena arena = Arena.ofConfined()) {
-      return libc("dlopen").callForAddress(arena.allocateFrom(name).address(), RTLD_NOW | flags);
-    }
-  }
-
-  private static String text(long address) {
-    return address == 0
-        ? "no reason given"
-        : MemorySegment.ofAddress(address).reinterpret(Long.MAX_VALUE).getString(0);
-  }
-
-  private static Downcall libc(String name) {
-    return new Downcall(Linker.nativeLinker().defaultLookup().findOrThrow(name));
   }
 }

@@ -1,31 +1,35 @@
 package dev.offloadprof.mock;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
+import dev.offloadprof.nativelib.Native;
+import dev.offloadprof.nativelib.NativeMemory;
+import dev.offloadprof.nativelib.SharedObject;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /** Watches and disturbs the mock from inside the process that uses it. It starts no runtime. */
 public final class MockControl {
   private static final int ANY_DEVICE = -1;
-  private static final FunctionDescriptor ACCESS =
-      FunctionDescriptor.of(JAVA_INT, JAVA_LONG, ADDRESS, JAVA_LONG);
 
-  private final SymbolLookup core;
+  private final Native c;
+  private final SharedObject core;
 
-  private MockControl(SymbolLookup core) {
+  private MockControl(Native c, SharedObject core) {
+    this.c = c;
     this.core = core;
   }
 
   /** Finds the mock that this process has loaded, or else the one on its library path. */
   public static MockControl find() {
-    return new MockControl(SymbolLookup.libraryLookup("libmockgpu.so", Arena.global()));
+    try {
+      Native c = Native.open();
+      return new MockControl(
+          c,
+          SharedObject.open(c, "libmockgpu.so")
+              .orElseThrow(
+                  () -> new IllegalArgumentException("libmockgpu.so is not on the library path")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /**
@@ -35,13 +39,13 @@ public final class MockControl {
    *     empty
    */
   public void inject(String faults) {
-    try (Arena arena = Arena.ofConfined()) {
-      call("mock_gpu_inject", FunctionDescriptor.ofVoid(ADDRESS), arena.allocateFrom(faults));
+    try (NativeMemory memory = new NativeMemory(c)) {
+      core.call("mock_gpu_inject", memory.copyOf(faults));
     }
   }
 
   public int hangingCalls() {
-    return (int) call("mock_gpu_hanging_calls", FunctionDescriptor.of(JAVA_INT));
+    return (int) core.call("mock_gpu_hanging_calls");
   }
 
   public long calls(String function) {
@@ -50,56 +54,43 @@ public final class MockControl {
 
   /** How often a function was called while a device was current. */
   public long calls(String function, int device) {
-    try (Arena arena = Arena.ofConfined()) {
-      FunctionDescriptor type = FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_INT);
-      return call("mock_gpu_calls", type, arena.allocateFrom(function), device);
+    try (NativeMemory memory = new NativeMemory(c)) {
+      return core.call("mock_gpu_calls", memory.copyOf(function), device);
     }
   }
 
   public long liveAllocations() {
-    return call("mock_gpu_live_allocations", FunctionDescriptor.of(JAVA_LONG));
+    return core.call("mock_gpu_live_allocations");
   }
 
   public long loadedCodeObjects() {
-    return call("mock_gpu_loaded_code_objects", FunctionDescriptor.of(JAVA_LONG));
+    return core.call("mock_gpu_loaded_code_objects");
   }
 
   public byte[] read(long address, int size) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment bytes = arena.allocate(size);
-      access("mock_gpu_read", address, bytes);
-      return bytes.toArray(JAVA_BYTE);
+    try (NativeMemory memory = new NativeMemory(c)) {
+      long host = memory.allocate(size);
+      access("mock_gpu_read", address, host, size);
+      return c.bytes(host, size);
     }
   }
 
   /** Overwrites device memory, constants too. */
   public void write(long address, byte[] bytes) {
-    try (Arena arena = Arena.ofConfined()) {
-      access("mock_gpu_write", address, arena.allocateFrom(JAVA_BYTE, bytes));
+    try (NativeMemory memory = new NativeMemory(c)) {
+      access("mock_gpu_write", address, memory.copyOf(bytes), bytes.length);
     }
   }
 
   /** From now on the device fails all work, as after a kernel's fault. */
   public void faultDevice(int device) {
-    call("mock_gpu_fault_device", FunctionDescriptor.ofVoid(JAVA_INT), device);
+    core.call("mock_gpu_fault_device", device);
   }
 
-  private void access(String function, long address, MemorySegment bytes) {
-    if (call(function, ACCESS, address, bytes, bytes.byteSize()) != 0) {
+  private void access(String function, long address, long host, int size) {
+    if ((int) core.call(function, address, host, size) != 0) {
       throw new IllegalArgumentException(
-          "%d bytes at %#x are not live device memory.".formatted(bytes.byteSize(), address));
-    }
-  }
-
-  private long call(String function, FunctionDescriptor type, Object... arguments) {
-    try {
-      Object result =
-          Linker.nativeLinker()
-              .downcallHandle(core.findOrThrow(function), type)
-              .invokeWithArguments(arguments);
-      return result instanceof Number number ? number.longValue() : 0;
-    } catch (Throwable e) {
-      throw new IllegalStateException("Cannot call " + function, e);
+          "%d bytes at %#x are not live device memory.".formatted(size, address));
     }
   }
 }

@@ -1,9 +1,12 @@
 package dev.offloadprof.panama.internal;
 
 import dev.offloadprof.internal.gpu.GpuException;
-import java.lang.foreign.MemorySegment;
+import dev.offloadprof.nativelib.Native;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
 
-/** The JVM's permission to call native code. */
+/** Opens the way to native code, or says what is in the way. */
 public final class NativeAccess {
   private static final String MODULES =
       "dev.offloadprof.panama,dev.offloadprof.nativelib,dev.offloadprof.bindings.hip,"
@@ -11,19 +14,23 @@ public final class NativeAccess {
 
   private NativeAccess() {}
 
-  /** Fails here, with the remedy, and not later in some class initialiser. */
-  public static void require() throws GpuException {
+  /** {@code unpackUnder} is the option {@code native-dir}. Only the first call needs it. */
+  public static Native open(Optional<Path> unpackUnder) throws GpuException {
     try {
-      MemorySegment _ = MemorySegment.NULL.reinterpret(0);
+      Bindings.requireAccess();
+      return unpackUnder.isPresent() ? Native.open(unpackUnder.get()) : Native.open();
     } catch (IllegalCallerException e) {
-      throw denied();
+      String modules = NativeAccess.class.getModule().isNamed() ? MODULES : "ALL-UNNAMED";
+      throw new GpuException(
+          GpuException.Kind.UNUSABLE,
+          "the JVM denies native access. Pass --enable-native-access=" + modules + " to java");
+    } catch (IOException e) {
+      throw notLoaded(GpuException.Kind.UNUSABLE, e);
     }
   }
 
-  public static GpuException denied() {
-    String modules = NativeAccess.class.getModule().isNamed() ? MODULES : "ALL-UNNAMED";
+  public static GpuException notLoaded(GpuException.Kind kind, IOException cause) {
     return new GpuException(
-        GpuException.Kind.UNUSABLE,
-        "the JVM denies native access. Pass --enable-native-access=" + modules + " to java");
+        kind, cause.getMessage() + " (the option 'native-dir' says where the hooks are unpacked)");
   }
 }

@@ -84,7 +84,7 @@ final class Addresses {
   Optional<Range> shardControl() throws GpuException {
     Optional<Location> control = image.shardControl();
     return control.isPresent()
-        ? Optional.of(resolve(control.get(), Shards.CONTROL.byteSize()))
+        ? Optional.of(resolve(control.get(), Shards.CONTROL_SIZE))
         : Optional.empty();
   }
 

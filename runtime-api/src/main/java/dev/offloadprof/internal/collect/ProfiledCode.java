@@ -1,9 +1,9 @@
 package dev.offloadprof.internal.collect;
 
 import dev.offloadprof.codeobject.CodeObject;
-import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.InstrumentedFunction;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
@@ -31,7 +31,7 @@ public final class ProfiledCode {
    * @return empty if it is not instrumented
    */
   public static Optional<ProfiledCode> of(byte[] bytes, SlotPolicy slotPolicy) throws IOException {
-    CodeObject object = Image.parse(bytes).codeObjects().getFirst();
+    CodeObject object = Images.parse(bytes).codeObjects().getFirst();
     Optional<Instrumentation> found = object.instrumentation();
     return found.isEmpty() || found.get().functions().isEmpty()
         ? Optional.empty()

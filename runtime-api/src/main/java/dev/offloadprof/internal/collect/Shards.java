@@ -1,15 +1,11 @@
 package dev.offloadprof.internal.collect;
 
-import static java.lang.foreign.MemoryLayout.PathElement.groupElement;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.Range;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.StructLayout;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -20,13 +16,11 @@ import java.util.Optional;
  * Rewritten PTX counts waves in counters of their own, and has only the first plane.
  */
 final class Shards {
-  /** {@code __offloadprof_shards}. The device uses the shards while {@code bias} is not 0. */
-  static final StructLayout CONTROL =
-      MemoryLayout.structLayout(
-          JAVA_LONG.withName("bias"),
-          JAVA_LONG.withName("shard_stride"),
-          JAVA_LONG.withName("plane_stride"),
-          JAVA_LONG.withName("shard_mask"));
+  /**
+   * Of {@code __offloadprof_shards}: a bias, a shard stride, a plane stride and a mask. The device
+   * uses the shards while the bias is not 0.
+   */
+  static final int CONTROL_SIZE = 4 * Long.BYTES;
 
   private static final int PARTIAL_WAVE_COUNTS = 0;
   private static final int FULL_WAVE_COUNTS = 1;
@@ -90,26 +84,19 @@ final class Shards {
 
   /** A kernel may be running, so the word that turns the shards on is written last. */
   void enable(DeviceMemory memory) throws GpuException {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment words = arena.allocate(CONTROL);
-      set(words, "shard_stride", span.size());
-      set(words, "plane_stride", span.size() * count);
-      set(words, "shard_mask", count - 1);
-      memory.write(control.address(), words);
-      set(words, "bias", buffer - span.address());
-      memory.write(control.address(), words.asSlice(0, Long.BYTES));
-    }
+    memory.write(control.address(), words(0, span.size(), span.size() * count, count - 1));
+    memory.write(control.address(), words(buffer - span.address()));
   }
 
   /** Kernels that start from now on count in the standard counters. */
   void disable(DeviceMemory memory) throws GpuException {
-    try (Arena arena = Arena.ofConfined()) {
-      memory.write(control.address(), arena.allocate(JAVA_LONG));
-    }
+    memory.write(control.address(), words(0));
   }
 
-  private static void set(MemorySegment control, String field, long value) {
-    control.set(JAVA_LONG, CONTROL.byteOffset(groupElement(field)), value);
+  private static byte[] words(long... words) {
+    ByteBuffer bytes = ByteBuffer.allocate(words.length * Long.BYTES).order(LITTLE_ENDIAN);
+    bytes.asLongBuffer().put(words);
+    return bytes.array();
   }
 
   /** The sums over all shards, each in the order of the standard counters. */
@@ -132,13 +119,12 @@ final class Shards {
   }
 
   private long[] fold(DeviceMemory memory, int plane) throws GpuException {
-    long[] cells = new long[(int) (counters.stream().mapToLong(Range::size).sum() / Long.BYTES)];
+    long[] cells = new long[(int) (Range.totalSize(counters) / Long.BYTES)];
     if (plane >= planes) {
       return cells;
     }
     long start = buffer + span.size() * count * plane;
-    long[] sums =
-        memory.readSum(start, (int) (span.size() / Long.BYTES), count, DeviceArray.scratch());
+    long[] sums = memory.readSum(start, (int) (span.size() / Long.BYTES), count);
     int done = 0;
     for (Range piece : counters) {
       long offset = piece.address() - span.address();

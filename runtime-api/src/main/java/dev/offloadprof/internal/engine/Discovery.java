@@ -2,6 +2,7 @@ package dev.offloadprof.internal.engine;
 
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.Threads;
 import dev.offloadprof.internal.collect.CodeCatalog;
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * Answers the native hooks, on a thread of its own. A hook may be holding the GPU runtime's locks,
  * which the worker may be waiting for, so nothing here waits for the worker.
  */
-final class Discovery {
+public final class Discovery {
   /** With a pause between them, for a full heap. An image may also be too large for any try. */
   private static final int MOST_TRIES = 100;
 
@@ -71,7 +72,7 @@ final class Discovery {
   /** Null unless the thread is running. */
   private volatile LoadHooks.@Nullable Session running;
 
-  Discovery(
+  public Discovery(
       CodeCatalog catalog,
       LoadRegistry registry,
       Losses losses,
@@ -93,12 +94,13 @@ final class Discovery {
    * @param added is told of each new load
    * @param otherEvents gets the events that are the worker's business
    */
-  void start(Map<GpuLibrary, Path> libraries, Consumer<Load> added, Consumer<Event> otherEvents)
+  public void start(
+      Map<GpuLibrary, Path> libraries, Consumer<Load> added, Consumer<Event> otherEvents)
       throws GpuException {
     LoadHooks.Session hooks =
         ServiceLoader.load(LoadHooks.class, getClass().getClassLoader())
             .findFirst()
-            .orElseThrow(Engine::missingBackEnd)
+            .orElseThrow(GpuException::missingBackEnd)
             .start(settings.path(Setting.NATIVE_DIR), timeout);
     running = hooks;
     Threads.daemon("offloadprof-loads", () -> serve(hooks, added, otherEvents)).start();
@@ -138,7 +140,7 @@ final class Discovery {
     }
   }
 
-  void registerShadow(long address) {
+  public void registerShadow(long address) {
     LoadHooks.Session hooks = running;
     if (hooks != null) {
       hooks.registerShadow(address);
@@ -287,7 +289,7 @@ final class Discovery {
       throws IOException, GpuException {
     for (int tries = 1; ; tries++) {
       try {
-        return register(found, Image.parse(bytes));
+        return register(found, Images.parse(bytes));
       } catch (OutOfMemoryError e) {
         if (tries == MOST_TRIES) {
           throw e;
@@ -322,7 +324,7 @@ final class Discovery {
 
   private boolean isInstrumented(byte[] image) {
     try {
-      return catalog.isInstrumented(Image.parse(image));
+      return catalog.isInstrumented(Images.parse(image));
     } catch (IOException e) {
       log.detail("Passed over an image that could not be read: " + e.getMessage());
       return false;

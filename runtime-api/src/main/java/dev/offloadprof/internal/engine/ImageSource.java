@@ -3,7 +3,7 @@ package dev.offloadprof.internal.engine;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
-import dev.offloadprof.codeobject.Images;
+import dev.offloadprof.codeobject.images.Images;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;

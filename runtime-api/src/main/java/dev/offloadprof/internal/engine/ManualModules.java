@@ -2,6 +2,7 @@ package dev.offloadprof.internal.engine;
 
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.internal.collect.CodeCatalog;
 import dev.offloadprof.internal.collect.Collector;
@@ -31,7 +32,7 @@ import java.util.ServiceLoader;
 import java.util.function.Consumer;
 
 /** The modules that are registered by hand. The state belongs to the worker's thread. */
-final class ManualModules {
+public final class ManualModules {
   private final Map<GpuLibrary, GpuRuntime.Binding> bound = new EnumMap<>(GpuLibrary.class);
 
   /** How many open registrations stand for each load that the hooks do not watch. */
@@ -45,7 +46,7 @@ final class ManualModules {
   private final GpuThread gpu;
   private final Settings settings;
 
-  ManualModules(
+  public ManualModules(
       Worker worker,
       GpuThread gpu,
       CodeCatalog catalog,
@@ -69,11 +70,11 @@ final class ManualModules {
    * @param added is told of a load that is new
    * @return the loads to {@link #close}
    */
-  List<Load> open(long module, ImageSource source, OptionalInt device, Consumer<Load> added)
+  public List<Load> open(long module, ImageSource source, OptionalInt device, Consumer<Load> added)
       throws GpuException {
     Image image;
     try {
-      image = Image.parse(source.read());
+      image = Images.parse(source.read());
     } catch (IOException e) {
       throw badImage(e);
     }
@@ -142,7 +143,7 @@ final class ManualModules {
         return binding;
       }
     }
-    throw Engine.missingBackEnd();
+    throw GpuException.missingBackEnd();
   }
 
   /**
@@ -197,7 +198,7 @@ final class ManualModules {
   }
 
   /** Collects the loads, for the last time if nothing else holds them. Returns the problems. */
-  List<String> close(List<Load> loads) {
+  public List<String> close(List<Load> loads) {
     Patience patience = patience();
     List<String> problems = new ArrayList<>();
     for (Load load : loads) {

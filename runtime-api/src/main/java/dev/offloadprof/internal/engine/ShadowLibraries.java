@@ -2,15 +2,16 @@ package dev.offloadprof.internal.engine;
 
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.internal.Log;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /** Host code registers shadows even if its device code has no counters. Nothing else says so. */
-final class ShadowLibraries {
+public final class ShadowLibraries {
   private ShadowLibraries() {}
 
-  static void check(Path library, Log log) {
+  public static void check(Path library, Log log) {
     try {
       if (hasCounters(library)) {
         log.detail("Watching for the device code of " + library);
@@ -26,7 +27,7 @@ final class ShadowLibraries {
   }
 
   private static boolean hasCounters(Path library) throws IOException {
-    for (Image image : Image.embeddedIn(library)) {
+    for (Image image : Images.embeddedIn(library)) {
       for (CodeObject object : image.codeObjects()) {
         if (object.instrumentation().isPresent()) {
           return true;

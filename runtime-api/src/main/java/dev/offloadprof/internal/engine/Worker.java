@@ -12,10 +12,11 @@ import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The thread that owns the counts and the files. It does one thing at a time, in order. */
-final class Worker {
+public final class Worker {
   /**
    * Lock-free, since the application's threads and the one that answers the hooks both add to it.
    */
@@ -29,18 +30,18 @@ final class Worker {
   private @Nullable Periodic periodic;
   private @Nullable Periodic delayed;
 
-  Worker(ThreadFactory factory, Duration stuckAfter, Log log) {
+  public Worker(ThreadFactory factory, Duration stuckAfter, Log log) {
     this.stuckAfterNanos = stuckAfter.toNanos();
     this.log = log;
     this.thread = factory.newThread(this::serve);
   }
 
-  void start() {
+  public void start() {
     thread.start();
   }
 
   /** Shows that the current task is getting somewhere, however long it takes in all. */
-  void noteProgress() {
+  public void noteProgress() {
     lastProgress = System.nanoTime();
   }
 
@@ -48,7 +49,7 @@ final class Worker {
    * Runs the task and waits for it. GPU calls have their own limits; the one here is for a disk
    * that hangs.
    */
-  <T> T call(GpuThread.Task<T> task) throws GpuException {
+  public <T> T call(GpuThread.Task<T> task) throws GpuException {
     if (Thread.currentThread().equals(thread)) {
       return task.run();
     }
@@ -73,7 +74,16 @@ final class Worker {
     }
   }
 
-  void later(Runnable task) {
+  /** As {@link #call}, but a failure is logged, and its message is made into the result. */
+  public <T> T ask(String what, GpuThread.Task<T> task, Function<String, T> onFailure) {
+    try {
+      return call(task);
+    } catch (GpuException e) {
+      return onFailure.apply(log.warn("Could not " + what + ": " + e.getMessage() + "."));
+    }
+  }
+
+  public void later(Runnable task) {
     tasks.add(task);
   }
 

@@ -25,6 +25,12 @@ public final class GpuException extends Exception {
     this.kind = kind;
   }
 
+  public static GpuException missingBackEnd() {
+    return new GpuException(
+        Kind.UNUSABLE,
+        "the GPU back ends are missing. Add the dependency dev.offloadprof:offloadprof");
+  }
+
   public Kind kind() {
     return kind;
   }

@@ -1,5 +1,7 @@
 package dev.offloadprof.internal.gpu;
 
+import java.util.List;
+
 /** Bytes of device memory. The address is never dereferenced on the host. */
 public record Range(long address, long size) {
   public long end() {
@@ -13,5 +15,13 @@ public record Range(long address, long size) {
   @Override
   public String toString() {
     return size + " bytes at 0x" + Long.toHexString(address);
+  }
+
+  public static long totalSize(List<Range> ranges) {
+    long total = 0;
+    for (Range range : ranges) {
+      total += range.size;
+    }
+    return total;
   }
 }

@@ -1,6 +1,6 @@
 package dev.offloadprof.internal.monitoring;
 
-import dev.offloadprof.DumpResult;
+import dev.offloadprof.internal.output.Dump;
 import java.util.function.Supplier;
 import jdk.jfr.Category;
 import jdk.jfr.Event;
@@ -23,10 +23,10 @@ final class DumpEvent extends Event {
   @Label("In Flight")
   boolean inFlight;
 
-  static DumpResult around(Supplier<DumpResult> dump) {
+  static Dump around(Supplier<Dump> dump) {
     DumpEvent event = new DumpEvent();
     event.begin();
-    DumpResult result = dump.get();
+    Dump result = dump.get();
     event.files = result.files().size();
     event.problems = result.problems().size();
     event.inFlight = result.inFlight();

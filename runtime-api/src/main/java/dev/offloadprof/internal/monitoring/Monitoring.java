@@ -1,13 +1,11 @@
 package dev.offloadprof.internal.monitoring;
 
-import dev.offloadprof.DumpResult;
-import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.collect.Load;
-import dev.offloadprof.internal.engine.Profiler;
+import dev.offloadprof.internal.output.Dump;
 import java.util.function.Supplier;
 import jdk.jfr.FlightRecorder;
 
-/** Shows the profiler in JFR and JMX, where the JVM has those modules. */
+/** Shows the profiler in JFR, where the JVM has that module. */
 public final class Monitoring {
   private static final boolean HAS_JFR = ModuleLayer.boot().findModule("jdk.jfr").isPresent();
 
@@ -24,13 +22,7 @@ public final class Monitoring {
     }
   }
 
-  public static DumpResult timeDump(Supplier<DumpResult> dump) {
+  public static Dump timeDump(Supplier<Dump> dump) {
     return isRecorderOn() ? DumpEvent.around(dump) : dump.get();
-  }
-
-  public static void registerMBean(Profiler profiler, Log log) {
-    if (ModuleLayer.boot().findModule("java.management").isPresent()) {
-      ProfilerBean.register(profiler, log);
-    }
   }
 }

@@ -3,7 +3,6 @@ package dev.offloadprof.internal.output;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import dev.offloadprof.DumpResult;
 import dev.offloadprof.format.CodeProfile;
 import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.internal.Log;
@@ -122,7 +121,7 @@ public final class ProfileOutput {
   }
 
   /** Adds what each ledger has not written to its file. A failure keeps it for the next time. */
-  public DumpResult write(Collection<Ledger> ledgers, List<String> earlierProblems) {
+  public Dump write(Collection<Ledger> ledgers, List<String> earlierProblems) {
     List<Path> current = new ArrayList<>();
     List<String> problems = new ArrayList<>(earlierProblems);
     for (Ledger ledger : isEnabled() ? ledgers : List.<Ledger>of()) {
@@ -135,7 +134,7 @@ public final class ProfileOutput {
       }
       progress.run();
     }
-    return new DumpResult(current, problems, ledgers.stream().anyMatch(Ledger::inFlight));
+    return new Dump(current, problems, ledgers.stream().anyMatch(Ledger::inFlight));
   }
 
   private void write(Ledger ledger, ProfileFile file) throws IOException {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.CodeObjectException;
-import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -72,7 +72,7 @@ final class BuiltCode {
   private void add(byte[] output, Origin origin) {
     try {
       Origin replaced =
-          byFingerprint.put(fingerprintOf(Image.parse(output).codeObjects().get(0)), origin);
+          byFingerprint.put(fingerprintOf(Images.parse(output).codeObjects().get(0)), origin);
       size += origin.size() - (replaced == null ? 0 : replaced.size());
     } catch (CodeObjectException notAnImage) {
       return; // Then it cannot be loaded either.

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.internal.shared.UncountedNote;
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.output.UncountedOutput;
@@ -80,7 +81,7 @@ final class Instrumenter {
 
   private <T> Optional<T> attempt(byte[] image, List<String> devices, Step<T> step) {
     try {
-      Optional<Plan> plan = planFor(Image.parse(image), devices);
+      Optional<Plan> plan = planFor(Images.parse(image), devices);
       return plan.isEmpty() ? Optional.empty() : step.run(plan.get());
     } catch (CodeObjectException e) {
       giveUp(image, String.valueOf(e.getMessage()));
@@ -133,7 +134,7 @@ final class Instrumenter {
   }
 
   private static byte[] textOf(byte[] nvrtcOutput) throws CodeObjectException {
-    return Image.parse(nvrtcOutput).codeObjects().get(0).bytes();
+    return Images.parse(nvrtcOutput).codeObjects().get(0).bytes();
   }
 
   private Optional<Plan> planFor(
@@ -168,7 +169,7 @@ final class Instrumenter {
   /** As far as they can be read. */
   private static List<String> kernelsIn(byte[] image) {
     try {
-      List<CodeObject> objects = Image.parse(image).codeObjects();
+      List<CodeObject> objects = Images.parse(image).codeObjects();
       for (CodeObject code : objects) {
         if (!code.isPtx()) {
           return code.cubinKernels();

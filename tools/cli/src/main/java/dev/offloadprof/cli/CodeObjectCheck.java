@@ -5,6 +5,7 @@ import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.Platform;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.internal.gpu.Device;
@@ -29,9 +30,9 @@ final class CodeObjectCheck {
   void run(Path file) {
     findings.heading(file.toString());
     try {
-      Image whole = Image.read(file);
+      Image whole = Images.read(file);
       List<Image> images =
-          whole.platform() == Platform.HOST ? Image.embeddedIn(file) : List.of(whole);
+          whole.platform() == Platform.HOST ? Images.embeddedIn(file) : List.of(whole);
       if (images.isEmpty()) {
         findings.fault(
             "It holds no GPU code. Give the file that the application loads kernels from.");

@@ -3,6 +3,7 @@ package dev.offloadprof.cli;
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.AtomicFile;
 import dev.offloadprof.ptx.KernelSelection;
 import dev.offloadprof.ptx.PtxChoice;
@@ -78,7 +79,7 @@ final class InstrumentCommand implements Callable<Integer> {
       throw new IOException(output + ": is the input. Choose another output.");
     }
     try {
-      byte[] rewritten = rewrite(choosePtx(Image.read(input)));
+      byte[] rewritten = rewrite(choosePtx(Images.read(input)));
       AtomicFile.writeThrough(
           output, channel -> Channels.newOutputStream(channel).write(rewritten));
     } catch (CodeObjectException e) {

@@ -2,7 +2,7 @@ package dev.offloadprof.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offloadprof.codeobject.Image;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.codeobject.rewritten.CountedFunction;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.CudaToolkit;
@@ -61,7 +61,7 @@ class InstrumentCommandTest {
     Command.Result result = instrument(arguments, CudaToolkit.home().resolve("bin")).succeed();
 
     assertThat(result.err()).isEmpty();
-    assertThat(Image.read(output()).codeObjects().getFirst().counterMaps())
+    assertThat(Images.read(output()).codeObjects().getFirst().counterMaps())
         .flatExtracting(map -> map.functions())
         .extracting(CountedFunction::name)
         .containsExactlyInAnyOrder(kernels.split(" "));

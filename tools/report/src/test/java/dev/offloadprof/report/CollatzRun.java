@@ -1,7 +1,7 @@
 package dev.offloadprof.report;
 
-import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Instrumentation;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.AtomicFile;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.RawProfile;
@@ -71,14 +71,14 @@ final class CollatzRun {
   /** Writes a profile beside the code object, with a side file that names it. */
   Path write(Path codeObject, String name) throws IOException {
     Instrumentation code =
-        Image.read(codeObject).codeObjects().getFirst().instrumentation().orElseThrow();
+        Images.read(codeObject).codeObjects().getFirst().instrumentation().orElseThrow();
     RawProfile raw =
         new RawProfile(
             code.rawVersion(),
             code.flags(),
             List.of(code.functions().getFirst().raw()),
             code.names(),
-            Image.read(codeObject).codeObjects().getFirst().buildId(),
+            Images.read(codeObject).codeObjects().getFirst().buildId(),
             WAVE,
             1,
             counts,

@@ -1,10 +1,10 @@
 package dev.offloadprof.report;
 
 import dev.offloadprof.codeobject.CodeObject;
-import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.InstrumentedFunction;
-import dev.offloadprof.codeobject.rewritten.RewrittenLayout;
+import dev.offloadprof.codeobject.images.Images;
+import dev.offloadprof.codeobject.internal.nvptx.RewrittenLayout;
 import dev.offloadprof.format.AtomicFile;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.RawProfile;
@@ -45,7 +45,7 @@ final class PtxRun {
   }
 
   Path write() throws IOException {
-    CodeObject object = Image.read(code).codeObjects().getFirst();
+    CodeObject object = Images.read(code).codeObjects().getFirst();
     Instrumentation layout = object.instrumentation().orElseThrow();
     List<RawFunction> functions =
         layout.functions().stream().map(InstrumentedFunction::raw).toList();

@@ -14,17 +14,17 @@ import java.util.function.Consumer;
 import java.util.zip.DeflaterOutputStream;
 
 /** Encodes a {@link CounterMap}, in the format that docs/formats.md describes. */
-final class MapWriter {
-  static final int VERSION = 1;
-  static final int HEADER_BYTES = 20;
-  static final int PROFILED = 0;
-  static final int COVERED = 1;
+public final class MapWriter {
+  public static final int VERSION = 1;
+  public static final int HEADER_BYTES = 20;
+  public static final int PROFILED = 0;
+  public static final int COVERED = 1;
 
   private final ByteArrayOutputStream body = new ByteArrayOutputStream();
 
   private MapWriter() {}
 
-  static byte[] encode(CounterMap map) {
+  public static byte[] encode(CounterMap map) {
     MapWriter writer = new MapWriter();
     writer.list(map.files(), writer::file);
     writer.list(map.functions(), writer::function);

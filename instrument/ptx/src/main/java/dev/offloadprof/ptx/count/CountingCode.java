@@ -1,6 +1,6 @@
 package dev.offloadprof.ptx.count;
 
-import dev.offloadprof.codeobject.rewritten.RewrittenLayout;
+import dev.offloadprof.codeobject.internal.nvptx.RewrittenLayout;
 import dev.offloadprof.ptx.syntax.Instruction;
 import dev.offloadprof.ptx.syntax.PtxModule;
 import java.util.List;

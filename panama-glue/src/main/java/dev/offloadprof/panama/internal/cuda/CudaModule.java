@@ -5,7 +5,8 @@ import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.DeviceModule;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.Range;
-import java.lang.foreign.MemorySegment;
+import dev.offloadprof.panama.internal.HostBuffer;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 
@@ -67,10 +68,11 @@ final class CudaModule implements DeviceModule {
 
   /** Copies go on a stream of their own, so that they wait for no kernel and break no capture. */
   private final class Memory implements DeviceMemory {
-    private final MemorySegment stream;
+    private final long stream;
+    private final HostBuffer host = new HostBuffer(cuda.c());
     private int lookUps;
 
-    Memory(MemorySegment stream) {
+    Memory(long stream) {
       this.stream = stream;
     }
 
@@ -92,30 +94,26 @@ final class CudaModule implements DeviceModule {
     }
 
     @Override
-    public void read(List<Range> ranges, MemorySegment into) throws GpuException {
+    public ByteBuffer read(List<Range> ranges) throws GpuException {
       if (ranges.size() >= MANY_GLOBALS && gatherer.isPresent()) {
-        gatherer.get().gather(ranges, into, stream);
-        return;
+        return gatherer.get().gather(ranges, host, stream);
       }
-      long offset = 0;
-      for (Range range : ranges) {
-        cuda.copyToHost(into.asSlice(offset, range.size()), range.address(), stream);
-        offset += range.size();
-      }
+      ByteBuffer bytes =
+          host.read(ranges, (to, from) -> cuda.copyToHost(to, from.address(), from.size(), stream));
       cuda.synchronize(stream);
+      return bytes;
     }
 
     @Override
-    public long[] readSum(long address, int words, int copies, MemorySegment scratch)
-        throws GpuException {
+    public long[] readSum(long address, int words, int copies) throws GpuException {
       return (long) words * copies * Long.BYTES >= MANY_BYTES && gatherer.isPresent()
-          ? gatherer.get().sum(address, words, copies, scratch, stream)
-          : DeviceMemory.super.readSum(address, words, copies, scratch);
+          ? gatherer.get().sum(address, words, copies, host, stream)
+          : DeviceMemory.super.readSum(address, words, copies);
     }
 
     @Override
-    public void write(long address, MemorySegment bytes) throws GpuException {
-      cuda.copyToDevice(address, bytes, stream);
+    public void write(long address, byte[] bytes) throws GpuException {
+      cuda.copyToDevice(address, host.put(bytes), bytes.length, stream);
       cuda.synchronize(stream);
     }
 
@@ -141,6 +139,7 @@ final class CudaModule implements DeviceModule {
     @Override
     public void close() {
       cuda.destroyStream(stream);
+      host.close();
       cuda.leave();
     }
   }

@@ -1,14 +1,14 @@
 package dev.offloadprof.panama.internal.cuda;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.Range;
+import dev.offloadprof.panama.internal.HostBuffer;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,47 +62,45 @@ final class Gatherer {
     }
   }
 
-  /** As {@code DeviceMemory.read}, for a destination no larger than the staging buffer. */
-  synchronized void gather(List<Range> ranges, MemorySegment into, MemorySegment stream)
+  /** As {@code DeviceMemory.read}. */
+  synchronized ByteBuffer gather(List<Range> ranges, HostBuffer host, long stream)
       throws GpuException {
-    Objects.checkFromToIndex(0, into.byteSize(), STAGING_SIZE);
+    Objects.checkFromToIndex(0, Range.totalSize(ranges), STAGING_SIZE);
     long offset = 0;
     for (int first = 0; first < ranges.size(); first += TABLE_ENTRIES) {
       List<Range> part = ranges.subList(first, Math.min(ranges.size(), first + TABLE_ENTRIES));
-      try (Arena arena = Arena.ofConfined()) {
-        MemorySegment entries = arena.allocate(JAVA_LONG, (long) part.size() * ENTRY_WORDS);
-        long word = 0;
-        for (Range range : part) {
-          entries.setAtIndex(JAVA_LONG, word++, range.address());
-          entries.setAtIndex(JAVA_LONG, word++, offset);
-          entries.setAtIndex(JAVA_LONG, word++, range.size());
-          offset += range.size();
-        }
-        cuda.copyToDevice(table, entries, stream);
-        cuda.launch(gather, part.size(), GATHER_THREADS, stream, table, staging);
-        cuda.synchronize(stream);
+      long size = (long) part.size() * ENTRY_WORDS * Long.BYTES;
+      ByteBuffer entries = host.view(size);
+      for (Range range : part) {
+        entries.putLong(range.address()).putLong(offset).putLong(range.size());
+        offset += range.size();
       }
+      cuda.copyToDevice(table, host.reserve(size), size, stream);
+      cuda.launch(gather, part.size(), GATHER_THREADS, stream, table, staging);
+      cuda.synchronize(stream);
     }
-    cuda.copyToHost(into.asSlice(0, offset), staging, stream);
-    cuda.synchronize(stream);
+    return readStaging(offset, host, stream);
   }
 
   /** As {@code DeviceMemory.readSum}. */
-  synchronized long[] sum(
-      long address, int words, int copies, MemorySegment scratch, MemorySegment stream)
+  synchronized long[] sum(long address, int words, int copies, HostBuffer host, long stream)
       throws GpuException {
     long[] sums = new long[words];
-    int step = (int) (Math.min(scratch.byteSize(), STAGING_SIZE) / Long.BYTES);
+    int step = DeviceMemory.MOST_BYTES_PER_READ / Long.BYTES;
     for (int done = 0; done < words; done += step) {
       int count = Math.min(step, words - done);
       long first = address + (long) done * Long.BYTES;
       long stride = (long) words * Long.BYTES;
-      int groups = Math.ceilDiv(count, SUM_THREADS);
+      int groups = (count + SUM_THREADS - 1) / SUM_THREADS;
       cuda.launch(sum, groups, SUM_THREADS, stream, first, count, copies, stride, staging);
-      cuda.copyToHost(scratch.asSlice(0, (long) count * Long.BYTES), staging, stream);
-      cuda.synchronize(stream);
-      MemorySegment.copy(scratch, JAVA_LONG, 0, sums, done, count);
+      readStaging((long) count * Long.BYTES, host, stream).asLongBuffer().get(sums, done, count);
     }
     return sums;
+  }
+
+  private ByteBuffer readStaging(long size, HostBuffer host, long stream) throws GpuException {
+    cuda.copyToHost(host.reserve(size), staging, size, stream);
+    cuda.synchronize(stream);
+    return host.view(size);
   }
 }

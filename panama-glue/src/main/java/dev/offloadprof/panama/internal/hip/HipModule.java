@@ -5,7 +5,8 @@ import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.DeviceModule;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.Range;
-import java.lang.foreign.MemorySegment;
+import dev.offloadprof.panama.internal.HostBuffer;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,7 +17,7 @@ record HipModule(Hip hip, long handle, int ordinal, Device device, ResetProofMem
   @Override
   public DeviceMemory access() throws GpuException {
     hip.enter(ordinal);
-    return new Memory(hip, handle, shards, hip.createStream());
+    return new Memory(hip, handle, shards, hip.createStream(), new HostBuffer(hip.c()));
   }
 
   @Override
@@ -28,7 +29,7 @@ record HipModule(Hip hip, long handle, int ordinal, Device device, ResetProofMem
    * Plain copies would wait for the application's kernels and invalidate its stream captures, so
    * these use a stream of their own. It is not kept, since a device reset would destroy it.
    */
-  private record Memory(Hip hip, long module, ResetProofMemory shards, MemorySegment stream)
+  private record Memory(Hip hip, long module, ResetProofMemory shards, long stream, HostBuffer host)
       implements DeviceMemory {
 
     @Override
@@ -49,28 +50,30 @@ record HipModule(Hip hip, long handle, int ordinal, Device device, ResetProofMem
     }
 
     @Override
-    public void read(List<Range> ranges, MemorySegment into) throws GpuException {
-      long offset = 0;
-      for (Range range : ranges) {
-        if (shards.holds(range)) {
-          shards.read(range, into.asSlice(offset, range.size()));
-          offset += range.size();
-          continue;
-        }
-        for (long at = range.address(), size; at < range.end(); at += size, offset += size) {
-          size = copyable(at, range.end());
-          hip.copyToHost(into.asSlice(offset, size), at, stream);
-        }
-      }
+    public ByteBuffer read(List<Range> ranges) throws GpuException {
+      ByteBuffer bytes = host.read(ranges, this::copyToHost);
       hip.synchronize(stream);
+      return bytes;
+    }
+
+    private void copyToHost(long to, Range range) throws GpuException {
+      if (shards.holds(range)) {
+        shards.read(range, to);
+        return;
+      }
+      for (long at = range.address(), size; at < range.end(); at += size) {
+        size = copyable(at, range.end());
+        hip.copyToHost(to + at - range.address(), at, size, stream);
+      }
     }
 
     @Override
-    public void write(long address, MemorySegment bytes) throws GpuException {
-      long end = address + bytes.byteSize();
+    public void write(long address, byte[] bytes) throws GpuException {
+      long from = host.put(bytes);
+      long end = address + bytes.length;
       for (long at = address, size; at < end; at += size) {
         size = copyable(at, end);
-        hip.copyToDevice(at, bytes.asSlice(at - address, size), stream);
+        hip.copyToDevice(at, from + at - address, size, stream);
       }
       hip.synchronize(stream);
     }
@@ -98,6 +101,7 @@ record HipModule(Hip hip, long handle, int ordinal, Device device, ResetProofMem
     @Override
     public void close() {
       hip.destroyStream(stream);
+      host.close();
     }
   }
 }

@@ -1,14 +1,13 @@
 package dev.offloadprof.panama.internal.hip;
 
-import static java.lang.foreign.MemorySegment.ofAddress;
-
 import dev.offloadprof.internal.gpu.Device;
 import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.DeviceModule;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.gpu.Range;
-import java.lang.foreign.MemorySegment;
+import dev.offloadprof.panama.internal.HostBuffer;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +38,7 @@ public final class HsaAgents {
     return new Code(agent, loadDelta, device);
   }
 
-  private final class Code implements DeviceModule, DeviceMemory {
+  private final class Code implements DeviceModule {
     private final long agent;
     private final long loadDelta;
     private final Device device;
@@ -62,7 +61,7 @@ public final class HsaAgents {
 
     @Override
     public DeviceMemory access() {
-      return this;
+      return new Memory(agent);
     }
 
     /** Only HIP knows the application's queues. */
@@ -79,6 +78,15 @@ public final class HsaAgents {
         }
       }
     }
+  }
+
+  private final class Memory implements DeviceMemory {
+    private final HostBuffer host = new HostBuffer(hsa.c());
+    private final long agent;
+
+    Memory(long agent) {
+      this.agent = agent;
+    }
 
     @Override
     public Range lookUp(String symbol) throws GpuException {
@@ -86,17 +94,13 @@ public final class HsaAgents {
     }
 
     @Override
-    public void read(List<Range> ranges, MemorySegment into) throws GpuException {
-      long offset = 0;
-      for (Range range : ranges) {
-        hsa.copy(into.asSlice(offset, range.size()), ofAddress(range.address()), range.size());
-        offset += range.size();
-      }
+    public ByteBuffer read(List<Range> ranges) throws GpuException {
+      return host.read(ranges, (to, from) -> hsa.copy(to, from.address(), from.size()));
     }
 
     @Override
-    public void write(long address, MemorySegment bytes) throws GpuException {
-      hsa.copy(ofAddress(address), bytes, bytes.byteSize());
+    public void write(long address, byte[] bytes) throws GpuException {
+      hsa.copy(address, host.put(bytes), bytes.length);
     }
 
     @Override
@@ -120,6 +124,8 @@ public final class HsaAgents {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+      host.close();
+    }
   }
 }

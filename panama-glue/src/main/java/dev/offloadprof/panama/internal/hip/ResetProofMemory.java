@@ -1,10 +1,7 @@
 package dev.offloadprof.panama.internal.hip;
 
-import static java.lang.foreign.MemorySegment.ofAddress;
-
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.Range;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +41,8 @@ final class ResetProofMemory {
     return allocations.stream().anyMatch(allocation -> allocation.contains(range));
   }
 
-  void read(Range range, MemorySegment into) throws GpuException {
-    hsa().copy(into, ofAddress(range.address()), range.size());
+  void read(Range range, long into) throws GpuException {
+    hsa().copy(into, range.address(), range.size());
   }
 
   void zero(Range range) throws GpuException {

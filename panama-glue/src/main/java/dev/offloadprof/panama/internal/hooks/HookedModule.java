@@ -8,9 +8,7 @@ import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.gpu.GpuRuntime;
 import dev.offloadprof.internal.gpu.LoadHooks;
 import dev.offloadprof.internal.gpu.Range;
-import dev.offloadprof.nativelib.DeviceRange;
-import dev.offloadprof.nativelib.NativeHooks;
-import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -19,7 +17,7 @@ import java.util.OptionalLong;
  * been, reads are served from what the hook saved.
  */
 final class HookedModule implements LoadHooks.Found {
-  private final NativeHooks hooks;
+  private final HookLibrary hooks;
   private final long id;
   private final GpuLibrary library;
   private final long handle;
@@ -27,7 +25,7 @@ final class HookedModule implements LoadHooks.Found {
   private volatile List<Range> kept = List.of();
 
   HookedModule(
-      NativeHooks hooks, long id, GpuLibrary library, long handle, GpuRuntime.Opener opener) {
+      HookLibrary hooks, long id, GpuLibrary library, long handle, GpuRuntime.Opener opener) {
     this.hooks = hooks;
     this.id = id;
     this.library = library;
@@ -69,13 +67,12 @@ final class HookedModule implements LoadHooks.Found {
   @Override
   public void keep(List<Range> ranges, long allocation) {
     kept = ranges;
-    hooks.watch(
-        id, ranges.stream().map(r -> new DeviceRange(r.address(), r.size())).toList(), allocation);
+    hooks.watch(id, ranges, allocation);
   }
 
   @Override
   public void ignore() {
-    hooks.forget(id);
+    hooks.watch(id, List.of(), 0);
   }
 
   private final class Guarded implements DeviceModule {
@@ -98,7 +95,7 @@ final class HookedModule implements LoadHooks.Found {
     @Override
     public DeviceMemory access() throws GpuException {
       if (!hooks.pin(id)) {
-        return new SavedMemory(kept, hooks.saved(id));
+        return new SavedMemory(hooks.c(), kept, hooks.saved(id));
       }
       try {
         return new Pinned(live.access());
@@ -136,18 +133,17 @@ final class HookedModule implements LoadHooks.Found {
     }
 
     @Override
-    public void read(List<Range> ranges, MemorySegment into) throws GpuException {
-      memory.read(ranges, into);
+    public ByteBuffer read(List<Range> ranges) throws GpuException {
+      return memory.read(ranges);
     }
 
     @Override
-    public long[] readSum(long address, int words, int copies, MemorySegment scratch)
-        throws GpuException {
-      return memory.readSum(address, words, copies, scratch);
+    public long[] readSum(long address, int words, int copies) throws GpuException {
+      return memory.readSum(address, words, copies);
     }
 
     @Override
-    public void write(long address, MemorySegment bytes) throws GpuException {
+    public void write(long address, byte[] bytes) throws GpuException {
       memory.write(address, bytes);
     }
 

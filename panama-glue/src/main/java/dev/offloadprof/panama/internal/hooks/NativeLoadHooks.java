@@ -1,23 +1,18 @@
 package dev.offloadprof.panama.internal.hooks;
 
-import dev.offloadprof.internal.gpu.DeviceModule;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.gpu.LoadHooks;
-import dev.offloadprof.nativelib.HookEvent;
-import dev.offloadprof.nativelib.HookedRuntime;
-import dev.offloadprof.nativelib.NativeHooks;
+import dev.offloadprof.internal.gpu.LoadHooks.Event;
+import dev.offloadprof.nativelib.Native;
+import dev.offloadprof.nativelib.NativeLibrary;
+import dev.offloadprof.nativelib.NativeMemory;
 import dev.offloadprof.panama.internal.NativeAccess;
-import dev.offloadprof.panama.internal.cuda.CudaRuntime;
-import dev.offloadprof.panama.internal.hip.HsaAgents;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** liboffloadprof.so, in the collector's terms. */
 public final class NativeLoadHooks implements LoadHooks {
@@ -26,137 +21,72 @@ public final class NativeLoadHooks implements LoadHooks {
 
   @Override
   public Session start(Optional<Path> folder, Duration timeout) throws GpuException {
-    NativeAccess.require();
+    Path unpackUnder = folder.orElse(Path.of(System.getProperty("java.io.tmpdir", "/tmp")));
+    Native c = NativeAccess.open(Optional.of(unpackUnder));
     try {
-      NativeHooks hooks =
-          NativeHooks.load(folder.orElse(Path.of(System.getProperty("java.io.tmpdir", "/tmp"))));
-      hooks.start(Set.of(), null, timeout);
-      return new Started(hooks, timeout);
-    } catch (IllegalCallerException e) {
-      throw NativeAccess.denied();
+      HookLibrary hooks = new HookLibrary(c, unpackUnder);
+      long waitMillis = Math.min(timeout.toMillis(), Integer.MAX_VALUE);
+      hooks.call("offloadprof_start", 0, 0, waitMillis);
+      return new Started(hooks, new HookEvents(hooks), waitMillis);
     } catch (IOException e) {
-      throw new GpuException(
-          e.getMessage() + " (the option 'native-dir' says where the hooks are unpacked)");
+      throw NativeAccess.notLoaded(GpuException.Kind.FAILED, e);
     }
   }
 
-  private static final class Started implements Session {
-    private final NativeHooks hooks;
-    private final Duration timeout;
-
-    // Bound at the first load, when the application has chosen its libraries.
-    private volatile @Nullable HsaAgents hsa;
-    private volatile CudaRuntime.@Nullable Contexts cuda;
-
-    Started(NativeHooks hooks, Duration timeout) {
-      this.hooks = hooks;
-      this.timeout = timeout;
-    }
-
+  private record Started(HookLibrary hooks, HookEvents events, long waitMillis) implements Session {
     @Override
     public void watch(Map<GpuLibrary, Path> libraries) throws GpuException {
       Path driver = libraries.get(GpuLibrary.CUDA);
-      Set<HookedRuntime> missing = EnumSet.noneOf(HookedRuntime.class);
-      if (libraries.containsKey(GpuLibrary.HIP)) {
-        missing.add(HookedRuntime.HSA);
+      int missing =
+          (libraries.containsKey(GpuLibrary.HIP) ? HookLibrary.HSA : 0)
+              | (driver != null ? HookLibrary.CUDA : 0);
+      try (NativeMemory memory = new NativeMemory(hooks.c())) {
+        long name = driver == null ? 0 : memory.copyOf(driver.toString());
+        missing &= ~hooks.call("offloadprof_start", missing, name, waitMillis);
       }
-      if (driver != null) {
-        missing.add(HookedRuntime.CUDA);
-      }
-      missing.removeAll(hooks.start(missing, driver == null ? null : driver.toString(), timeout));
-      if (!missing.isEmpty()) {
+      if (missing != 0) {
+        String names =
+            missing == HookLibrary.HSA
+                ? "HSA"
+                : missing == HookLibrary.CUDA ? "CUDA" : "HSA and CUDA";
         throw new GpuException(
-            "the load hooks for "
-                + missing
-                + " could not be installed; check that "
-                + libraries.values()
-                + " can be loaded");
+            "the load hooks for %s could not be installed; check that %s can be loaded"
+                .formatted(names, libraries.values()));
       }
     }
 
     @Override
     public void handlePlainCode(PlainCode handling, boolean alsoNvidias) throws GpuException {
+      if (!hooks.has("offloadprof_instrument")) {
+        throw new GpuException(
+            "a library brought a "
+                + NativeLibrary.NAME
+                + " that cannot instrument; replace that file with the one in this offloadprof's jar");
+      }
       int mode =
           switch (handling) {
             case NOTICE -> 1;
             case PROFILE -> 2;
             case COVERAGE -> 3;
           };
-      try {
-        hooks.instrument(mode, alsoNvidias);
-      } catch (IOException e) {
-        throw new GpuException(
-            e.getMessage() + "; replace that file with the one in this offloadprof's jar");
+      hooks.call("offloadprof_instrument", mode, alsoNvidias ? 1 : 0);
+    }
+
+    @Override
+    public boolean adopt(byte[] codeObject) {
+      try (NativeMemory memory = new NativeMemory(hooks.c())) {
+        return hooks.call("offloadprof_adopt", memory.copyOf(codeObject), codeObject.length) != 0;
       }
     }
 
     @Override
     public Optional<Event> nextEvent() {
-      return hooks.nextEvent(this::translate);
+      return events.next();
     }
 
     @Override
     public void dropEvent() {
-      hooks.dropEvent();
-    }
-
-    @Override
-    public boolean adopt(byte[] codeObject) {
-      return hooks.adopt(codeObject);
-    }
-
-    @Override
-    public void watchExit() {
-      hooks.watchExit();
-    }
-
-    private Event translate(HookEvent event) {
-      return switch (event) {
-        case HookEvent.Loaded e -> new Event.Loaded(found(e), e.image());
-        case HookEvent.Unloaded e -> new Event.Unloaded(e.id(), () -> hooks.release(e.id()));
-        case HookEvent.Inspect e -> new Event.Inspect(e.image(), yes -> hooks.answer(e.id(), yes));
-        case HookEvent.Shadow e -> new Event.Shadows(e.library());
-        case HookEvent.Collect e -> new Event.DumpRequested(done -> hooks.answer(e.id(), done));
-        case HookEvent.ModuleRegistered e ->
-            new Event.ModuleOpened(
-                e.handle(), e.imageAddress(), e.device(), () -> hooks.answer(e.id(), true));
-        case HookEvent.ModuleClosing e ->
-            new Event.ModuleClosing(e.handle(), () -> hooks.answer(e.id(), true));
-        case HookEvent.Request e ->
-            new Event.Request(e.text(), e.bytes(), reply -> hooks.reply(e.id(), reply));
-        case HookEvent.Note e -> new Event.Warning(e.text());
-        case HookEvent.Exit _ -> new Event.Exit();
-      };
-    }
-
-    private Found found(HookEvent.Loaded event) {
-      // Copied out, so that the load does not keep the event's image alive.
-      long owner = event.owner();
-      long handle = event.handle();
-      long loadDelta = event.loadDelta();
-      return event.runtime() == HookedRuntime.HSA
-          ? new HookedModule(
-              hooks, event.id(), GpuLibrary.HIP, handle, () -> hsaModule(owner, loadDelta))
-          : new HookedModule(
-              hooks, event.id(), GpuLibrary.CUDA, handle, () -> cudaModule(owner, handle));
-    }
-
-    private DeviceModule hsaModule(long agent, long loadDelta) throws GpuException {
-      HsaAgents agents = hsa;
-      if (agents == null) {
-        agents = new HsaAgents();
-        hsa = agents;
-      }
-      return agents.module(agent, loadDelta);
-    }
-
-    private DeviceModule cudaModule(long context, long module) throws GpuException {
-      CudaRuntime.Contexts contexts = cuda;
-      if (contexts == null) {
-        contexts = CudaRuntime.contexts(GpuLibrary.CUDA.loaded().orElse(Path.of("libcuda.so.1")));
-        cuda = contexts;
-      }
-      return contexts.module(context, module);
+      events.drop();
     }
 
     @Override
@@ -166,27 +96,32 @@ public final class NativeLoadHooks implements LoadHooks {
 
     @Override
     public boolean awaitEvent() {
-      return hooks.awaitEvent();
+      return hooks.call("offloadprof_await_event") != 0;
     }
 
     @Override
     public void wake() {
-      hooks.wake();
+      hooks.call("offloadprof_wake");
     }
 
     @Override
     public void scan() {
-      hooks.scan();
+      hooks.call("offloadprof_scan");
+    }
+
+    @Override
+    public void watchExit() {
+      hooks.call("offloadprof_watch_exit");
     }
 
     @Override
     public boolean requestExitEvent() {
-      return hooks.requestExitEvent();
+      return hooks.call("offloadprof_request_exit_event") != 0;
     }
 
     @Override
     public void stop() {
-      hooks.stop();
+      hooks.call("offloadprof_stop");
     }
   }
 }

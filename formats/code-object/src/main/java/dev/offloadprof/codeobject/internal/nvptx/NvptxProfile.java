@@ -13,7 +13,6 @@ import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import dev.offloadprof.codeobject.internal.layout.Records;
 import dev.offloadprof.codeobject.internal.layout.Settings;
 import dev.offloadprof.codeobject.rewritten.CounterMap;
-import dev.offloadprof.codeobject.rewritten.RewrittenLayout;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.internal.RawLayout;

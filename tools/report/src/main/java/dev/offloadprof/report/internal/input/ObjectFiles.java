@@ -5,6 +5,7 @@ import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.CoverageSections;
 import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.Platform;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.codeobject.rewritten.CounterMap;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
@@ -65,10 +66,10 @@ final class ObjectFiles {
     }
     objects = new ArrayList<>();
     try {
-      Image image = isSmall(file) ? Image.parse(Files.readAllBytes(file)) : Image.read(file);
+      Image image = isSmall(file) ? Images.parse(Files.readAllBytes(file)) : Images.read(file);
       add(file, image, objects);
       if (image.platform() == Platform.HOST) {
-        for (Image embedded : Image.embeddedIn(file)) {
+        for (Image embedded : Images.embeddedIn(file)) {
           add(file, embedded, objects);
         }
       }

@@ -1,20 +1,16 @@
 package dev.offloadprof.report.internal.names;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
+import dev.offloadprof.nativelib.Native;
+import dev.offloadprof.nativelib.NativeMemory;
+import dev.offloadprof.nativelib.SharedObject;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Turns C++ symbols into the names in the source, through the system's C++ runtime. */
 public final class Demangler {
@@ -72,55 +68,31 @@ public final class Demangler {
   }
 
   /** Loaded for the first mangled name. */
-  private record CxxRuntime(MethodHandle demangle, MethodHandle free) {
+  private record CxxRuntime(Native c, long function) {
     static final Optional<CxxRuntime> INSTANCE = loadFirst();
 
     private static Optional<CxxRuntime> loadFirst() {
-      for (String library : List.of("libstdc++.so.6", "libc++abi.so.1", "libc++abi.dylib")) {
-        Optional<CxxRuntime> runtime = load(library);
-        if (runtime.isPresent()) {
-          return runtime;
-        }
-      }
-      return Optional.empty();
-    }
-
-    private static Optional<CxxRuntime> load(String library) {
       try {
-        SymbolLookup symbols = SymbolLookup.libraryLookup(library, Arena.global());
-        Linker linker = Linker.nativeLinker();
-        FunctionDescriptor type =
-            FunctionDescriptor.of(ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS);
-        MethodHandle free =
-            linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("free"), FunctionDescriptor.ofVoid(ADDRESS));
-        return symbols
-            .find("__cxa_demangle")
-            .map(address -> new CxxRuntime(linker.downcallHandle(address, type), free));
-      } catch (IllegalArgumentException | IllegalCallerException _) {
-        return Optional.empty(); // No such library, or native access is denied.
+        Native c = Native.open();
+        return Stream.of("libstdc++.so.6", "libc++abi.so.1", "libc++abi.dylib")
+            .flatMap(library -> SharedObject.open(c, library).stream())
+            .map(library -> new CxxRuntime(c, library.find("__cxa_demangle")))
+            .filter(runtime -> runtime.function != 0)
+            .findFirst();
+      } catch (IOException | IllegalCallerException noNativeAccess) {
+        return Optional.empty();
       }
     }
 
     Optional<String> demangle(String symbol) {
-      try (Arena arena = Arena.ofConfined()) {
-        MemorySegment result =
-            (MemorySegment)
-                demangle.invokeExact(
-                    arena.allocateFrom(symbol),
-                    MemorySegment.NULL,
-                    MemorySegment.NULL,
-                    arena.allocate(JAVA_INT));
-        if (result.address() == 0) {
+      try (NativeMemory memory = new NativeMemory(c)) {
+        long result = c.call(function, memory.copyOf(symbol), 0, 0, memory.words(0));
+        if (result == 0) {
           return Optional.empty();
         }
-        String name = result.reinterpret(Integer.MAX_VALUE).getString(0);
-        free.invokeExact(result);
+        String name = c.text(result);
+        c.free(result);
         return name.length() <= MAX_NAME_LENGTH ? Optional.of(name) : Optional.empty();
-      } catch (RuntimeException | Error e) {
-        throw e;
-      } catch (Throwable e) {
-        throw new AssertionError("a downcall throws nothing checked", e);
       }
     }
   }

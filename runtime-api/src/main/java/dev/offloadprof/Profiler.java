@@ -1,14 +1,12 @@
-package dev.offloadprof.internal.engine;
+package dev.offloadprof;
 
-import dev.offloadprof.DumpResult;
-import dev.offloadprof.ProfiledModule;
-import dev.offloadprof.Status;
 import dev.offloadprof.internal.collect.Tallies;
+import dev.offloadprof.internal.engine.ImageSource;
 import java.util.Map;
 import java.util.OptionalInt;
 
 /** What stands behind {@code OffloadProfiler}. No method throws. */
-public interface Profiler {
+interface Profiler {
   Status status();
 
   /** Tells of options that came after the start. */

@@ -1,13 +1,11 @@
-package dev.offloadprof.internal.engine;
+package dev.offloadprof;
 
-import dev.offloadprof.DumpResult;
-import dev.offloadprof.ProfiledModule;
-import dev.offloadprof.Status;
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.internal.collect.ProfiledCode;
 import dev.offloadprof.internal.collect.SlotPolicy;
 import dev.offloadprof.internal.collect.Tallies;
 import dev.offloadprof.internal.collect.Tally;
+import dev.offloadprof.internal.engine.ImageSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,10 @@
-package dev.offloadprof.nativelib;
+package dev.offloadprof.panama.internal.hooks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.internal.gpu.GpuException;
+import dev.offloadprof.internal.gpu.LoadHooks;
+import dev.offloadprof.nativelib.NativeLibrary;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
@@ -10,7 +13,7 @@ import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,7 +33,7 @@ class NativeHooksTest {
   void aLaterLibraryFindsTheEntryPointsWithoutLinkingUsAndNothingIsLeftBehind() {
     Path library = shadowLibrary();
 
-    assertThat(run(Loads.class, "hooks", library)).isEqualTo("Shadow[library=" + library + "]\n");
+    assertThat(run(Loads.class, "hooks", library)).isEqualTo("Shadows[library=" + library + "]\n");
     assertThat(unpackUnder).isEmptyDirectory();
   }
 
@@ -39,7 +42,7 @@ class NativeHooksTest {
     Path library = shadowLibrary(NativeLibrary.copyTo(folder), "-Wl,-rpath," + folder);
     Files.delete(unpackUnder);
 
-    assertThat(run(Loads.class, library, "hooks")).isEqualTo("Shadow[library=" + library + "]\n");
+    assertThat(run(Loads.class, library, "hooks")).isEqualTo("Shadows[library=" + library + "]\n");
   }
 
   @Test
@@ -50,7 +53,7 @@ class NativeHooksTest {
     Path old = compile(source, "-Wl,-soname," + NativeLibrary.NAME);
 
     assertThat(java(Loads.class, old, "hooks").run().err())
-        .contains("IOException", "of interface version 0", "Replace that file");
+        .contains("GpuException", "of interface version 0", "Replace that file");
   }
 
   @Test
@@ -63,19 +66,6 @@ class NativeHooksTest {
   @Test
   void theExitEventComesAfterTheApplicationsShutdownHooks() {
     assertThat(run(Exits.class)).isEqualTo("application's hook\nExit[]\n");
-  }
-
-  @Test
-  void needsOnlyAnOldGlibcAndNamesNoFolder() throws IOException {
-    String headers =
-        Command.of(Toolchain.llvm22("llvm-objdump"), "-p", NativeLibrary.copyTo(folder))
-            .succeed()
-            .out();
-
-    assertThat(headers)
-        .contains("GLIBC_2.2.5")
-        .doesNotContainPattern("GLIBC_2\\.(29|[3-9]\\d)")
-        .doesNotContain("RPATH", "RUNPATH", "libgcc", "libstdc++");
   }
 
   private Path shadowLibrary(Object... flags) {
@@ -101,13 +91,14 @@ class NativeHooksTest {
         .with(arguments);
   }
 
-  private static NativeHooks loadHooks() throws IOException {
-    return NativeHooks.load(Path.of(System.getProperty("unpack")));
+  private static LoadHooks.Session loadHooks() throws GpuException {
+    return new NativeLoadHooks()
+        .start(Optional.of(Path.of(System.getProperty("unpack"))), Duration.ofMinutes(1));
   }
 
   /** Loads the hooks and libraries in the order given, then prints the first event. */
   static final class Loads {
-    public static void main(String[] steps) throws IOException {
+    public static void main(String[] steps) throws GpuException {
       for (String step : steps) {
         if (step.equals("hooks")) {
           loadHooks();
@@ -120,9 +111,8 @@ class NativeHooksTest {
   }
 
   static final class Exits {
-    public static void main(String[] arguments) throws IOException {
-      NativeHooks hooks = loadHooks();
-      hooks.start(Set.of(), null, Duration.ofMinutes(1));
+    public static void main(String[] arguments) throws GpuException {
+      LoadHooks.Session hooks = loadHooks();
       Thread.ofPlatform()
           .daemon()
           .start(

@@ -1,4 +1,4 @@
-package dev.offloadprof.codeobject.rewritten;
+package dev.offloadprof.codeobject.internal.nvptx;
 
 import static dev.offloadprof.codeobject.rewritten.CountedFunction.NO_COUNTER;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -8,13 +8,19 @@ import dev.offloadprof.codeobject.internal.compress.Compression;
 import dev.offloadprof.codeobject.internal.io.Bytes;
 import dev.offloadprof.codeobject.internal.io.Limits;
 import dev.offloadprof.codeobject.internal.layout.Records;
+import dev.offloadprof.codeobject.rewritten.CountedFunction;
+import dev.offloadprof.codeobject.rewritten.CounterMap;
+import dev.offloadprof.codeobject.rewritten.CoveredFunction;
 import dev.offloadprof.codeobject.rewritten.CoveredFunction.Body;
 import dev.offloadprof.codeobject.rewritten.CoveredFunction.Condition;
 import dev.offloadprof.codeobject.rewritten.CoveredFunction.Position;
 import dev.offloadprof.codeobject.rewritten.CoveredFunction.Statement;
+import dev.offloadprof.codeobject.rewritten.MapWriter;
+import dev.offloadprof.codeobject.rewritten.ProfiledFunction;
 import dev.offloadprof.codeobject.rewritten.ProfiledFunction.Block;
 import dev.offloadprof.codeobject.rewritten.ProfiledFunction.Edge;
 import dev.offloadprof.codeobject.rewritten.ProfiledFunction.Span;
+import dev.offloadprof.codeobject.rewritten.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
 

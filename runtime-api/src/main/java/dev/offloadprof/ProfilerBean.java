@@ -1,9 +1,6 @@
-package dev.offloadprof.internal.monitoring;
+package dev.offloadprof;
 
-import dev.offloadprof.DumpResult;
-import dev.offloadprof.OffloadProfilerMXBean;
 import dev.offloadprof.internal.Log;
-import dev.offloadprof.internal.engine.Profiler;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,10 +1,7 @@
-package dev.offloadprof.internal.engine;
+package dev.offloadprof;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.offloadprof.DumpResult;
-import dev.offloadprof.ProfiledModule;
-import dev.offloadprof.Status;
 import dev.offloadprof.Status.State;
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.TaskThread;
@@ -12,70 +9,67 @@ import dev.offloadprof.internal.Threads;
 import dev.offloadprof.internal.collect.CodeCatalog;
 import dev.offloadprof.internal.collect.Collector;
 import dev.offloadprof.internal.collect.GpuThread;
-import dev.offloadprof.internal.collect.GpuThread.Patience;
 import dev.offloadprof.internal.collect.Load;
 import dev.offloadprof.internal.collect.LoadRegistry;
 import dev.offloadprof.internal.collect.Losses;
 import dev.offloadprof.internal.collect.ProfiledCode;
 import dev.offloadprof.internal.collect.SlotPolicy;
 import dev.offloadprof.internal.collect.Tallies;
+import dev.offloadprof.internal.engine.Discovery;
+import dev.offloadprof.internal.engine.Dumps;
+import dev.offloadprof.internal.engine.ImageSource;
+import dev.offloadprof.internal.engine.ManualModules;
+import dev.offloadprof.internal.engine.Worker;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.GpuLibrary;
-import dev.offloadprof.internal.gpu.LoadHooks.Event;
 import dev.offloadprof.internal.monitoring.Monitoring;
+import dev.offloadprof.internal.output.Dump;
 import dev.offloadprof.internal.output.ProfileOutput;
 import dev.offloadprof.internal.output.RunStatus;
 import dev.offloadprof.internal.settings.Setting;
 import dev.offloadprof.internal.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Function;
 
-/** The profiler's whole life cycle, from the start through loads and dumps to the exit. */
+/** Puts the profiler's parts together, starts them, and keeps its status. */
 final class Engine implements Profiler {
   /** The time between dumps that {@code %c} asks for. */
   private static final Duration CONTINUOUS_INTERVAL = Duration.ofSeconds(10);
-
-  /** How long after an unload its counts are written. Many unloads then share one write. */
-  private static final Duration DELAY_AFTER_UNLOAD = Duration.ofMillis(500);
 
   /** How long one write may take, beyond the timeout for the GPU, before callers stop waiting. */
   private static final Duration SLOWEST_DISK = Duration.ofSeconds(30);
 
   private final Settings settings;
-  private final Duration timeout;
+
   private final Log log;
   private final Worker worker;
-  private final LoadRegistry registry;
+
   private final Discovery discovery;
-  private final Collector collector;
+
   private final ProfileOutput output;
   private final RunStatus runStatus;
   private final ManualModules manual;
-  private final Patience exitPatience;
+  private final Dumps dumps;
+  private final HostCalls hostCalls;
   private volatile Status status;
 
-  // These belong to the worker's thread.
+  /** Belongs to the worker's thread. */
   private final Set<ProfiledCode> knownCode = new HashSet<>();
-  private final Set<ProfiledCode> departed = new HashSet<>();
-  private final Map<Long, ProfiledModule> nativeRegistrations = new HashMap<>();
 
   private Engine(Settings settings, Status status) {
     this.settings = settings;
     this.status = status;
-    this.timeout = settings.duration(Setting.TIMEOUT);
+    Duration timeout = settings.duration(Setting.TIMEOUT);
     this.log = new Log(settings.isOn(Setting.VERBOSE));
     this.worker =
-        new Worker(work -> Bridge.ownerThread(work, this), timeout.plus(SLOWEST_DISK), log);
-    this.registry = new LoadRegistry(settings.bytes(Setting.SHARD_MEMORY), log);
+        new Worker(work -> EngineThread.ownerThread(work, this), timeout.plus(SLOWEST_DISK), log);
+    LoadRegistry registry = new LoadRegistry(settings.bytes(Setting.SHARD_MEMORY), log);
     CodeCatalog catalog =
         new CodeCatalog(
             SlotPolicy.valueOf(
@@ -84,10 +78,11 @@ final class Engine implements Profiler {
     Losses losses = new Losses(runStatus::lost);
     this.discovery = new Discovery(catalog, registry, losses, runStatus, settings, log);
     GpuThread gpu = new GpuThread("offloadprof-gpu");
-    this.collector = new Collector(registry, losses, gpu, worker::noteProgress, log);
+    Collector collector = new Collector(registry, losses, gpu, worker::noteProgress, log);
     this.output = new ProfileOutput(settings, worker::noteProgress, log);
     this.manual = new ManualModules(worker, gpu, catalog, registry, collector, discovery, settings);
-    this.exitPatience = new Patience(timeout);
+    this.dumps = new Dumps(worker, discovery, collector, output, runStatus, timeout);
+    this.hostCalls = new HostCalls(this, registry, collector, dumps, log);
   }
 
   static Profiler start(Settings settings, Map<GpuLibrary, Path> libraries) {
@@ -98,20 +93,22 @@ final class Engine implements Profiler {
     engine.worker.start();
     Duration interval = settings.duration(Setting.INTERVAL);
     if (!interval.isZero()) {
-      engine.worker.later(() -> engine.dumpEvery(interval));
+      engine.dumps.every(interval);
     }
     engine.startDiscovery(libraries);
     try {
-      Runtime.getRuntime().addShutdownHook(Threads.daemon("offloadprof-exit", engine::beginExit));
+      Runtime.getRuntime()
+          .addShutdownHook(Threads.daemon("offloadprof-exit", engine.dumps::beginExit));
     } catch (IllegalStateException alreadyExiting) {
-      engine.beginExit();
+      engine.dumps.beginExit();
     }
     return engine;
   }
 
   private void startDiscovery(Map<GpuLibrary, Path> libraries) {
     try {
-      discovery.start(libraries, this::onAdded, event -> worker.later(() -> handle(event)));
+      discovery.start(
+          libraries, this::onAdded, event -> worker.later(() -> hostCalls.handle(event)));
     } catch (GpuException e) {
       if (e.kind() == GpuException.Kind.UNUSABLE) {
         becomeUnusable(e);
@@ -121,12 +118,6 @@ final class Engine implements Profiler {
     } catch (RuntimeException | LinkageError e) {
       log.bug(e);
     }
-  }
-
-  static GpuException missingBackEnd() {
-    return new GpuException(
-        GpuException.Kind.UNUSABLE,
-        "the GPU back ends are missing. Add the dependency dev.offloadprof:offloadprof");
   }
 
   private String becomeUnusable(GpuException cause) {
@@ -167,7 +158,7 @@ final class Engine implements Profiler {
     }
     output.prepare(load.code());
     if (output.isContinuous(load.code())) {
-      dumpEvery(CONTINUOUS_INTERVAL);
+      dumps.every(CONTINUOUS_INTERVAL);
     }
     if (load.code().instrumentation().nonAtomic()) {
       log.warn(
@@ -175,9 +166,11 @@ final class Engine implements Profiler {
               .formatted(load.code()));
     }
     // Not before, since starting JMX also starts java.util.logging, which is the application's.
-    if (knownCode.size() == 1 && settings.isOn(Setting.JMX)) {
+    if (knownCode.size() == 1
+        && settings.isOn(Setting.JMX)
+        && ModuleLayer.boot().findModule("java.management").isPresent()) {
       TaskThread jmx = new TaskThread("offloadprof-jmx");
-      jmx.execute(() -> Monitoring.registerMBean(this, log));
+      jmx.execute(() -> ProfilerBean.register(this, log));
       jmx.retire();
     }
   }
@@ -190,7 +183,7 @@ final class Engine implements Profiler {
       return new Registration(
           worker.call(
               () -> loads.stream().findFirst().flatMap(load -> output.prepare(load.code()))),
-          () -> ask("collect a module", () -> close(loads), List::of).stream().findFirst());
+          () -> worker.ask("collect a module", () -> close(loads), List::of).stream().findFirst());
     } catch (GpuException e) {
       return Registration.refused(
           e.kind() == GpuException.Kind.UNUSABLE
@@ -203,18 +196,8 @@ final class Engine implements Profiler {
 
   private List<String> close(List<Load> loads) {
     List<String> problems = manual.close(loads);
-    loads.forEach(this::writeSoon);
+    loads.forEach(dumps::writeSoon);
     return problems;
-  }
-
-  private void writeSoon(Load unloaded) {
-    departed.add(unloaded.code());
-    worker.after(
-        DELAY_AFTER_UNLOAD,
-        () -> {
-          output.write(collector.ledgersOf(departed), List.of());
-          departed.clear();
-        });
   }
 
   @Override
@@ -222,117 +205,19 @@ final class Engine implements Profiler {
     discovery.registerShadow(address);
   }
 
-  private void handle(Event event) {
-    switch (event) {
-      case Event.Unloaded unloaded -> {
-        for (Load load : registry.foundWhere(found -> found.id() == unloaded.id())) {
-          collector.retire(load);
-          writeSoon(load);
-        }
-        unloaded.release().run();
-      }
-      case Event.Shadows shadows -> ShadowLibraries.check(shadows.library(), log);
-      case Event.ModuleOpened opened -> {
-        ImageSource image = ImageSource.at(opened.image());
-        nativeRegistrations.put(
-            opened.module(),
-            registerModule(opened.module(), image, OptionalInt.of(opened.device())));
-        opened.done().run();
-      }
-      case Event.ModuleClosing closing -> {
-        Optional.ofNullable(nativeRegistrations.remove(closing.module()))
-            .ifPresent(ProfiledModule::close);
-        closing.done().run();
-      }
-      case Event.DumpRequested request -> request.written().accept(dump().problems().isEmpty());
-      case Event.Exit _ -> finishExit();
-      default -> throw new IllegalArgumentException("Not for the worker: " + event);
-    }
-  }
-
   @Override
   public DumpResult dump() {
-    return dump(patience(), false);
-  }
-
-  private DumpResult dump(Patience patience, boolean isAtExit) {
-    return ask(
-        "dump",
-        () ->
-            Monitoring.timeDump(
-                () -> {
-                  discovery.catchUp(patience);
-                  List<String> problems = collector.collectForDump(patience);
-                  if (!isAtExit) {
-                    collector.renewFlags(patience);
-                  }
-                  DumpResult result = output.write(collector.ledgers(), problems);
-                  if (result.problems().isEmpty()) {
-                    runStatus.dumped();
-                  }
-                  return result;
-                }),
-        problem -> new DumpResult(List.of(), List.of(problem), false));
-  }
-
-  private void dumpEvery(Duration interval) {
-    worker.every(interval, this::dump);
+    Dump dump = dumps.dump();
+    return new DumpResult(dump.files(), dump.problems(), dump.inFlight());
   }
 
   @Override
   public void reset() {
-    ask(
-        "reset",
-        () -> {
-          Patience patience = patience();
-          discovery.catchUp(patience);
-          return collector.reset(patience);
-        },
-        List::of);
+    dumps.reset();
   }
 
   @Override
   public Tallies snapshot() {
-    return ask(
-        "take a snapshot",
-        () -> {
-          Patience patience = patience();
-          discovery.catchUp(patience);
-          return collector.snapshot(patience);
-        },
-        problem -> new Tallies(List.of(), 0, List.of(problem)));
-  }
-
-  /** Writes what there is at once, since the application's own shutdown hooks may take long. */
-  private void beginExit() {
-    dump(exitPatience, true);
-    if (!discovery.requestExitEvent()) {
-      finishExit();
-    }
-  }
-
-  private void finishExit() {
-    ask("finish", this::dumpForTheLastTime, List::of).forEach(runStatus::lost);
-    runStatus.dumped();
-    discovery.stop();
-  }
-
-  private List<String> dumpForTheLastTime() {
-    collector.awaitDevices(exitPatience);
-    List<String> problems = dump(exitPatience, true).problems();
-    output.close();
-    return problems;
-  }
-
-  private <T> T ask(String what, GpuThread.Task<T> task, Function<String, T> onFailure) {
-    try {
-      return worker.call(task);
-    } catch (GpuException e) {
-      return onFailure.apply(log.warn("Could not " + what + ": " + e.getMessage() + "."));
-    }
-  }
-
-  private Patience patience() {
-    return new Patience(timeout);
+    return dumps.snapshot();
   }
 }

@@ -1,11 +1,13 @@
-package dev.offloadprof.codeobject.rewritten;
+package dev.offloadprof.codeobject.internal.nvptx;
 
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.InstrumentedFunction;
 import dev.offloadprof.codeobject.Location;
 import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import dev.offloadprof.codeobject.internal.layout.Records;
-import dev.offloadprof.codeobject.internal.nvptx.Global;
+import dev.offloadprof.codeobject.rewritten.CountedFunction;
+import dev.offloadprof.codeobject.rewritten.CounterMap;
+import dev.offloadprof.codeobject.rewritten.MapWriter;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.internal.RawLayout;

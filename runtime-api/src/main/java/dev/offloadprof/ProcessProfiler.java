@@ -1,9 +1,7 @@
-package dev.offloadprof.internal.engine;
+package dev.offloadprof;
 
-import dev.offloadprof.DumpResult;
-import dev.offloadprof.ProfiledModule;
-import dev.offloadprof.Status;
 import dev.offloadprof.internal.collect.Tallies;
+import dev.offloadprof.internal.engine.ImageSource;
 import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.settings.Settings;
 import java.nio.file.Path;
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Leads to the process's one engine, which another copy of this library may own. While no GPU
  * runtime is to be found there is none, and nothing is done but reading a few files.
  */
-public final class ProcessProfiler implements Profiler {
+final class ProcessProfiler implements Profiler {
   /** The name of the owner's thread. Literals are interned, so all copies can also lock on it. */
   static final String OWNER = "offloadprof";
 
@@ -29,7 +27,7 @@ public final class ProcessProfiler implements Profiler {
     this.settings = Settings.of(options);
   }
 
-  public static Profiler startOrJoin(Map<String, String> options) {
+  static Profiler startOrJoin(Map<String, String> options) {
     ProcessProfiler profiler = new ProcessProfiler(options);
     profiler.connect();
     return profiler;
@@ -55,8 +53,8 @@ public final class ProcessProfiler implements Profiler {
     }
     Thread[] threads = new Thread[2 * root.activeCount() + 16];
     for (int i = root.enumerate(threads) - 1; i >= 0; i--) {
-      if (threads[i].getName().equals(OWNER) && Bridge.isOwner(threads[i])) {
-        return Bridge.join(threads[i], options);
+      if (threads[i].getName().equals(OWNER) && EngineThread.isOwner(threads[i])) {
+        return EngineThread.join(threads[i], options);
       }
     }
     Map<GpuLibrary, Path> libraries = settings.findLibraries();

@@ -1,6 +1,5 @@
-package dev.offloadprof.internal.engine;
+package dev.offloadprof;
 
-import dev.offloadprof.ProfiledModule;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;

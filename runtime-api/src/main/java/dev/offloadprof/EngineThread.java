@@ -1,11 +1,10 @@
-package dev.offloadprof.internal.engine;
+package dev.offloadprof;
 
-import dev.offloadprof.DumpResult;
-import dev.offloadprof.ProfiledModule;
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.internal.Threads;
 import dev.offloadprof.internal.collect.Tallies;
 import dev.offloadprof.internal.collect.Tally;
+import dev.offloadprof.internal.engine.ImageSource;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +20,8 @@ import java.util.function.Supplier;
  * to it in the JDK's own types. Copies may be of different releases: requests and the lists in
  * their answers can only grow. {@link RemoteProfiler} is the other end.
  */
-final class Bridge {
-  private Bridge() {}
+final class EngineThread {
+  private EngineThread() {}
 
   static Thread ownerThread(Runnable work, Profiler engine) {
     return Threads.detach(new OwnerThread(work, engine));
@@ -64,7 +63,8 @@ final class Bridge {
         }
         case "snapshot" -> {
           Tallies tallies = engine.snapshot();
-          List<List<?>> encoded = tallies.all().stream().<List<?>>map(Bridge::encode).toList();
+          List<List<?>> encoded =
+              tallies.all().stream().<List<?>>map(EngineThread::encode).toList();
           return List.of(encoded, tallies.resets(), tallies.problems());
         }
         case "options" -> engine.noteLateOptions((Map<String, String>) arguments.getFirst());

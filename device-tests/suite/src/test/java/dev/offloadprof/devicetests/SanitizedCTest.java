@@ -1,4 +1,4 @@
-package dev.offloadprof.nativelib;
+package dev.offloadprof.devicetests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -7,6 +7,7 @@ import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.mock.HostCopy;
 import dev.offloadprof.mock.MockRuntimes;
+import dev.offloadprof.nativelib.NativeLibrary;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
@@ -18,7 +19,10 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Builds the library and the tests in src/test/c with ASan and UBSan, and runs each. */
+/**
+ * Builds the library and the tests in native-stubs/hooks/src/test/c with ASan and UBSan, and runs
+ * each.
+ */
 class SanitizedCTest {
   private static final Path MAIN = Toolchain.inProject("native-stubs/hooks/src/main/c");
   private static final Path TESTS = Toolchain.inProject("native-stubs/hooks/src/test/c");

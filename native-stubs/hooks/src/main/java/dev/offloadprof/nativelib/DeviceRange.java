@@ -1,4 +1,0 @@
-package dev.offloadprof.nativelib;
-
-/** A stretch of device memory. */
-public record DeviceRange(long address, long size) {}
