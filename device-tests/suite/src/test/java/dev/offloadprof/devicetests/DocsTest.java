@@ -55,6 +55,21 @@ class DocsTest {
   }
 
   @Test
+  void theFirstPageForAmdEndsInAReport() throws IOException {
+    runShell(blocks("docs/amd.md", "sh").getFirst());
+
+    assertThat(folder.resolve("report/index.html")).content().contains("collatz");
+  }
+
+  @Test
+  void theFirstPageForCiEndsInCoberturaAndAGate() throws IOException {
+    Outcome outcome = runShell(blocks("docs/ci.md", "sh").getFirst());
+
+    assertThat(outcome.counts("collatz")).isEqualTo(collatz(100));
+    assertThat(folder.resolve("coverage.xml")).content().contains("kernels.hip");
+  }
+
+  @Test
   void thePgoLoopEndsInAKernelThatDoesNotCount() throws IOException {
     Outcome outcome = runShell(blocks("docs/pgo.md", "sh").getFirst());
 
