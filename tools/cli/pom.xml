@@ -38,14 +38,13 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.offloadprof</groupId>
-      <artifactId>offloadprof-test-support</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>2.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-test-support</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -60,6 +60,12 @@
             </goals>
             <configuration>
               <dependencyReducedPomLocation>${project.build.directory}/reduced-pom.xml</dependencyReducedPomLocation>
+              <artifactSet>
+                <excludes>
+                  <!-- Gson's annotations, which only a compiler reads. -->
+                  <exclude>com.google.errorprone:*</exclude>
+                </excludes>
+              </artifactSet>
               <relocations>
                 <relocation>
                   <pattern>org.slf4j</pattern>
@@ -68,6 +74,10 @@
                 <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.offloadprof.shaded.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>dev.offloadprof.shaded.gson</shadedPattern>
                 </relocation>
                 <!-- System properties that are meant for the application's own slf4j. -->
                 <relocation>
@@ -84,6 +94,7 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/LICENSE.txt</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>

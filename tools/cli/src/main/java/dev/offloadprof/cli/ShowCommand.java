@@ -61,7 +61,7 @@ final class ShowCommand implements Callable<Integer> {
     }
     PrintWriter out = command.commandLine().getOut();
     if (json) {
-      new ShowJson(out, top).print(kinds);
+      out.println(ShowJson.of(kinds, top));
     } else {
       new ShowText(out, top).print(kinds);
     }

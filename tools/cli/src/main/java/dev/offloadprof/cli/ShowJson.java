@@ -1,134 +1,129 @@
 package dev.offloadprof.cli;
 
+import com.google.gson.FormattingStyle;
+import com.google.gson.stream.JsonWriter;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.Provenance;
 import dev.offloadprof.format.merge.WaveCounts;
-import java.io.PrintWriter;
-import java.util.Arrays;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The output of {@code show --json}: ASCII, with one function on a line. */
 final class ShowJson {
   private static final int FORMAT_VERSION = 1;
+  private static final FormattingStyle ON_ONE_LINE =
+      FormattingStyle.COMPACT.withSpaceAfterSeparators(true);
 
-  private final PrintWriter out;
-  private final int top;
-
-  ShowJson(PrintWriter out, int top) {
-    this.out = out;
-    this.top = top;
+  private interface Members {
+    void write(ShownFunction function) throws IOException;
   }
 
-  void print(List<ShowCommand.Shown> kinds) {
-    out.print("{\"version\": " + FORMAT_VERSION + ", \"profiles\": [");
-    for (int i = 0; i < kinds.size(); i++) {
-      out.print(i == 0 ? "{\n" : ", {\n");
-      print(kinds.get(i).profile(), kinds.get(i).functions());
-      out.print("\n}");
+  private final JsonWriter json;
+
+  private ShowJson(JsonWriter json) {
+    this.json = json;
+  }
+
+  static String of(List<ShowCommand.Shown> kinds, int top) throws IOException {
+    StringWriter text = new StringWriter();
+    JsonWriter json = new JsonWriter(text);
+    json.setFormattingStyle(FormattingStyle.PRETTY);
+    json.beginObject().name("version").value(FORMAT_VERSION).name("profiles").beginArray();
+    for (ShowCommand.Shown kind : kinds) {
+      new ShowJson(json).profile(kind.profile(), kind.functions(), top);
     }
-    out.print("]}\n");
+    json.endArray().endObject();
+    return inAscii(text.toString());
   }
 
-  private void print(MergedProfile profile, List<ShownFunction> functions) {
+  private void profile(MergedProfile profile, List<ShownFunction> functions, int top)
+      throws IOException {
     Provenance provenance = profile.provenance();
-    Stream.of(
-            member("kind", quote(ProfileFlags.describe(profile.flags()))),
-            member("files", strings(provenance.files())),
-            member("devices", strings(provenance.devices())),
-            member("architectures", strings(provenance.architectures())),
-            member("samplingBits", provenance.samplingBits()),
-            member("inFlight", provenance.inFlight()),
-            member("uniformityMeasured", profile.hasUniformity()))
-        .forEach(member -> out.print("  " + member + ",\n"));
-    printList("functions", functions, ShowJson::function);
-    out.print(",\n");
-    printList(
+    json.beginObject().name("kind").value(ProfileFlags.describe(profile.flags()));
+    strings("files", provenance.files());
+    strings("devices", provenance.devices());
+    strings("architectures", provenance.architectures());
+    counts("samplingBits", provenance.samplingBits().stream().mapToLong(bits -> bits).toArray());
+    json.name("inFlight").value(provenance.inFlight());
+    json.name("uniformityMeasured").value(profile.hasUniformity());
+    functions("functions", functions, this::counters);
+    functions(
         "hottest",
         ShownFunction.hottest(functions, top),
-        f -> "{" + identity(f) + ", " + member("total", Long.toUnsignedString(f.total())) + "}");
-    out.print(",\n");
-    printList("mostDivergent", ShownFunction.mostDivergent(functions, top), ShowJson::divergence);
+        function -> json.name("total").value(unsigned(function.total())));
+    functions(
+        "mostDivergent",
+        ShownFunction.mostDivergent(functions, top),
+        function -> {
+          json.name("divergent").value(unsigned(function.divergent()));
+          json.name("measured").value(unsigned(function.measured()));
+        });
+    json.endObject();
   }
 
-  private void printList(
-      String name, List<ShownFunction> functions, Function<ShownFunction, String> json) {
-    out.print("  " + member(name, "["));
-    for (int i = 0; i < functions.size(); i++) {
-      out.print((i == 0 ? "\n    " : ",\n    ") + json.apply(functions.get(i)));
+  private void functions(String name, List<ShownFunction> functions, Members members)
+      throws IOException {
+    json.name(name).beginArray();
+    for (ShownFunction function : functions) {
+      json.beginObject().setFormattingStyle(ON_ONE_LINE);
+      json.name("name").value(function.name()).name("symbol").value(function.profile().name());
+      // A string, since many JSON readers round large numbers.
+      json.name("hash").value("0x" + HexFormat.of().toHexDigits(function.profile().hash()));
+      members.write(function);
+      json.endObject().setFormattingStyle(FormattingStyle.PRETTY);
     }
-    out.print(functions.isEmpty() ? "]" : "\n  ]");
+    json.endArray();
   }
 
-  private static String function(ShownFunction shown) {
+  private void counters(ShownFunction shown) throws IOException {
     FunctionProfile function = shown.profile();
-    WaveCounts waves = function.waveCounts().orElse(null);
     String marks =
         IntStream.range(0, function.counts().length)
             .mapToObj(shown::mark)
             .collect(Collectors.joining());
-    return object(
-        identity(shown),
-        member("counts", numbers(function.counts())),
-        member("uniformity", marks.isEmpty() ? "null" : quote(marks)),
-        member("uniformCounts", numbers(waves == null ? null : waves.uniform())),
-        member("waves", numbers(waves == null ? null : waves.waves())),
-        member("bitmap", quote(HexFormat.of().formatHex(function.bitmap()))));
+    counts("counts", function.counts());
+    json.name("uniformity").value(marks.isEmpty() ? null : marks);
+    counts("uniformCounts", function.waveCounts().map(WaveCounts::uniform).orElse(null));
+    counts("waves", function.waveCounts().map(WaveCounts::waves).orElse(null));
+    json.name("bitmap").value(HexFormat.of().formatHex(function.bitmap()));
   }
 
-  private static String divergence(ShownFunction function) {
-    return object(
-        identity(function),
-        member("divergent", Long.toUnsignedString(function.divergent())),
-        member("measured", Long.toUnsignedString(function.measured())));
-  }
-
-  /** The hash is a string, since many JSON readers round large numbers. */
-  private static String identity(ShownFunction function) {
-    return String.join(
-        ", ",
-        member("name", quote(function.name())),
-        member("symbol", quote(function.profile().name())),
-        member("hash", quote("0x" + HexFormat.of().toHexDigits(function.profile().hash()))));
-  }
-
-  private static String object(String... members) {
-    return "{" + String.join(", ", members) + "}";
-  }
-
-  private static String member(String name, Object json) {
-    return quote(name) + ": " + json;
-  }
-
-  private static String numbers(long @Nullable [] values) {
-    return values == null ? "null" : array(Arrays.stream(values).mapToObj(Long::toUnsignedString));
-  }
-
-  private static String strings(List<?> values) {
-    return array(values.stream().map(value -> quote(value.toString())));
-  }
-
-  private static String array(Stream<String> elements) {
-    return elements.collect(Collectors.joining(", ", "[", "]"));
-  }
-
-  private static String quote(String text) {
-    StringBuilder json = new StringBuilder("\"");
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c < ' ' || c > '~') {
-        json.append("\\u").append(HexFormat.of().toHexDigits(c));
-      } else {
-        json.append(c == '"' || c == '\\' ? "\\" : "").append(c);
-      }
+  private void counts(String name, long @Nullable [] counts) throws IOException {
+    if (counts == null) {
+      json.name(name).nullValue();
+      return;
     }
-    return json.append('"').toString();
+    json.name(name).beginArray();
+    for (long count : counts) {
+      json.value(unsigned(count));
+    }
+    json.endArray();
+  }
+
+  private void strings(String name, List<?> values) throws IOException {
+    json.name(name).beginArray();
+    for (Object value : values) {
+      json.value(value.toString());
+    }
+    json.endArray();
+  }
+
+  private static BigInteger unsigned(long count) {
+    return new BigInteger(Long.toUnsignedString(count));
+  }
+
+  /** Gson leaves other characters as they are, and the terminal's encoding may not have them. */
+  private static String inAscii(String json) {
+    StringBuilder ascii = new StringBuilder(json.length());
+    json.chars().forEach(c -> ascii.append(c > '~' ? "\\u%04x".formatted(c) : (char) c));
+    return ascii.toString();
   }
 }

@@ -82,6 +82,18 @@ class ShowCommandTest {
         .isEqualTo("18446744073709551000");
   }
 
+  @Test
+  void jsonIsAsciiWithOneFunctionOnALine() throws IOException {
+    Path profile = SampleProfiles.text(folder.resolve("a"), "é\u009b 1 2 5 6");
+
+    assertThat(Offloadprof.run("show", "--json", profile).out().lines().map(String::strip))
+        .contains(
+            """
+            {"name": "\\u00e9\\u009b", "symbol": "\\u00e9\\u009b", \
+            "hash": "0x0000000000000001", "total": 11}\
+            """);
+  }
+
   private static JsonObject first(JsonArray profiles, int profile, String list) {
     return profiles.get(profile).getAsJsonObject().getAsJsonArray(list).get(0).getAsJsonObject();
   }
