@@ -12,6 +12,10 @@
   <artifactId>offloadprof-report</artifactId>
   <description>Coverage and divergence reports</description>
 
+  <properties>
+    <jte.version>3.2.5</jte.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offloadprof</groupId>
@@ -24,6 +28,11 @@
     <dependency>
       <groupId>dev.offloadprof</groupId>
       <artifactId>offloadprof-code-object</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>gg.jte</groupId>
+      <artifactId>jte-runtime</artifactId>
+      <version>${jte.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.offloadprof</groupId>
@@ -45,9 +54,26 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-maven-plugin</artifactId>
+        <version>${jte.version}</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
+              <contentType>Html</contentType>
+              <packageName>dev.offloadprof.report.internal.templates</packageName>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- For the tests, which parse XML; the module itself needs no java.xml. -->
+          <!-- For the tests, whose support is no module. -->
           <useModulePath>false</useModulePath>
           <!-- Linking indy concatenations costs a short command more than they save. -->
           <compilerArgs combine.children="append">

@@ -79,6 +79,10 @@
                   <pattern>com.google.gson</pattern>
                   <shadedPattern>dev.offloadprof.shaded.gson</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>gg.jte</pattern>
+                  <shadedPattern>dev.offloadprof.shaded.jte</shadedPattern>
+                </relocation>
                 <!-- System properties that are meant for the application's own slf4j. -->
                 <relocation>
                   <pattern>^slf4j\.</pattern>

@@ -5,8 +5,12 @@ import org.jspecify.annotations.NullMarked;
 module dev.offloadprof.report {
   requires dev.offloadprof.codeobject;
   requires dev.offloadprof.nativelib;
+  requires gg.jte.runtime;
+  requires java.xml;
+  requires static java.compiler; // For the annotation on the classes that jte generates.
 
   exports dev.offloadprof.report;
-  exports dev.offloadprof.report.internal.names to
-      dev.offloadprof.junit;
+  exports dev.offloadprof.report.frontend;
+  exports dev.offloadprof.report.internal.templates to
+      gg.jte.runtime;
 }

@@ -131,7 +131,8 @@ class ModuleRulesTest {
             "dev.offloadprof.compiler",
             "dev.offloadprof.format",
             "dev.offloadprof.format.merge",
-            "dev.offloadprof.report");
+            "dev.offloadprof.report",
+            "dev.offloadprof.report.frontend");
   }
 
   @Test

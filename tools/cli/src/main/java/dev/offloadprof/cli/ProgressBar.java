@@ -1,6 +1,6 @@
 package dev.offloadprof.cli;
 
-import dev.offloadprof.report.Progress;
+import dev.offloadprof.report.frontend.Progress;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.function.LongSupplier;

@@ -3,6 +3,7 @@ package dev.offloadprof.cli;
 import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.ReportRequest;
+import dev.offloadprof.report.frontend.OptionNames;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,6 +68,7 @@ final class ReportInputs {
     return CoverageReport.load(
         new ReportRequest(profiles, objects, sourceRoots, excludes, allowMissingSources),
         terminal.warningsBeside(bar),
-        bar);
+        bar,
+        OptionNames.COMMAND_LINE);
   }
 }

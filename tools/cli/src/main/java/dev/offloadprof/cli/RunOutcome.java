@@ -11,6 +11,7 @@ import dev.offloadprof.format.merge.ProfileMerger;
 import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportFormat;
 import dev.offloadprof.report.ReportRequest;
+import dev.offloadprof.report.frontend.OptionNames;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -131,7 +132,8 @@ record RunOutcome(
           CoverageReport.load(
               new ReportRequest(inputs, List.of(), List.of(), List.of(), true),
               terminal.warningsBeside(bar),
-              bar);
+              bar,
+              OptionNames.COMMAND_LINE);
       page = report.write(ReportFormat.HTML, folder);
     }
     report.summary().forEach(terminal::note);

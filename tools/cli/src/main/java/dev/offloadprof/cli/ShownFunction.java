@@ -4,7 +4,7 @@ import dev.offloadprof.format.internal.Unsigned;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.Uniformity;
 import dev.offloadprof.format.merge.WaveCounts;
-import dev.offloadprof.report.internal.names.Demangler;
+import dev.offloadprof.report.Symbols;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -38,7 +38,7 @@ record ShownFunction(
       }
     }
     return new ShownFunction(
-        function, Demangler.demangle(function.name()), total, divergent, measured);
+        function, Symbols.demangle(function.name()), total, divergent, measured);
   }
 
   static List<ShownFunction> hottest(List<ShownFunction> functions, int limit) {

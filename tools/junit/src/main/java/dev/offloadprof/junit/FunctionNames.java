@@ -1,6 +1,6 @@
 package dev.offloadprof.junit;
 
-import dev.offloadprof.report.internal.names.Demangler;
+import dev.offloadprof.report.Symbols;
 
 /** Matches the names that people write with those in a profile. */
 final class FunctionNames {
@@ -14,7 +14,7 @@ final class FunctionNames {
       return true;
     }
     String readable =
-        withoutReturnType(Demangler.demangle(symbol).replace("(anonymous namespace)::", ""));
+        withoutReturnType(Symbols.demangle(symbol).replace("(anonymous namespace)::", ""));
     return readable.equals(wanted)
         || readable.startsWith(wanted + "(")
         || readable.startsWith(wanted + "<");

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.offloadprof.FunctionCounts;
 import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.Snapshot;
-import dev.offloadprof.report.internal.names.Demangler;
+import dev.offloadprof.report.Symbols;
 import java.util.List;
 
 /**
@@ -97,7 +97,7 @@ public final class KernelCounts {
   private static String namesOf(List<FunctionCounts> functions) {
     return functions.stream()
         .limit(MOST_NAMES_SHOWN)
-        .map(function -> Demangler.demangle(function.name()))
+        .map(function -> Symbols.demangle(function.name()))
         .collect(joining(", ", "", functions.size() > MOST_NAMES_SHOWN ? ", ..." : "."));
   }
 

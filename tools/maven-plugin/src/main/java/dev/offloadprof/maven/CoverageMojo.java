@@ -2,6 +2,7 @@ package dev.offloadprof.maven;
 
 import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportRequest;
+import dev.offloadprof.report.frontend.OptionNames;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,6 +17,15 @@ import org.apache.maven.plugins.annotations.Parameter;
 /** What {@code report} and {@code check} share: which counts and which code. */
 @SuppressWarnings("NullAway.Init") // Maven sets the parameters.
 abstract class CoverageMojo extends OffloadprofMojo {
+  static final OptionNames OPTION_NAMES =
+      new OptionNames(
+          "<objects>",
+          "<sourceRoots>",
+          "<excludes>",
+          "set <allowMissingSources>",
+          "<mode>coverage</mode>",
+          "the option <instrument> set to coverage");
+
   /** Where the tests left their profiles. */
   @Parameter(property = PROPERTY + "profileDirectory", defaultValue = PROFILE_DIRECTORY)
   private File profileDirectory;
@@ -51,7 +61,9 @@ abstract class CoverageMojo extends OffloadprofMojo {
             excludes.stream().map(CoverageMojo::exclude).toList(),
             allowMissingSources);
     return ProfileDirectory.hasProfiles(profileDirectory.toPath())
-        ? Optional.of(CoverageReport.load(request, getLog()::warn))
+        ? Optional.of(
+            CoverageReport.load(
+                request, getLog()::warn, (activity, done, total) -> {}, OPTION_NAMES))
         : Optional.empty();
   }
 

@@ -1,7 +1,6 @@
 package dev.offloadprof.maven;
 
 import dev.offloadprof.format.internal.shared.FileErrors;
-import dev.offloadprof.report.ReportException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,8 +34,6 @@ abstract class OffloadprofMojo extends AbstractMojo {
     try {
       refuseUnknownSettings();
       run();
-    } catch (ReportException e) {
-      throw new MojoExecutionException(Remedies.forMaven(FileErrors.describe(e)), e);
     } catch (IOException e) {
       throw new MojoExecutionException(FileErrors.describe(e), e);
     } catch (IllegalArgumentException e) {
@@ -48,7 +45,7 @@ abstract class OffloadprofMojo extends AbstractMojo {
   @SuppressWarnings("unchecked") // Maven's map is raw.
   final Set<Path> coverageImages() {
     return (Set<Path>)
-        getPluginContext().computeIfAbsent("coverageImages", _ -> new TreeSet<Path>());
+        getPluginContext().computeIfAbsent("coverageImages", absent -> new TreeSet<Path>());
   }
 
   /** Maven passes over them, and a misspelt minimum would be a check that cannot fail. */

@@ -40,9 +40,7 @@ public final class ReportMojo extends CoverageMojo {
       return;
     }
     for (ReportFormat format : wanted) {
-      if (report.get().isSourceCoverage()
-          || format == ReportFormat.HTML
-          || format == ReportFormat.TEXT) {
+      if (report.get().isSourceCoverage() || format.showsProfiles()) {
         getLog().info("Wrote " + report.get().write(format, outputFor(format)));
       } else {
         getLog()

@@ -35,8 +35,14 @@ class MojosTest {
     Path profile = Files.writeString(folder.resolve("a.proftext"), "f\n1\n1\n5\n");
 
     IOException failure =
-        catchIOException(() -> CoverageReport.load(ReportRequest.of(profile), _ -> {}));
+        catchIOException(
+            () ->
+                CoverageReport.load(
+                    ReportRequest.of(profile),
+                    _ -> {},
+                    (_, _, _) -> {},
+                    CoverageMojo.OPTION_NAMES));
 
-    assertThat(Remedies.forMaven(failure.getMessage())).endsWith("with <objects>.");
+    assertThat(failure.getMessage()).endsWith("with <objects>.");
   }
 }

@@ -1,22 +1,18 @@
 package dev.offloadprof.report;
 
 import dev.offloadprof.format.internal.shared.FileErrors;
-import dev.offloadprof.report.internal.html.HtmlReport;
+import dev.offloadprof.report.frontend.OptionNames;
+import dev.offloadprof.report.frontend.Progress;
+import dev.offloadprof.report.internal.Caller;
+import dev.offloadprof.report.internal.Refusal;
 import dev.offloadprof.report.internal.input.CoverageLoader;
-import dev.offloadprof.report.internal.model.Coverage;
-import dev.offloadprof.report.internal.names.Demangler;
-import dev.offloadprof.report.internal.output.CoberturaWriter;
-import dev.offloadprof.report.internal.output.LcovWriter;
-import dev.offloadprof.report.internal.output.OutputFile;
+import dev.offloadprof.report.internal.input.SourcePaths;
 import dev.offloadprof.report.internal.output.ProfileText;
 import dev.offloadprof.report.internal.output.SourceFiles;
-import dev.offloadprof.report.internal.output.TextSink;
-import dev.offloadprof.report.internal.output.TextWriter;
 import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
-import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,55 +22,78 @@ import java.util.function.Consumer;
 /**
  * The coverage and divergence of a run, ready to be written or checked.
  *
- * {@snippet :
+ * <pre>{@code
  * CoverageReport report = CoverageReport.load(ReportRequest.of(profiles), log::warn);
  * Path page = report.write(ReportFormat.HTML, Path.of("target/site/offloadprof"));
  * List<String> failures = report.check(Map.of(Metric.LINE, 80.0));
- * }
+ * }</pre>
  */
 public final class CoverageReport {
   private static final int SUMMARY_FUNCTIONS = 5;
 
-  private final ReportRequest request;
   private final Coverage coverage;
-  private final Consumer<String> warnings;
-  private final Progress progress;
+  private final Caller caller;
 
-  private CoverageReport(
-      ReportRequest request, Coverage coverage, Consumer<String> warnings, Progress progress) {
-    this.request = request;
+  private CoverageReport(Coverage coverage) {
     this.coverage = coverage;
-    this.warnings = warnings;
-    this.progress = progress;
+    this.caller = coverage.caller();
   }
 
   /** Reads the profiles and their code objects. Sampled or in-flight counts cause a warning. */
   public static CoverageReport load(ReportRequest request, Consumer<String> warnings)
       throws ReportException {
-    return load(request, warnings, (_, _, _) -> {});
+    return load(request, warnings, (activity, done, total) -> {}, OptionNames.COMMAND_LINE);
   }
 
-  /** The same, with a listener that goes on to hear of the writing of the report. */
+  /** The same for a tool that shows progress, also of writing, or has option names of its own. */
   public static CoverageReport load(
-      ReportRequest request, Consumer<String> warnings, Progress progress) throws ReportException {
+      ReportRequest request, Consumer<String> warnings, Progress progress, OptionNames options)
+      throws ReportException {
+    Caller caller = new Caller(warnings, progress, options, request.allowMissingSources());
     try {
-      Coverage coverage = CoverageLoader.load(request, warnings, progress);
-      coverage.run().caveats().forEach(warnings);
-      return new CoverageReport(request, coverage, warnings, progress);
+      SourcePaths paths = new SourcePaths(request.sourceRoots(), request.excludes());
+      CoverageLoader loader =
+          new CoverageLoader(request.profiles(), request.objects(), paths, caller);
+      Coverage coverage = new Coverage(loader.load(), caller);
+      coverage.caveats().forEach(warnings);
+      return new CoverageReport(coverage);
     } catch (IOException e) {
-      throw explained(e);
+      throw new ReportException(FileErrors.describe(e), e);
     }
   }
 
-  public Ratio total(Metric metric) {
-    return coverage.summary().of(metric);
+  /**
+   * The files, functions, lines and branches with their counts. Code that ran without counters
+   * causes a warning.
+   *
+   * @throws ReportException if this is not {@linkplain #isSourceCoverage source coverage}, or if a
+   *     source file has changed since it was compiled
+   */
+  public Coverage coverage() throws ReportException {
+    if (!isSourceCoverage()) {
+      throw new ReportException(
+          Words.printable(Symbols.demangle(coverage.profile().functions().get(0).symbol()))
+              + " was counted as a profile of PTX, which is not coverage: a compiler merges and copies lines."
+              + " Run with %s, and compile with -G what NVRTC does not compile."
+                  .formatted(caller.options().coverageRun())
+              + " The formats html and text show this profile.");
+    }
+    try {
+      SourceFiles.requireUnchanged(coverage.run(), caller.options());
+    } catch (Refusal e) {
+      throw new ReportException(FileErrors.describe(e), e);
+    }
+    coverage.run().uncounted.forEach(note -> caller.warnings().accept(note.toString()));
+    return coverage;
   }
 
-  /**
-   * The devices that counted, as far as side files name them. A mock's name says that it is one.
-   */
+  public Ratio total(Metric metric) {
+    return coverage.total(metric);
+  }
+
+  /** See {@link Coverage#devices}. */
   public List<String> devices() {
-    return List.copyOf(coverage.run().devices);
+    return coverage.devices();
   }
 
   /** A few lines for a terminal: the devices, and the totals or the busiest kernels. */
@@ -99,23 +118,10 @@ public final class CoverageReport {
 
   /**
    * Whether all counts are of source code. Those of optimised PTX are not: with them, {@link
-   * #check}, lcov and Cobertura are refused.
+   * #coverage}, {@link #check} and all formats but HTML and text are refused.
    */
   public boolean isSourceCoverage() {
     return coverage.profile().isEmpty();
-  }
-
-  /** For the outputs that have no place for anything but coverage. */
-  private void requireSourceCoverage() throws ReportException {
-    if (!isSourceCoverage()) {
-      throw new ReportException(
-          Words.printable(Demangler.demangle(coverage.profile().functions().get(0).symbol()))
-              + " was counted as a profile of PTX, which is not coverage: a compiler merges and copies lines."
-              + " Run with --instrument=coverage, and compile with -G what NVRTC does not compile."
-              + " The formats html and text show this profile.");
-    }
-    SourceFiles.requireUnchanged(coverage);
-    coverage.run().uncounted.forEach(note -> warnings.accept(note.toString()));
   }
 
   /**
@@ -126,7 +132,7 @@ public final class CoverageReport {
    *     measure, or if this is not {@linkplain #isSourceCoverage source coverage}
    */
   public List<String> check(Map<Metric, Double> minimums) throws ReportException {
-    requireSourceCoverage();
+    Coverage checked = coverage();
     List<String> failures = new ArrayList<>();
     for (Metric metric : Metric.values()) {
       double minimum = minimums.getOrDefault(metric, 0.0);
@@ -136,14 +142,16 @@ public final class CoverageReport {
       }
       if (minimum > 0 && minimum <= 1) {
         // JaCoCo's minimums are ratios, and one of those would pass nearly any coverage.
-        warnings.accept(
-            "The minimum for "
-                + metric.title()
-                + " is only "
-                + plain(minimum)
-                + "%. Minimums are percentages: write 80, not 0.8.");
+        caller
+            .warnings()
+            .accept(
+                "The minimum for "
+                    + metric.title()
+                    + " is only "
+                    + plain(minimum)
+                    + "%. Minimums are percentages: write 80, not 0.8.");
       }
-      Ratio total = total(metric);
+      Ratio total = checked.total(metric);
       if (metric == Metric.MCDC && minimum > 0 && total.total() == 0) {
         throw new ReportException(
             "The code has no MC/DC conditions to check. Build it with -fcoverage-mcdc, or drop"
@@ -165,39 +173,26 @@ public final class CoverageReport {
    * Writes a file, or for HTML a folder, and returns the file to open. A failure leaves an existing
    * output as it was. In a folder, only the files of an earlier report are replaced.
    */
-  public Path write(ReportFormat format, Path output) throws ReportException {
+  public Path write(ReportWriter format, Path output) throws ReportException {
     try {
-      if (format == ReportFormat.HTML) {
-        return HtmlReport.write(coverage, output, request.allowMissingSources(), progress);
-      }
-      OutputFile.write(
-          output, coverage, channel -> write(format, Channels.newOutputStream(channel)));
-      return output;
+      return format.writeTo(coverageFor(format), output);
     } catch (ReportException e) {
       throw e;
+    } catch (Refusal e) {
+      throw new ReportException(FileErrors.describe(e), e);
     } catch (IOException e) {
       throw new ReportException(output + ": cannot write the report: " + FileErrors.describe(e), e);
     }
   }
 
   /** Writes any format but HTML as UTF-8, and leaves the stream open. */
-  public void write(ReportFormat format, OutputStream stream) throws IOException {
-    if (format == ReportFormat.LCOV || format == ReportFormat.COBERTURA) {
-      requireSourceCoverage();
-    }
-    TextSink sink = new TextSink(stream);
-    switch (format) {
-      case LCOV -> LcovWriter.write(coverage, stream, progress);
-      case COBERTURA -> CoberturaWriter.write(coverage, sink);
-      case TEXT -> TextWriter.write(coverage, sink);
-      case HTML -> throw new IllegalArgumentException("An HTML report needs a folder.");
-    }
-    sink.flush();
+  public void write(ReportWriter format, OutputStream stream) throws IOException {
+    OutputFile.write(format, coverageFor(format), stream);
   }
 
-  private static ReportException explained(IOException e) {
-    return e instanceof ReportException known
-        ? known
-        : new ReportException(FileErrors.describe(e), e);
+  private Coverage coverageFor(ReportWriter format) throws ReportException {
+    return format instanceof ReportFormat builtIn && builtIn.showsProfiles()
+        ? coverage
+        : coverage();
   }
 }

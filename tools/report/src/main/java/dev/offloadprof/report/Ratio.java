@@ -4,6 +4,11 @@ import java.math.BigDecimal;
 
 /** How many of the lines, branches or other items ran. */
 public record Ratio(long covered, long total) {
+  static final Ratio NONE = new Ratio(0, 0);
+
+  Ratio plus(Ratio other) {
+    return new Ratio(covered + other.covered, total + other.total);
+  }
 
   /** Compares exactly, without rounding. With nothing to cover, any minimum is reached. */
   public boolean reaches(double percent) {

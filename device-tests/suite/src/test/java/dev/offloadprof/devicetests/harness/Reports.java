@@ -1,5 +1,8 @@
 package dev.offloadprof.devicetests.harness;
 
+import dev.offloadprof.report.internal.Caller;
+import dev.offloadprof.report.internal.input.SourcePaths;
+import dev.offloadprof.report.frontend.OptionNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,7 +21,9 @@ public final class Reports {
   private Reports() {}
 
   public static ExecutionProfile profile(Path folder) throws IOException {
-    return CoverageLoader.load(ReportRequest.of(folder), _ -> {}, (_, _, _) -> {}).profile();
+    Caller caller = new Caller(_ -> {}, (_, _, _) -> {}, OptionNames.COMMAND_LINE, false);
+    SourcePaths paths = new SourcePaths(List.of(), List.of());
+    return new CoverageLoader(List.of(folder), List.of(), paths, caller).load().profile();
   }
 
   /** The one function whose symbol holds this text. */

@@ -8,24 +8,27 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Names the page of each source file. No part of a path but its plain letters gets into one. */
-final class PageNames {
+public final class PageNames {
   private static final int MAX_LENGTH = 80;
 
   private final Map<String, String> names = new HashMap<>();
 
-  PageNames(String prefix, List<String> paths) {
+  public PageNames(String prefix, List<String> paths) {
     // Some file systems do not tell cases apart.
     Map<String, Integer> uses = new HashMap<>();
     for (String path : paths) {
       String stem = plainBaseName(path);
-      String key = stem.toLowerCase(Locale.ROOT);
-      int use = uses.getOrDefault(key, 0) + 1;
-      uses.put(key, use);
+      int use = uses.merge(stem.toLowerCase(Locale.ROOT), 1, Integer::sum);
       names.put(path, prefix + (use == 1 ? "" : Integer.toString(use)) + "-" + stem + ".html");
     }
   }
 
-  String of(String path) {
+  /** A link to one line. */
+  public String of(String path, int line) {
+    return line > 0 ? of(path) + "#L" + line : of(path);
+  }
+
+  public String of(String path) {
     return Objects.requireNonNull(names.get(path));
   }
 

@@ -3,16 +3,11 @@ package dev.offloadprof.report.internal.html;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.internal.coverage.Position;
-import dev.offloadprof.format.internal.shared.SourceChecksums;
-import dev.offloadprof.report.ReportException;
-import dev.offloadprof.report.internal.model.Run;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.offloadprof.report.internal.model.CountedRegion;
 import java.util.Arrays;
 
 /** A source file, addressed by the lines and byte columns that clang counts. */
-final class SourceText {
+public final class SourceText {
 
   private static final int EXCERPT_LENGTH = 48;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
@@ -27,7 +22,7 @@ final class SourceText {
 
   private int lineCount;
 
-  private SourceText(byte[] bytes) {
+  SourceText(byte[] bytes) {
     this.bytes = bytes;
     int mark = BYTE_ORDER_MARK.length;
     boolean marked =
@@ -40,21 +35,6 @@ final class SourceText {
       starts[lineCount + 1] = afterLine(starts[lineCount]);
       lineCount++;
     }
-  }
-
-  static SourceText of(String path, Run run) throws IOException {
-    byte[] compiled = run.texts.get(path);
-    if (compiled != null) {
-      return new SourceText(compiled);
-    }
-    if (!run.shown.contains(path)) {
-      return MISSING;
-    }
-    if (Files.size(Path.of(path)) > SourceChecksums.MAX_SOURCE_BYTES) {
-      throw new ReportException(
-          path + ": the source file is beyond the limit of 64 MiB. Leave it out with --exclude.");
-    }
-    return new SourceText(Files.readAllBytes(Path.of(path)));
   }
 
   private int afterLine(int start) {
@@ -70,17 +50,12 @@ final class SourceText {
     return b == '\n' || b == '\r';
   }
 
-  int lineCount() {
+  public int lineCount() {
     return lineCount;
   }
 
-  /** Not a copy. */
-  byte[] bytes() {
-    return bytes;
-  }
-
-  /** Where a column is in {@link #bytes}. One past the end of its line is at that end. */
-  int offset(int line, int column) {
+  /** Where a column is in the file. One past the end of its line is at that end. */
+  public int offset(int line, int column) {
     if (line > lineCount) {
       return bytes.length;
     }
@@ -93,7 +68,7 @@ final class SourceText {
   }
 
   /** The first offset of a range that is no white space, or else its end. */
-  int skipBlanks(int from, int to) {
+  public int skipBlanks(int from, int to) {
     int offset = from;
     while (offset < to
         && (bytes[offset] == ' ' || (bytes[offset] >= '\t' && bytes[offset] <= '\r'))) {
@@ -102,24 +77,31 @@ final class SourceText {
     return offset;
   }
 
-  /** The text from one column up to another, as far as the file has it. */
-  private String text(int line, int fromColumn, int toColumn) {
-    int from = offset(line, fromColumn);
-    return new String(bytes, from, Math.max(0, offset(line, toColumn) - from), UTF_8);
+  /** The text between two offsets. */
+  public String text(int from, int to) {
+    return new String(bytes, from, Math.max(0, to - from), UTF_8);
   }
 
-  String excerptOfLine(int line) {
+  public String line(int line) {
+    return text(offset(line, 1), offset(line, Position.END_OF_LINE));
+  }
+
+  public String excerptOfLine(int line) {
     return excerpt(Position.of(line, 1), Position.of(line, Position.END_OF_LINE));
   }
 
+  public String excerpt(CountedRegion region) {
+    return excerpt(region.start(), region.end());
+  }
+
   /** The beginning of a range, on one short line. */
-  String excerpt(long start, long end) {
+  private String excerpt(long start, long end) {
     StringBuilder excerpt = new StringBuilder();
     int last = Math.min(Position.line(end), lineCount);
     for (int line = Position.line(start); line <= last; line++) {
       int from = line == Position.line(start) ? Position.column(start) : 1;
       int to = line == Position.line(end) ? Position.column(end) : Position.END_OF_LINE;
-      String part = text(line, from, to).strip();
+      String part = text(offset(line, from), offset(line, to)).strip();
       excerpt.append(excerpt.isEmpty() || part.isEmpty() ? "" : " ").append(part);
       if (excerpt.length() > EXCERPT_LENGTH) {
         return excerpt.substring(0, EXCERPT_LENGTH) + "…";

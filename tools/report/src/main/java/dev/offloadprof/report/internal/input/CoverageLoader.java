@@ -9,11 +9,10 @@ import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.ProfileInput;
 import dev.offloadprof.format.merge.ProfileMerger;
 import dev.offloadprof.format.merge.Provenance;
-import dev.offloadprof.report.Progress;
-import dev.offloadprof.report.ReportException;
-import dev.offloadprof.report.ReportRequest;
-import dev.offloadprof.report.internal.model.Coverage;
-import dev.offloadprof.report.internal.model.FunctionCoverage;
+import dev.offloadprof.report.internal.Caller;
+import dev.offloadprof.report.internal.Refusal;
+import dev.offloadprof.report.internal.model.ExecutionProfile;
+import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Run;
 import dev.offloadprof.report.internal.output.SourceFiles;
 import dev.offloadprof.report.internal.output.Words;
@@ -21,25 +20,34 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.TreeSet;
 
 /** Brings each profile together with its code object. */
 public final class CoverageLoader {
-  private static final String REBUILD =
-      "Rebuild with \"offloadprof compile --coverage\" (for clang itself: -fprofile-instr-generate"
-          + " -fcoverage-mapping), and run again.";
+  /**
+   * All that the inputs say.
+   *
+   * @param reportedPaths for each compiled path that is not left out, the path that a report shows
+   */
+  public record Result(
+      List<MappedCounts> functions,
+      Map<String, String> reportedPaths,
+      ExecutionProfile profile,
+      Run run) {}
 
   /** The first raw version whose compiler samples workgroups. */
   private static final int SAMPLING_RAW_VERSION = 11;
 
-  private final ReportRequest request;
-  private final Consumer<String> warnings;
-  private final Progress progress;
+  private final List<Path> profileInputs;
+  private final List<Path> objectInputs;
+  private final Caller caller;
   private final ObjectFiles objectFiles = new ObjectFiles();
   private final FunctionTable table;
   private final Run run = new Run();
@@ -50,25 +58,19 @@ public final class CoverageLoader {
   /** Those that were named on the command line, and then those that were saved with a profile. */
   private final Set<MappedObject> objects = new LinkedHashSet<>();
 
-  private CoverageLoader(ReportRequest request, Consumer<String> warnings, Progress progress)
-      throws ReportException {
-    this.paths = new SourcePaths(request.sourceRoots(), request.excludes());
+  public CoverageLoader(List<Path> profiles, List<Path> objects, SourcePaths paths, Caller caller) {
+    this.profileInputs = profiles;
+    this.objectInputs = objects;
+    this.paths = paths;
+    this.caller = caller;
     this.rewritten = new RewrittenCode(paths, run);
-    this.request = request;
-    this.warnings = warnings;
-    this.progress = progress;
-    this.table = new FunctionTable(paths, run, warnings);
+    this.table = new FunctionTable(paths, run, caller);
     this.versions = new SourceVersions(paths);
   }
 
-  public static Coverage load(ReportRequest request, Consumer<String> warnings, Progress progress)
-      throws IOException {
-    return new CoverageLoader(request, warnings, progress).load();
-  }
-
-  private Coverage load() throws IOException {
+  public Result load() throws IOException {
     List<MergedProfile> profiles = frontEndProfiles();
-    for (Path file : request.objects()) {
+    for (Path file : objectInputs) {
       if (objectFiles.read(file).isEmpty()) {
         throw noMapping(file);
       }
@@ -89,25 +91,32 @@ public final class CoverageLoader {
     PtxProfile optimised = new PtxProfile(paths);
     rewritten.add(List.copyOf(objects));
     rewritten.count(profiles, unoptimised, optimised);
-    List<FunctionCoverage> functions = new ArrayList<>(table.functions(progress));
+    List<MappedCounts> functions = table.functions();
     functions.addAll(unoptimised.functions());
-    Coverage coverage = Coverage.of(functions, optimised.result(), paths, run);
-    if (coverage.files().isEmpty() && coverage.profile().isEmpty()) {
-      throw new ReportException(
-          nameOf(profiles.getFirst())
-              + (request.excludes().isEmpty()
-                  ? ": its code has no source file outside system headers"
-                  : ": --exclude leaves out every source file"));
+    Result result = new Result(functions, reportedPaths(functions), optimised.result(), run);
+    if (result.reportedPaths.isEmpty() && result.profile.isEmpty()) {
+      throw new Refusal(
+          nameOf(profiles.get(0))
+              + (paths.hasExcludes()
+                  ? ": " + caller.options().excludes() + " leaves out every source file"
+                  : ": its code has no source file outside system headers"));
     }
-    chooseShownSources(coverage);
-    return coverage;
+    chooseShownSources(result);
+    return result;
+  }
+
+  private Map<String, String> reportedPaths(List<MappedCounts> functions) {
+    Map<String, String> reported = new HashMap<>();
+    for (MappedCounts function : functions) {
+      function.mapping().files().forEach(path -> reported.computeIfAbsent(path, paths::reportedAs));
+    }
+    return reported;
   }
 
   /** A code object can name any file, and a report is often published. */
-  private void chooseShownSources(Coverage coverage) {
-    List<String> files = new ArrayList<>();
-    coverage.files().forEach(file -> files.add(file.path()));
-    coverage.profile().files().forEach(file -> files.add(file.path()));
+  private void chooseShownSources(Result result) {
+    List<String> files = new ArrayList<>(new TreeSet<>(result.reportedPaths.values()));
+    result.profile.files().forEach(file -> files.add(file.path()));
     files.removeIf(file -> !SourceFiles.exists(file) || run.texts.containsKey(file));
     for (String file : files) {
       if (versions.edited().contains(file)) {
@@ -123,7 +132,7 @@ public final class CoverageLoader {
   }
 
   private void readNotes() throws IOException {
-    for (Path input : request.profiles()) {
+    for (Path input : profileInputs) {
       List<Path> files =
           Files.isDirectory(input)
               ? ObjectFiles.findIn(input, List.of(UncountedNote.EXTENSION))
@@ -140,10 +149,10 @@ public final class CoverageLoader {
     List<MergedProfile> frontEnd = new ArrayList<>();
     List<String> refusals = new ArrayList<>();
     for (MergedProfile profile :
-        new ProfileMerger(warnings)
+        new ProfileMerger(caller.warnings())
             .eachFileOnce()
-            .progress(this::profilesRead)
-            .mergeByKind(inputs(request.profiles()))) {
+            .progress((done, total) -> caller.progress().update("Reading profiles", done, total))
+            .mergeByKind(inputs(profileInputs))) {
       if (ProfileFlags.has(profile.flags(), ProfileFlags.IR)) {
         refusals.add(nameOf(profile) + ": an IR profile, made for PGO, has no coverage mapping");
       } else {
@@ -151,17 +160,13 @@ public final class CoverageLoader {
       }
     }
     if (frontEnd.isEmpty()) {
-      throw new ReportException(
-          refusals.getFirst() + ". " + REBUILD + " \"offloadprof show\" prints its counters.");
+      throw new Refusal(
+          refusals.get(0) + ". " + howToRebuild() + " \"offloadprof show\" prints its counters.");
     }
     for (String refusal : refusals) {
-      warnings.accept(refusal + " (left out)");
+      caller.warnings().accept(refusal + " (left out)");
     }
     return frontEnd;
-  }
-
-  private void profilesRead(long done, long total) {
-    progress.update("Reading profiles", done, total);
   }
 
   /** Two code objects may have functions of one name and hash, so each gets only its own counts. */
@@ -178,7 +183,7 @@ public final class CoverageLoader {
         } else {
           pairings.add(new Pairing(part, saved, false));
         }
-        progress.update("Reading code objects", ++done, kind.parts().size());
+        caller.progress().update("Reading code objects", ++done, kind.parts().size());
       }
     }
     List<MergedProfile> strangers = new ArrayList<>();
@@ -191,8 +196,8 @@ public final class CoverageLoader {
       }
     }
     if (pairings.isEmpty()) {
-      throw FunctionTable.mismatch(
-          strangers.get(0), objects.iterator().next().file(), "it is of another build");
+      throw table.mismatch(
+          nameOf(strangers.get(0)), objects.iterator().next().file(), "it is of another build");
     }
     for (MergedProfile part : strangers) {
       run.leftOut.add(
@@ -212,7 +217,7 @@ public final class CoverageLoader {
       if (!own.isEmpty()
           && !saved.isEmpty()
           && own.get(0).mappingId() != saved.get(0).mappingId()) {
-        throw new ReportException(
+        throw new Refusal(
             source.file()
                 + ": has no id, and its code object was renamed. Restore the name that the profiler gave it.");
       }
@@ -235,7 +240,7 @@ public final class CoverageLoader {
 
   /** For a profile that has no code object of its own. */
   private List<MappedObject> candidatesFor(MergedProfile profile) throws IOException {
-    if (!request.objects().isEmpty()) {
+    if (!objectInputs.isEmpty()) {
       return List.copyOf(objects);
     }
     for (Provenance.Source source : profile.provenance().sources()) {
@@ -243,11 +248,14 @@ public final class CoverageLoader {
       if (saved != null && Files.isRegularFile(saved)) {
         throw noMapping(saved);
       } else if (saved != null) {
-        throw new ReportException(
-            source.file() + ": its code object " + saved + " is missing. Name it with --object.");
+        throw new Refusal(
+            source.file()
+                + ": its code object "
+                + saved
+                + " is missing. Name it with %s.".formatted(caller.options().objects()));
       }
     }
-    for (Path input : request.profiles()) {
+    for (Path input : profileInputs) {
       for (Path file : Files.isDirectory(input) ? ObjectFiles.findIn(input) : List.<Path>of()) {
         if (!run.inputs.contains(file)) {
           remember(objectFiles.read(file), file.toFile().lastModified(), List.of());
@@ -255,10 +263,10 @@ public final class CoverageLoader {
       }
     }
     if (objects.isEmpty()) {
-      throw new ReportException(
+      throw new Refusal(
           nameOf(profile)
               + ": no code object with a coverage mapping is known for it. Name the kernel image or"
-              + " program with --object.");
+              + " program with %s.".formatted(caller.options().objects()));
     }
     return List.copyOf(objects);
   }
@@ -305,7 +313,7 @@ public final class CoverageLoader {
       if (instrumentation != null && instrumentation.rawVersion() >= SAMPLING_RAW_VERSION) {
         describeSampling(instrumentation.samplingBits());
       }
-    } catch (CodeObjectException _) {
+    } catch (CodeObjectException e) {
       run.samplingUnknown = true; // A report needs nothing else of the layout.
     }
   }
@@ -327,12 +335,17 @@ public final class CoverageLoader {
     return inputs;
   }
 
-  private static ReportException noMapping(Path object) {
-    return new ReportException(object + ": the code object has no coverage mapping. " + REBUILD);
+  private String howToRebuild() {
+    return "Rebuild with %s (for clang itself: -fprofile-instr-generate -fcoverage-mapping), and run again."
+        .formatted(caller.options().coverageBuild());
+  }
+
+  private Refusal noMapping(Path object) {
+    return new Refusal(object + ": the code object has no coverage mapping. " + howToRebuild());
   }
 
   static String nameOf(MergedProfile profile) {
     List<Path> files = profile.provenance().files();
-    return files.getFirst() + (files.size() > 1 ? " (and " + (files.size() - 1) + " more)" : "");
+    return files.get(0) + (files.size() > 1 ? " (and " + (files.size() - 1) + " more)" : "");
   }
 }

@@ -1,19 +1,16 @@
 package dev.offloadprof.report.internal.input;
 
-import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.WaveCounts;
-import dev.offloadprof.report.Progress;
-import dev.offloadprof.report.ReportException;
-import dev.offloadprof.report.internal.Parallel;
-import dev.offloadprof.report.internal.model.Counts;
-import dev.offloadprof.report.internal.model.FunctionCoverage;
+import dev.offloadprof.report.internal.Caller;
+import dev.offloadprof.report.internal.Refusal;
+import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Run;
 import dev.offloadprof.report.internal.names.Demangler;
 import dev.offloadprof.report.internal.output.Words;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +20,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  * function only if their counters stand for the same text.
  */
 final class FunctionTable {
-  private static final int FUNCTIONS_PER_TASK = 100;
-
   private static final class Entry {
     final FunctionMapping mapping;
     final Path object;
@@ -57,14 +51,14 @@ final class FunctionTable {
 
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, List<Entry>> byName = new HashMap<>();
-  private final Consumer<String> warnings;
+  private final Caller caller;
   private final Run run;
   private final SourcePaths paths;
 
-  FunctionTable(SourcePaths paths, Run run, Consumer<String> warnings) {
+  FunctionTable(SourcePaths paths, Run run, Caller caller) {
     this.run = run;
     this.paths = paths;
-    this.warnings = warnings;
+    this.caller = caller;
   }
 
   /** Makes an object's functions part of the report, whether or not a profile has them. */
@@ -72,15 +66,16 @@ final class FunctionTable {
     for (FunctionMapping mapping : object.functions()) {
       entryOf(mapping, object.file())
           .byBuild
-          .putIfAbsent(object.mappingId(), Counts.neverRan(mapping.counterCount()));
+          .putIfAbsent(object.mappingId(), zeros(mapping.counterCount(), 0));
     }
   }
 
   /**
    * Adds a profile's counts to the objects that it may come from, and returns those that it fits.
    */
-  List<MappedObject> count(Pairing pairing) throws ReportException {
+  List<MappedObject> count(Pairing pairing) throws Refusal {
     MergedProfile profile = pairing.profile();
+    String name = CoverageLoader.nameOf(profile);
     List<MappedObject> objects = pairing.objects();
     IdentityHashMap<FunctionProfile, Entry> owners = new IdentityHashMap<>();
     Set<FunctionProfile> used = owners.keySet();
@@ -93,12 +88,15 @@ final class FunctionTable {
         FunctionProfile record = profile.find(mapping.nameRef(), mapping.hash()).orElse(null);
         if (record != null && !mapping.isPlaceholder()) {
           Entry owner = owners.put(record, entry);
-          if (owner != null && !owner.equals(entry) && countsOf(record).ran()) {
+          if (owner != null && !owner.equals(entry) && countsOf(record).hasCounted()) {
             throw ambiguous(
-                profile,
+                name,
                 nameOf(entry) + " is other code in " + owner.object + " than in " + object.file());
           }
-          addCounts(entry, object.mappingId(), record, profile);
+          if (!record.equals(entry.lastRecord)) {
+            entry.lastRecord = record;
+            add(entry, object.mappingId(), countsOf(record), name);
+          }
           fits = true;
         } else if (!profile.named(mapping.nameRef()).isEmpty()) {
           entry.isNamed = true;
@@ -112,22 +110,25 @@ final class FunctionTable {
     for (Entry entry : ofOtherHash) {
       if (!entry.mapping.isPlaceholder()
           && Collections.disjoint(used, profile.named(entry.mapping.nameRef()))) {
-        throw mismatch(profile, entry.object, nameOf(entry) + " has another hash");
+        throw mismatch(name, entry.object, nameOf(entry) + " has another hash");
       }
     }
     if (fitting.isEmpty()
         && !profile.functions().isEmpty()
         && !mayRunUnmapped(objects)
         && !RewrittenCode.fits(profile, objects)) {
-      throw mismatch(profile, objects.getFirst().file(), "they have no function in common");
+      throw mismatch(name, objects.get(0).file(), "they have no function in common");
     }
     if (pairing.hasStrangers() && used.size() == profile.functions().size()) {
-      throw ambiguous(profile, "it also holds counts of another build of the same functions");
+      throw ambiguous(name, "it also holds counts of another build of the same functions");
     } else if (pairing.hasStrangers()) {
-      warnings.accept(
-          CoverageLoader.nameOf(profile)
-              + " also holds counts of code that is not among the inputs. Name that with --object too,"
-              + " so that functions of one name can be told apart.");
+      caller
+          .warnings()
+          .accept(
+              name
+                  + " also holds counts of code that is not among the inputs. Name that with "
+                  + caller.options().objects()
+                  + " too, so that functions of one name can be told apart.");
     } else if (used.size() < profile.functions().size()) {
       warnOfStaleRecords(profile, used);
     }
@@ -152,21 +153,19 @@ final class FunctionTable {
   private void warnOfStaleRecords(MergedProfile profile, Set<FunctionProfile> used) {
     for (FunctionProfile record : profile.functions()) {
       if (!used.contains(record) && !Collections.disjoint(used, profile.named(record.nameRef()))) {
-        warnings.accept(
-            "Some counts of "
-                + Words.printable(Demangler.demangle(record.name()))
-                + " come from a build whose code object is not among the inputs, and are left out.");
+        caller
+            .warnings()
+            .accept(
+                "Some counts of "
+                    + Words.printable(Demangler.demangle(record.name()))
+                    + " come from a build whose code object is not among the inputs, and are left out.");
         return;
       }
     }
   }
 
   private Entry entryOf(FunctionMapping mapping, Path object) {
-    List<Entry> namesakes = byName.get(mapping.name());
-    if (namesakes == null) {
-      namesakes = new ArrayList<>(1);
-      byName.put(mapping.name(), namesakes);
-    }
+    List<Entry> namesakes = byName.computeIfAbsent(mapping.name(), absent -> new ArrayList<>(1));
     for (Entry entry : namesakes) {
       if (isSameCode(entry.mapping, mapping)) {
         return entry;
@@ -190,78 +189,46 @@ final class FunctionTable {
                 .equals(b.files().stream().map(paths::keyOf).toList()));
   }
 
-  private static void addCounts(
-      Entry entry, int build, FunctionProfile record, MergedProfile profile)
-      throws ReportException {
-    if (record.equals(entry.lastRecord)) {
-      return;
-    }
-    entry.lastRecord = record;
-    Counts counts = countsOf(record);
+  private void add(Entry entry, int build, Counts counts, String profile) throws Refusal {
+    Counts sum =
+        entry.counts != null
+            ? entry.counts
+            : zeros(counts.counters().length, counts.bitmap().length);
     if (counts.counters().length < entry.mapping.counterCount()
-        || (entry.counts != null && !entry.counts.hasShapeOf(counts))) {
+        || counts.counters().length != sum.counters().length
+        || counts.bitmap().length != sum.bitmap().length) {
       throw mismatch(profile, entry.object, nameOf(entry) + " has other counters");
     }
-    entry.counts = entry.counts == null ? counts : entry.counts.plus(counts);
-    entry.byBuild.merge(build, counts, Counts::plus);
+    sum.add(counts);
+    entry.counts = sum;
+    entry.byBuild.computeIfAbsent(build, absent -> zeros(sum.counters().length, 0)).add(counts);
+  }
+
+  private static Counts zeros(int counters, int bitmapBytes) {
+    return new Counts(new long[counters], new byte[bitmapBytes], false);
   }
 
   private static Counts countsOf(FunctionProfile record) {
+    Counts counts = new Counts(record.counts(), record.bitmap(), false);
     WaveCounts waves = record.waveCounts().orElse(null);
     // Waves that only some of the runs measured do not describe their sum.
-    if (waves == null || !Arrays.equals(waves.total(), record.counts())) {
-      return new Counts(signed(record.counts()), null, null, 0, record.bitmap());
-    }
-    return new Counts(
-        signed(record.counts()),
-        signed(waves.uniform()),
-        waves.waves() == null ? null : signed(waves.waves()),
-        waves.waveSize(),
-        record.bitmap());
+    return waves != null && Arrays.equals(waves.total(), record.counts())
+        ? counts.withWaves(waves.uniform(), waves.waves(), waves.waveSize())
+        : counts;
   }
 
-  private static long[] signed(long[] unsigned) {
-    long[] signed = new long[unsigned.length];
-    for (int i = 0; i < signed.length; i++) {
-      signed[i] = unsigned[i] < 0 ? Long.MAX_VALUE : unsigned[i];
-    }
-    return signed;
-  }
-
-  List<FunctionCoverage> functions(Progress progress) throws IOException {
-    List<Entry> reported = new ArrayList<>(entries.size());
+  List<MappedCounts> functions() {
+    List<MappedCounts> functions = new ArrayList<>();
     for (Entry entry : entries) {
-      if (entry.counts != null) {
-        run.note(entry.counts);
-        reported.add(entry);
-      } else if (!isRedundant(entry)) {
-        reported.add(entry);
+      if (entry.counts != null || !isRedundant(entry)) {
+        Counts counts =
+            entry.counts != null ? entry.counts : zeros(entry.mapping.counterCount(), 0);
+        run.note(counts);
+        functions.add(
+            new MappedCounts(entry.mapping, counts, entry.byBuild, entry.object.toString()));
       }
     }
-    FunctionCoverage[] functions = new FunctionCoverage[reported.size()];
-    Parallel.forEach(
-        "Computing coverage",
-        Math.ceilDiv(functions.length, FUNCTIONS_PER_TASK),
-        progress,
-        task -> {
-          int first = task * FUNCTIONS_PER_TASK;
-          for (int i = first; i < Math.min(first + FUNCTIONS_PER_TASK, functions.length); i++) {
-            functions[i] = coverageOf(reported.get(i));
-          }
-        });
-    return List.of(functions);
-  }
-
-  private static FunctionCoverage coverageOf(Entry entry) throws ReportException {
-    Counts counts = entry.counts;
-    try {
-      return new FunctionCoverage(
-          entry.mapping,
-          counts != null ? counts : Counts.neverRan(entry.mapping.counterCount()),
-          entry.byBuild);
-    } catch (ProfileFormatException e) {
-      throw new ReportException(entry.object + ": in " + nameOf(entry) + ", " + e.getMessage(), e);
-    }
+    return functions;
   }
 
   /**
@@ -280,9 +247,9 @@ final class FunctionTable {
     return entry.isNamed;
   }
 
-  private static ReportException ambiguous(MergedProfile profile, String cause) {
-    return new ReportException(
-        CoverageLoader.nameOf(profile)
+  private static Refusal ambiguous(String profile, String cause) {
+    return new Refusal(
+        profile
             + ": cannot tell which code its counts belong to, since "
             + cause
             + ". Report on the raw profiles, or on what \"offloadprof merge\" makes of them without --text.");
@@ -292,13 +259,14 @@ final class FunctionTable {
     return Words.printable(Demangler.demangle(entry.mapping.symbol()));
   }
 
-  static ReportException mismatch(MergedProfile profile, Path object, String cause) {
-    return new ReportException(
-        CoverageLoader.nameOf(profile)
+  Refusal mismatch(String profile, Path object, String cause) {
+    return new Refusal(
+        profile
             + ": does not match the code object "
             + object
             + ": "
             + cause
-            + ". Run again with this build, or name the build that ran with --object.");
+            + ". Run again with this build, or name the build that ran with %s."
+                .formatted(caller.options().objects()));
   }
 }

@@ -11,7 +11,7 @@ import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.internal.coverage.CoverageMappingReader;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
-import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -51,7 +51,7 @@ final class ObjectFiles {
           .sorted()
           .toList();
     } catch (UncheckedIOException e) {
-      throw new ReportException(folder + ": " + e.getMessage(), e);
+      throw new IOException(folder + ": " + e.getMessage(), e);
     }
   }
 
@@ -62,7 +62,7 @@ final class ObjectFiles {
       return objects;
     }
     if (Files.isDirectory(file)) {
-      throw new ReportException(file + ": is a folder, not a code object");
+      throw new Refusal(file + ": is a folder, not a code object");
     }
     objects = new ArrayList<>();
     try {
@@ -75,7 +75,7 @@ final class ObjectFiles {
       }
     } catch (CodeObjectException | ProfileFormatException e) {
       String cause = String.valueOf(e.getMessage());
-      throw new ReportException(cause.startsWith(file + ":") ? cause : file + ": " + cause, e);
+      throw new IOException(cause.startsWith(file + ":") ? cause : file + ": " + cause, e);
     }
     byFile.put(file, objects);
     return objects;

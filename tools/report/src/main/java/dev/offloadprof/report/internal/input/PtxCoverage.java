@@ -2,6 +2,7 @@ package dev.offloadprof.report.internal.input;
 
 import dev.offloadprof.codeobject.rewritten.CountedFunction;
 import dev.offloadprof.codeobject.rewritten.CoveredFunction;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.internal.coverage.Counter;
@@ -9,8 +10,8 @@ import dev.offloadprof.format.internal.coverage.Expressions;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
 import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region;
-import dev.offloadprof.report.internal.model.Counts;
-import dev.offloadprof.report.internal.model.FunctionCoverage;
+import dev.offloadprof.report.internal.model.MappedCounts;
+import dev.offloadprof.report.internal.model.Signed;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -38,8 +39,8 @@ final class PtxCoverage {
   private record Sides(long whenTrue, long whenFalse, boolean canBeFalse) {
     Sides plus(Sides other) {
       return new Sides(
-          Counts.add(whenTrue, other.whenTrue),
-          Counts.add(whenFalse, other.whenFalse),
+          Signed.add(whenTrue, other.whenTrue),
+          Signed.add(whenFalse, other.whenFalse),
           canBeFalse || other.canBeFalse);
     }
   }
@@ -64,7 +65,7 @@ final class PtxCoverage {
             placeOf(statement.position(), files), counters[statement.counter()], Math::max);
       }
       busiest.put(start, counters[body.entryCounter()]);
-      busiest.forEach((place, count) -> sum.statements.merge(place, count, Counts::add));
+      busiest.forEach((place, count) -> sum.statements.merge(place, count, Signed::add));
 
       Map<Place, Integer> onLine = new HashMap<>();
       for (CoveredFunction.Condition condition : body.conditions()) {
@@ -86,10 +87,10 @@ final class PtxCoverage {
     return new Place(files.get(position.file()), position.line(), Math.max(1, position.column()));
   }
 
-  List<FunctionCoverage> functions() throws ProfileFormatException {
-    List<FunctionCoverage> functions = new ArrayList<>();
+  List<MappedCounts> functions() throws ProfileFormatException {
+    List<MappedCounts> functions = new ArrayList<>();
     for (Map.Entry<Definition, Sum> function : sums.entrySet()) {
-      functions.add(new Regions(function.getKey(), function.getValue()).toCoverage());
+      functions.add(new Regions(function.getKey(), function.getValue()).mapped());
     }
     return functions;
   }
@@ -152,7 +153,7 @@ final class PtxCoverage {
       return Counter.measured(counts.size() - 1);
     }
 
-    FunctionCoverage toCoverage() throws ProfileFormatException {
+    MappedCounts mapped() throws ProfileFormatException {
       String name = definition.name;
       FunctionMapping mapping =
           new FunctionMapping(
@@ -165,7 +166,8 @@ final class PtxCoverage {
               Expressions.none(),
               counts.size());
       long[] counters = counts.stream().mapToLong(Long::longValue).toArray();
-      return new FunctionCoverage(mapping, new Counts(counters, null, null, 0, new byte[0]));
+      return new MappedCounts(
+          mapping, new Counts(counters, new byte[0], false), Map.of(), "rewritten PTX");
     }
   }
 }

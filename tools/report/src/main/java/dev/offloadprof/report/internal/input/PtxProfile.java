@@ -2,12 +2,11 @@ package dev.offloadprof.report.internal.input;
 
 import dev.offloadprof.codeobject.rewritten.ProfiledFunction;
 import dev.offloadprof.codeobject.rewritten.SourceFile;
-import dev.offloadprof.report.internal.model.Counts;
-import dev.offloadprof.report.internal.model.Coverage;
 import dev.offloadprof.report.internal.model.ExecutionProfile;
 import dev.offloadprof.report.internal.model.ExecutionProfile.File;
 import dev.offloadprof.report.internal.model.ExecutionProfile.Function;
 import dev.offloadprof.report.internal.model.ExecutionProfile.Line;
+import dev.offloadprof.report.internal.model.Signed;
 import dev.offloadprof.report.internal.model.Work;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,13 +20,13 @@ import java.util.TreeMap;
 final class PtxProfile {
   private record Identity(String symbol, String path) {}
 
-  private final Coverage.Paths paths;
+  private final SourcePaths paths;
   private final Map<String, Optional<File>> byCompiledPath = new HashMap<>();
   private final Map<String, File> files = new TreeMap<>();
   private final Map<Identity, Function> functions = new LinkedHashMap<>();
   private final Work total = new Work();
 
-  PtxProfile(Coverage.Paths paths) {
+  PtxProfile(SourcePaths paths) {
     this.paths = paths;
   }
 
@@ -74,8 +73,8 @@ final class PtxProfile {
                 known.symbol(),
                 known.isKernel(),
                 known.start(),
-                Counts.add(known.launches(), more.launches()),
-                Counts.add(known.threads(), more.threads()),
+                Signed.add(known.launches(), more.launches()),
+                Signed.add(known.threads(), more.threads()),
                 known.work()));
   }
 

@@ -8,12 +8,11 @@ import dev.offloadprof.codeobject.rewritten.SourceFile;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
-import dev.offloadprof.report.ReportException;
-import dev.offloadprof.report.internal.model.Coverage;
+import dev.offloadprof.report.internal.Refusal;
 import dev.offloadprof.report.internal.model.Run;
+import dev.offloadprof.report.internal.model.Signed;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,10 +28,10 @@ final class RewrittenCode {
   /** The texts of each name, in the order in which they were met. */
   private final Map<String, Map<ByteBuffer, String>> pathsOfTexts = new HashMap<>();
 
-  private final Coverage.Paths paths;
+  private final SourcePaths paths;
   private final Run run;
 
-  RewrittenCode(Coverage.Paths paths, Run run) {
+  RewrittenCode(SourcePaths paths, Run run) {
     this.paths = paths;
     this.run = run;
   }
@@ -52,8 +51,7 @@ final class RewrittenCode {
   }
 
   /** Hands each function with its counts to the part of the report that it belongs to. */
-  void count(List<MergedProfile> profiles, PtxCoverage coverage, PtxProfile work)
-      throws ReportException {
+  void count(List<MergedProfile> profiles, PtxCoverage coverage, PtxProfile work) throws Refusal {
     for (CounterMap module : modules.values()) {
       List<String> files = new ArrayList<>();
       module.files().forEach(file -> files.add(pathOf(file)));
@@ -69,19 +67,16 @@ final class RewrittenCode {
   }
 
   private static long[] countersOf(
-      CountedFunction function, CounterMap module, List<MergedProfile> profiles)
-      throws ReportException {
+      CountedFunction function, CounterMap module, List<MergedProfile> profiles) throws Refusal {
     for (MergedProfile profile : profiles) {
       FunctionProfile record =
           profile.find(ProfileNames.nameRef(function.name()), module.id()).orElse(null);
       if (record != null && record.counts().length != function.counterCount()) {
-        throw new ReportException(
+        throw new Refusal(
             CoverageLoader.nameOf(profile)
                 + ": has other counters than its code object. Run again.");
       } else if (record != null) {
-        return Arrays.stream(record.counts())
-            .map(count -> count < 0 ? Long.MAX_VALUE : count)
-            .toArray();
+        return Signed.of(record.counts());
       }
     }
     return new long[function.counterCount()];

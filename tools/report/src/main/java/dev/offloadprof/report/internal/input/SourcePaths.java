@@ -1,7 +1,6 @@
 package dev.offloadprof.report.internal.input;
 
-import dev.offloadprof.report.ReportException;
-import dev.offloadprof.report.internal.model.Coverage;
+import dev.offloadprof.report.internal.Refusal;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds on this machine the source files that a code object names. */
-final class SourcePaths implements Coverage.Paths {
+public final class SourcePaths {
   /** Linux opens no longer path, so a longer tail is not worth a try. */
   private static final int MAX_PATH = 4096;
 
@@ -30,18 +29,18 @@ final class SourcePaths implements Coverage.Paths {
   private final List<String> roots;
   private final List<Pattern> excludes;
 
-  SourcePaths(List<String> roots, List<Pattern> excludes) throws ReportException {
+  public SourcePaths(List<String> roots, List<Pattern> excludes) throws Refusal {
     this.roots = roots;
     this.excludes = excludes;
     for (String root : roots) {
       if (!root.contains("=") && !isFolder(root)) {
-        throw new ReportException(root + ": the source root is neither a folder nor FROM=TO");
+        throw new Refusal(root + ": the source root is neither a folder nor FROM=TO");
       }
     }
   }
 
-  @Override
-  public @Nullable String reportedAs(String compiledPath) {
+  /** The path under which a file is reported. Null leaves it out. */
+  @Nullable String reportedAs(String compiledPath) {
     Optional<String> path = reported.get(compiledPath);
     if (path == null) {
       path = Optional.ofNullable(compiledPath.equals(NOWHERE) ? null : find(compiledPath));
@@ -53,6 +52,10 @@ final class SourcePaths implements Coverage.Paths {
   /** Equal for all the compiled paths of one file. */
   String keyOf(String compiledPath) {
     return Objects.requireNonNullElse(reportedAs(compiledPath), compiledPath);
+  }
+
+  boolean hasExcludes() {
+    return !excludes.isEmpty();
   }
 
   /** Whether the file, behind any links, lies under the working folder or a source root. */

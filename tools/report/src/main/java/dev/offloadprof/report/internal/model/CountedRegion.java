@@ -54,12 +54,12 @@ public record CountedRegion(
   }
 
   /** Adds the counts of the same text in another instantiation or macro use. */
-  CountedRegion plus(CountedRegion other) {
+  public CountedRegion plus(CountedRegion other) {
     return new CountedRegion(
         region,
         file,
-        Counts.add(count, other.count),
-        Counts.add(falseCount, other.falseCount),
+        Signed.add(count, other.count),
+        Signed.add(falseCount, other.falseCount),
         Waves.sum(waves, other.waves),
         macroUse);
   }

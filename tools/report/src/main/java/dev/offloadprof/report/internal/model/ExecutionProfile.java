@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * Where optimised PTX spent its instructions. It says nothing of coverage: the compiler has merged,
@@ -14,12 +15,20 @@ import java.util.function.ToLongFunction;
  * @param functions the busiest first
  */
 public record ExecutionProfile(List<File> files, List<Function> functions, Work total) {
+  private static final int RANKED_LINES = 10;
+
   /**
    * A source file, or the PTX of a function that has no line information.
    *
    * @param lines those that have instructions
    */
-  public record File(String path, boolean isPtx, SortedMap<Integer, Work> lines, Work work) {}
+  public record File(String path, boolean isPtx, SortedMap<Integer, Work> lines, Work work) {
+    /** All the lines of a text this long, and those past its end that have instructions. */
+    public int[] linesToShow(int lineCount) {
+      IntStream pastTheEnd = lines.tailMap(lineCount + 1).keySet().stream().mapToInt(line -> line);
+      return IntStream.concat(IntStream.rangeClosed(1, lineCount), pastTheEnd).toArray();
+    }
+  }
 
   /**
    * A kernel or device function, without those that it calls.
@@ -37,15 +46,20 @@ public record ExecutionProfile(List<File> files, List<Function> functions, Work 
     return functions.isEmpty();
   }
 
-  public List<Line> hottestLines(int count) {
-    return rank(Work::instructions, count);
+  /** The files that are not the PTX of one function. */
+  public List<File> sources() {
+    return files.stream().filter(file -> !file.isPtx).toList();
   }
 
-  public List<Line> mostDivergentLines(int count) {
-    return rank(Work::idleLanes, count);
+  public List<Line> hottestLines() {
+    return rank(Work::instructions);
   }
 
-  private List<Line> rank(ToLongFunction<Work> cost, int count) {
+  public List<Line> mostDivergentLines() {
+    return rank(Work::idleLanes);
+  }
+
+  private List<Line> rank(ToLongFunction<Work> cost) {
     List<Line> lines = new ArrayList<>();
     for (File file : files) {
       file.lines.forEach((number, work) -> lines.add(new Line(file, number, work)));
@@ -53,7 +67,7 @@ public record ExecutionProfile(List<File> files, List<Function> functions, Work 
     return lines.stream()
         .filter(line -> cost.applyAsLong(line.work) > 0)
         .sorted(Comparator.comparingLong((Line line) -> cost.applyAsLong(line.work)).reversed())
-        .limit(count)
+        .limit(RANKED_LINES)
         .toList();
   }
 

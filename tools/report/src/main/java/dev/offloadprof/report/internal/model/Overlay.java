@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * Adds up two builds' views of one file. Their regions cannot be flattened together: text that one
  * build skips would hide the other's code, or take the count of the block around it.
  */
-final class Overlay {
+public final class Overlay {
   private Overlay() {}
 
-  static List<Lines> ofLines(List<Lines> a, List<Lines> b) {
+  public static List<Lines> ofLines(List<Lines> a, List<Lines> b) {
     TreeMap<Integer, Lines> byNumber = new TreeMap<>();
     for (List<Lines> build : List.of(a, b)) {
       for (Lines some : build) {
@@ -25,7 +25,7 @@ final class Overlay {
                   new Lines(
                       x.first(),
                       x.last(),
-                      Counts.add(x.count(), y.count()),
+                      Signed.add(x.count(), y.count()),
                       sum(x.region(), y.region())));
         }
       }
@@ -33,7 +33,7 @@ final class Overlay {
     return List.copyOf(byNumber.values());
   }
 
-  static List<Segment> ofSegments(List<Segment> a, List<Segment> b) {
+  public static List<Segment> ofSegments(List<Segment> a, List<Segment> b) {
     List<Segment> both = new ArrayList<>();
     CountedRegion inA = null;
     CountedRegion inB = null;

@@ -1,5 +1,6 @@
 package dev.offloadprof.report.internal.model;
 
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.internal.shared.UncountedNote;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,18 +52,12 @@ public final class Run {
   public boolean uniformityMeasured;
 
   public void note(Counts counts) {
-    if (counts.uniform() != null && counts.ran()) {
+    if (counts.uniform() != null && counts.hasCounted()) {
       uniformityMeasured = true;
       if (counts.waveSize() > 0) {
         waveSizes.add(counts.waveSize());
       }
     }
-  }
-
-  public String whyNotShown(String path) {
-    return "The source file "
-        + withheld.getOrDefault(path, "is missing")
-        + ", so only its counts are shown.";
   }
 
   /** What a reader must know before trusting the numbers. */

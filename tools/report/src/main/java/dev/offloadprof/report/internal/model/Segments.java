@@ -9,8 +9,10 @@ import java.util.List;
  * Flattens the nested regions of one file into consecutive segments. Where regions overlap or are
  * empty, the outcome is llvm-cov's, so that line counts agree with it.
  */
-final class Segments {
+public final class Segments {
   private static final long END_OF_FILE = Long.MAX_VALUE;
+  private static final Comparator<CountedRegion> BY_END =
+      Comparator.comparingLong(CountedRegion::end);
 
   private final List<Segment> segments = new ArrayList<>();
 
@@ -28,30 +30,16 @@ final class Segments {
   }
 
   /** Sorts {@code regions}, which must hold no branches or decisions. */
-  static List<Segment> of(List<CountedRegion> regions) {
-    regions.sort(OuterFirst.ORDER);
+  public static List<Segment> of(List<CountedRegion> regions) {
+    regions.sort(Segments::outerFirst);
     return new Segments(regions.size()).flatten(sumDuplicates(regions));
   }
 
-  private enum OuterFirst implements Comparator<CountedRegion> {
-    ORDER;
-
-    @Override
-    public int compare(CountedRegion a, CountedRegion b) {
-      if (a.start() != b.start()) {
-        return Long.compare(a.start(), b.start());
-      }
-      return a.end() != b.end() ? Long.compare(b.end(), a.end()) : a.kind().compareTo(b.kind());
+  private static int outerFirst(CountedRegion a, CountedRegion b) {
+    if (a.start() != b.start()) {
+      return Long.compare(a.start(), b.start());
     }
-  }
-
-  private enum ByEnd implements Comparator<CountedRegion> {
-    ORDER;
-
-    @Override
-    public int compare(CountedRegion a, CountedRegion b) {
-      return Long.compare(a.end(), b.end());
-    }
+    return a.end() != b.end() ? Long.compare(b.end(), a.end()) : a.kind().compareTo(b.kind());
   }
 
   /** Only like kinds add up: a macro that is just another macro would count twice otherwise. */
@@ -86,10 +74,10 @@ final class Segments {
       } else if (isLast || region.kind() == Kind.SKIPPED) {
         segments.add(new Segment(start, null, isEntry));
         if (!open.isEmpty()) {
-          add(start, open.getLast(), false);
+          add(start, innermost(), false);
         }
       } else {
-        add(start, open.isEmpty() ? region : open.getLast(), isEntry);
+        add(start, open.isEmpty() ? region : innermost(), isEntry);
       }
     }
     closeUpTo(END_OF_FILE);
@@ -102,7 +90,7 @@ final class Segments {
     if (ended.isEmpty()) {
       return;
     }
-    long position = ended.getFirst().end();
+    long position = ended.get(0).end();
     for (int i = 1; i < ended.size(); i++) {
       CountedRegion region = ended.get(i);
       boolean isInnermost = i + 1 == ended.size() || ended.get(i + 1).end() != region.end();
@@ -115,7 +103,7 @@ final class Segments {
       if (open.isEmpty()) {
         segments.add(new Segment(position, null, false));
       } else {
-        add(position, open.getLast(), false);
+        add(position, innermost(), false);
       }
     }
   }
@@ -136,12 +124,12 @@ final class Segments {
         open.set(kept++, region);
       }
     }
-    while (open.size() > kept) {
-      open.removeLast();
-    }
-    if (ended.size() > 1) {
-      ended.sort(ByEnd.ORDER);
-    }
+    open.subList(kept, open.size()).clear();
+    ended.sort(BY_END);
+  }
+
+  private CountedRegion innermost() {
+    return open.get(open.size() - 1);
   }
 
   private void noteEnd(int index, CountedRegion region) {

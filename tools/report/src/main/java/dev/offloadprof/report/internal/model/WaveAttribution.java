@@ -1,5 +1,6 @@
 package dev.offloadprof.report.internal.model;
 
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.internal.coverage.Counter;
 import dev.offloadprof.format.internal.coverage.Expressions;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>while no wave has split yet: all counters up to the region saw full waves only.
  * </ul>
  */
-final class WaveAttribution {
+public final class WaveAttribution {
   private static final int NONE = -1;
 
   private final List<Region> regions;
@@ -37,7 +38,7 @@ final class WaveAttribution {
   private final int[] homeOfCounter;
   private final @Nullable Waves[] waves;
 
-  WaveAttribution(FunctionMapping mapping, Counts counts, Expressions.Values values) {
+  public WaveAttribution(FunctionMapping mapping, Counts counts, Expressions.Values values) {
     this.regions = mapping.regions();
     this.counts = counts;
     parent = filled(regions.size(), NONE);
@@ -51,11 +52,11 @@ final class WaveAttribution {
   }
 
   /** Null if not measured. For a branch, the waves of a true side that has no region. */
-  @Nullable Waves of(int region) {
+  public @Nullable Waves of(int region) {
     return waves[region];
   }
 
-  boolean isHome(int region) {
+  public boolean isHome(int region) {
     int counter = regions.get(region).counter();
     return Counter.isMeasured(counter) && homeOfCounter[Counter.index(counter)] == region;
   }
@@ -119,7 +120,7 @@ final class WaveAttribution {
   private void attribute(Expressions expressions, Expressions.Values values) {
     long[] inPartialWaves = new long[homeOfCounter.length];
     for (int i = 0; i < inPartialWaves.length; i++) {
-      Waves counted = counts.wavesAt(i);
+      Waves counted = Waves.at(counts, i);
       inPartialWaves[i] = counted == null ? 1 : counted.inPartialWaves();
     }
     Expressions.Values partialTerm = expressions.largestTerm(inPartialWaves);
@@ -131,11 +132,11 @@ final class WaveAttribution {
       if (count <= 0) {
         waves[i] = Waves.NONE;
       } else if (isHome(i)) {
-        waves[i] = counts.wavesAt(Counter.index(region.counter()));
+        waves[i] = Waves.at(counts, Counter.index(region.counter()));
       } else if (isPartOfParent(i)) {
         waves[i] = waves[parent[i]];
       } else if (holdsCode(region) && !split) {
-        waves[i] = counts.fullWaves(count);
+        waves[i] = Waves.allFull(counts, count);
       }
     }
   }

@@ -1,5 +1,7 @@
 package dev.offloadprof.report.internal.model;
 
+import dev.offloadprof.format.Counts;
+import dev.offloadprof.format.internal.Unsigned;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,10 +14,30 @@ import org.jspecify.annotations.Nullable;
  */
 public record Waves(long executions, long inFullWaves, long waves, long idleLanes) {
   /** Code that never ran, which adds nothing to a sum. */
-  static final Waves NONE = new Waves(0, 0, 0, 0);
+  public static final Waves NONE = new Waves(0, 0, 0, 0);
+
+  /** The waves that added to one counter; null if they were not measured. */
+  public static @Nullable Waves at(Counts counts, int index) {
+    long count = Signed.of(counts.counters()[index]);
+    long[] uniform = counts.uniform();
+    if (count == 0 || uniform == null) {
+      return count == 0 ? NONE : null;
+    }
+    // A profile taken while kernels ran may hold parts that exceed their whole.
+    long[] waves = counts.waveSize() == 0 ? null : counts.waves();
+    long waveCount = waves == null ? 0 : Unsigned.min(waves[index], count);
+    long idleLanes = (long) ((double) waveCount * counts.waveSize()) - count;
+    return new Waves(count, Unsigned.min(uniform[index], count), waveCount, Math.max(0, idleLanes));
+  }
+
+  /** So many executions of the function that has these counts, all in full waves. */
+  static Waves allFull(Counts counts, long count) {
+    boolean isCounted = counts.waves() != null && counts.waveSize() > 0;
+    return new Waves(count, count, isCounted ? count / counts.waveSize() : 0, 0);
+  }
 
   /** Null stands for "not measured", and so is any sum with such a part. */
-  static @Nullable Waves sum(@Nullable Waves a, @Nullable Waves b) {
+  public static @Nullable Waves sum(@Nullable Waves a, @Nullable Waves b) {
     if (a == null || b == null) {
       return null;
     }
@@ -24,10 +46,10 @@ public record Waves(long executions, long inFullWaves, long waves, long idleLane
     }
     boolean counted = a.wavesCounted() && b.wavesCounted();
     return new Waves(
-        Counts.add(a.executions, b.executions),
-        Counts.add(a.inFullWaves, b.inFullWaves),
-        counted ? Counts.add(a.waves, b.waves) : 0,
-        counted ? Counts.add(a.idleLanes, b.idleLanes) : 0);
+        Signed.add(a.executions, b.executions),
+        Signed.add(a.inFullWaves, b.inFullWaves),
+        counted ? Signed.add(a.waves, b.waves) : 0,
+        counted ? Signed.add(a.idleLanes, b.idleLanes) : 0);
   }
 
   public boolean wavesCounted() {

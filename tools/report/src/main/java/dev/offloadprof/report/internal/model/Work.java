@@ -1,6 +1,7 @@
 package dev.offloadprof.report.internal.model;
 
 import dev.offloadprof.codeobject.rewritten.ProfiledFunction;
+import dev.offloadprof.format.internal.Unsigned;
 
 /** The PTX instructions that some code executed, and how full its waves were. A running sum. */
 public final class Work {
@@ -18,17 +19,13 @@ public final class Work {
    * @param threads how often the block ran, counted once for each lane
    */
   public void add(int blockInstructions, long threads, long sampledThreads, long sampledWaves) {
-    instructions = Counts.add(instructions, times(threads, blockInstructions));
-    sampled = Counts.add(sampled, times(sampledThreads, blockInstructions));
+    instructions = Signed.add(instructions, Unsigned.multiply(threads, blockInstructions));
+    sampled = Signed.add(sampled, Unsigned.multiply(sampledThreads, blockInstructions));
     if (sampledThreads > 0 && sampledWaves > 0) {
       double executed = (double) threads * blockInstructions;
       measured += executed;
       issued += executed * sampledWaves / sampledThreads;
     }
-  }
-
-  private static long times(long count, int factor) {
-    return factor != 0 && count > Long.MAX_VALUE / factor ? Long.MAX_VALUE : count * factor;
   }
 
   /** Counted once for each lane. */
@@ -48,6 +45,15 @@ public final class Work {
 
   public double activeLanes() {
     return Math.min(ProfiledFunction.WAVE_SIZE, measured / issued);
+  }
+
+  public double activeShare() {
+    return activeLanes() / ProfiledFunction.WAVE_SIZE;
+  }
+
+  /** Whether the active lanes round to all of them, with one decimal. */
+  public boolean isNearlyFull() {
+    return activeLanes() >= ProfiledFunction.WAVE_SIZE - 0.05;
   }
 
   /** An estimate of the instructions that lanes sat out while their wave ran them. */

@@ -1,6 +1,5 @@
 package dev.offloadprof.report.internal.output;
 
-import dev.offloadprof.report.internal.model.FileCoverage;
 import java.util.List;
 
 /**
@@ -10,12 +9,8 @@ import java.util.List;
  */
 public record CommonFolder(String prefix) {
 
-  /** The files must be sorted by path. */
-  public static CommonFolder of(List<FileCoverage> files) {
-    return ofPaths(files.stream().map(FileCoverage::path).toList());
-  }
-
-  public static CommonFolder ofPaths(List<String> sorted) {
+  /** The paths must be sorted. */
+  public static CommonFolder of(List<String> sorted) {
     String first = sorted.isEmpty() ? "" : sorted.get(0);
     String last = sorted.isEmpty() ? "" : sorted.get(sorted.size() - 1);
     int same = 0;
@@ -23,10 +18,6 @@ public record CommonFolder(String prefix) {
       same++;
     }
     return new CommonFolder(first.substring(0, first.lastIndexOf('/', same - 1) + 1));
-  }
-
-  public String shortName(FileCoverage file) {
-    return shortName(file.path());
   }
 
   public String shortName(String path) {

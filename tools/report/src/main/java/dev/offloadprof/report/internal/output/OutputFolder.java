@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import dev.offloadprof.report.ReportException;
+import dev.offloadprof.report.internal.Refusal;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -34,7 +34,7 @@ public final class OutputFolder implements Closeable {
     this.folder = folder;
     if (!Files.isDirectory(folder)) {
       if (Files.exists(folder, NOFOLLOW_LINKS)) {
-        throw new ReportException(folder + ": is a file, but an HTML report needs a folder");
+        throw new Refusal(folder + ": is a file, but an HTML report needs a folder");
       }
       Files.createDirectories(folder);
       isNew = true;
@@ -58,12 +58,13 @@ public final class OutputFolder implements Closeable {
     return c < 0x80 && (Character.isLetterOrDigit(c) || c == '.' || c == '-' || c == '_');
   }
 
-  /** Several threads may create files at once. */
-  public synchronized OutputStream create(String name) throws IOException {
+  /** A new UTF-8 file. Several threads may create files at once. */
+  public synchronized Writer create(String name) throws IOException {
     if (!isPlainName(name) || !written.add(name)) {
       throw new IllegalArgumentException("not a new, plain file name: " + name);
     }
-    return Files.newOutputStream(staging.resolve(name), StandardOpenOption.CREATE_NEW);
+    return Words.inUtf8(
+        Files.newOutputStream(staging.resolve(name), StandardOpenOption.CREATE_NEW));
   }
 
   /** Puts the files in place; {@code entry}, which links to the others, comes last. */
@@ -76,7 +77,7 @@ public final class OutputFolder implements Closeable {
               ? Files.isDirectory(target, NOFOLLOW_LINKS)
               : !isNew && Files.exists(target, NOFOLLOW_LINKS);
       if (isInTheWay) {
-        throw new ReportException(
+        throw new Refusal(
             target + ": is not part of an earlier report. Move it, or choose another folder.");
       }
     }

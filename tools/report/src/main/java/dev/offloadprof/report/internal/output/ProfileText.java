@@ -8,17 +8,16 @@ import java.util.List;
 
 /** An {@link ExecutionProfile} as tables for a terminal. */
 public final class ProfileText {
-  private static final int LINES = 10;
   private static final int LONGEST_NAME = 100;
 
   private ProfileText() {}
 
-  static List<String> whole(ExecutionProfile profile) {
+  public static List<String> whole(ExecutionProfile profile) {
     List<String> text = new ArrayList<>(profile.notes());
     text.addAll(text.isEmpty() ? List.of() : List.of(""));
     text.addAll(functions(profile, Integer.MAX_VALUE, Integer.MAX_VALUE));
-    text.addAll(lines("Hottest lines", profile.hottestLines(LINES), profile));
-    text.addAll(lines("Where divergence costs most", profile.mostDivergentLines(LINES), profile));
+    text.addAll(lines("Hottest lines", profile.hottestLines(), profile));
+    text.addAll(lines("Where divergence costs most", profile.mostDivergentLines(), profile));
     return text;
   }
 

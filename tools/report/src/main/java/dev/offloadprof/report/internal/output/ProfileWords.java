@@ -30,11 +30,7 @@ public final class ProfileWords {
 
   /** The folder of its source files. The PTX of a function is in none. */
   public static CommonFolder rootOf(ExecutionProfile profile) {
-    return CommonFolder.ofPaths(
-        profile.files().stream()
-            .filter(file -> !file.isPtx())
-            .map(ExecutionProfile.File::path)
-            .toList());
+    return CommonFolder.of(profile.sources().stream().map(ExecutionProfile.File::path).toList());
   }
 
   public static String place(ExecutionProfile.Line line, CommonFolder root) {

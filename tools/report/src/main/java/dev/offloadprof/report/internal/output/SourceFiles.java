@@ -1,12 +1,11 @@
 package dev.offloadprof.report.internal.output;
 
-import dev.offloadprof.report.ReportException;
-import dev.offloadprof.report.internal.model.Coverage;
-import dev.offloadprof.report.internal.model.FileCoverage;
+import dev.offloadprof.report.frontend.OptionNames;
+import dev.offloadprof.report.internal.Refusal;
+import dev.offloadprof.report.internal.model.Run;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Whether the source files are on this machine. Their paths may be any text. */
@@ -19,43 +18,41 @@ public final class SourceFiles {
   }
 
   /** Line numbers mean nothing in a file that has changed. */
-  public static void requireUnchanged(Coverage coverage) throws ReportException {
-    if (!coverage.run().edited.isEmpty()) {
-      throw new ReportException(
-          Words.printable(coverage.run().edited.first())
+  public static void requireUnchanged(Run run, OptionNames options) throws Refusal {
+    if (!run.edited.isEmpty()) {
+      throw new Refusal(
+          Words.printable(run.edited.first())
               + ": the file has changed since it was compiled, so the counts do not fit its lines. Rebuild"
-              + " and run again, or name the compiled version with --source-root.");
+              + " and run again, or name the compiled version with %s."
+                  .formatted(options.sourceRoots()));
     }
   }
 
-  public static void require(Coverage coverage) throws ReportException {
-    requireUnchanged(coverage);
-    List<String> missing = new ArrayList<>();
-    for (FileCoverage file : coverage.files()) {
-      if (!exists(file.path()) && !coverage.run().texts.containsKey(file.path())) {
-        missing.add(file.path());
-      }
-    }
+  public static void require(List<String> paths, Run run, OptionNames options) throws Refusal {
+    requireUnchanged(run, options);
+    List<String> missing =
+        paths.stream().filter(path -> !exists(path) && !run.texts.containsKey(path)).toList();
     if (missing.isEmpty()) {
       return;
     }
-    String first = Words.printable(missing.getFirst());
+    String first = Words.printable(missing.get(0));
     if (!isPath(first)) {
-      throw new ReportException(first + ": this locale cannot spell its name; set LC_ALL=C.UTF-8");
+      throw new Refusal(first + ": this locale cannot spell its name; set LC_ALL=C.UTF-8");
     }
-    throw new ReportException(
+    throw new Refusal(
         first
             + ": the source file is missing"
             + (missing.size() > 1 ? ", and so are " + (missing.size() - 1) + " more" : "")
-            + ". Say where the sources are with --source-root, leave files out with --exclude,"
-            + " or pass --allow-missing-sources.");
+            + ". Say where the sources are with %s, leave files out with %s, or %s."
+                .formatted(
+                    options.sourceRoots(), options.excludes(), options.allowMissingSources()));
   }
 
   private static boolean isPath(String text) {
     try {
-      Path _ = Path.of(text);
+      Path unused = Path.of(text);
       return true;
-    } catch (InvalidPathException _) {
+    } catch (InvalidPathException e) {
       return false;
     }
   }

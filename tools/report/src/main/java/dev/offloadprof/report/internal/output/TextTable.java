@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Lays out rows for a terminal. */
-final class TextTable {
+public final class TextTable {
   /** A first column of C++ names would otherwise push the figures off the screen. */
   private static final int WIDEST = 100;
 
   private TextTable() {}
 
   /** The first and the last column hold text, and those between them numbers. */
-  static List<String> lines(List<List<String>> rows) {
+  public static List<String> lines(List<List<String>> rows) {
     int last = rows.get(0).size() - 1;
     int[] widths = new int[last];
     for (List<String> row : rows) {

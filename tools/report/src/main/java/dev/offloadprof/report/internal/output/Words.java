@@ -1,6 +1,11 @@
 package dev.offloadprof.report.internal.output;
 
 import dev.offloadprof.report.internal.model.Waves;
+import java.io.BufferedWriter;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 
 /** Numbers and untrusted text as the reports show them, the same in every locale. */
 public final class Words {
@@ -30,23 +35,32 @@ public final class Words {
 
   /** The mean number of active lanes, with one decimal. */
   public static String lanes(Waves waves) {
+    if (!waves.wavesCounted()) {
+      return NOT_MEASURED;
+    }
     long tenths = Math.round(10 * waves.meanActiveLanes());
     return tenths / 10 + "." + tenths % 10;
   }
 
   /** Text that can neither start a new line nor command a terminal. */
   public static String printable(String text) {
-    char[] chars = text.toCharArray();
-    for (int i = 0; i < chars.length; i++) {
-      if (isControl(chars[i])) {
-        chars[i] = REPLACEMENT;
-      }
-    }
-    return new String(chars);
+    return forMarkup(text).replace('\t', REPLACEMENT);
   }
 
-  /** U+FFFE and U+FFFF are no controls, but XML forbids them too. */
-  static boolean isControl(char c) {
-    return c < ' ' || (c >= 0x7F && c < 0xA0) || c >= 0xFFFE;
+  /** Replaces U+FFFE, U+FFFF and all controls but the tab, most of which XML 1.0 cannot hold. */
+  public static String forMarkup(String text) {
+    String safe = text;
+    for (int i = 0; i < text.length(); i++) {
+      char c = safe.charAt(i);
+      if ((Character.isISOControl(c) && c != '\t') || c >= 0xFFFE) {
+        safe = safe.replace(c, REPLACEMENT);
+      }
+    }
+    return safe;
+  }
+
+  /** Unlike the writers of {@code Files}, it replaces half a surrogate pair and does not fail. */
+  public static Writer inUtf8(OutputStream stream) {
+    return new BufferedWriter(new OutputStreamWriter(stream, StandardCharsets.UTF_8));
   }
 }

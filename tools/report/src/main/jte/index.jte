@@ -1,0 +1,81 @@
+<%-- The first page: totals, the worst divergence, the files and the functions. --%>
+@import dev.offloadprof.report.*
+@import dev.offloadprof.report.internal.html.*
+@import dev.offloadprof.report.internal.model.*
+@import dev.offloadprof.report.internal.output.*
+@import java.util.List
+@import java.util.function.Function
+@param Site site
+@param Coverage coverage
+@param CommonFolder root
+@param List<Metric> metrics
+@param PageNames pages
+@param boolean hasProfile
+@param Ranking ranking
+@param Waves waves
+@param Function<FileCoverage, Waves> wavesOfFile
+@param Function<FunctionCoverage, Waves> wavesOfFunction
+@template.page(site, "Kernel coverage", body = @`
+  <h1>Kernel coverage <small>${root.prefix()}</small></h1>
+  @template.overview(site, metrics, coverage::total, waves)
+  @if(hasProfile)
+    <section>
+      <h2>Optimised code</h2>
+      <p>Some kernels have no coverage, but <a href="${Site.SECOND_INDEX}">a profile</a>.</p>
+    </section>
+  @endif
+  @template.uncounted(site.run().uncounted)
+  <section id="divergence">
+    <h2>Where divergence costs most</h2>
+    @if(!site.showsWaves())
+      <p>Divergence was not measured. That takes raw profiles from a real GPU, of kernels built with clang 23 or run with --instrument=profile.</p>
+    @elseif(ranking.hotspots().isEmpty())
+      <p>Every measured block ran in full waves.</p>
+    @else
+      !{String order = ranking.byIdleLanes() ? "the lanes that sat idle when a wave entered them" : "their executions in partial waves";}
+      !{long worst = Math.max(1, ranking.cost(ranking.hotspots().get(0)));}
+      <p>Blocks by ${order}. This counts entries, not time.</p>
+      @template.table(List.of("Block", "Function"), site.columns(List.of(ranking.costTitle(), "Count"), List.of()), true, rows = @`
+        @for(Ranking.Hotspot hotspot : ranking.hotspots())
+          <tr>
+            <td class="name">
+              <a href="${pages.of(hotspot.path(), hotspot.line())}">${root.shortName(hotspot.path())}:${hotspot.line()}</a> <code>${site.source(hotspot.path()).excerptOfLine(hotspot.line())}</code>
+            </td>
+            <td class="name">${Symbols.demangle(hotspot.symbol())}</td>
+            <td class="cost">${Words.grouped(ranking.cost(hotspot))}@template.bar((double) ranking.cost(hotspot) / worst)</td>
+            <td>${Words.grouped(hotspot.waves().executions())}</td>
+            @template.coverageCells(List.of(), coverage::total, true, hotspot.waves())
+          </tr>
+        @endfor
+      `)
+    @endif
+  </section>
+  <section id="files">
+    <h2>Files</h2>
+    @template.table(List.of("File"), site.columns(List.of(), metrics.stream().map(Metric::title).toList()), false, rows = @`
+      @for(FileCoverage file : coverage.files())
+        <tr>
+          <td class="name"><a href="${pages.of(file.path())}">${root.shortName(file.path())}</a></td>
+          @template.coverageCells(metrics, file::total, site.showsWaves(), wavesOfFile.apply(file))
+        </tr>
+      @endfor
+    `)
+  </section>
+  <section id="functions">
+    <h2>Kernels and functions</h2>
+    !{List<Metric> inFunctions = metrics.stream().filter(metric -> metric != Metric.FUNCTION).toList();}
+    @template.table(List.of("Name"), site.columns(List.of("Count"), inFunctions.stream().map(Metric::title).toList()), false, rows = @`
+      @for(FileCoverage file : coverage.files())
+        @for(FunctionCoverage function : file.functions())
+          <tr>
+            <td class="name">
+              <a href="${pages.of(file.path(), function.line())}">${function.name()}</a> <small>${root.shortName(file.path())}:${function.line()}</small>
+            </td>
+            <td class="${function.count() == 0 ? "never" : null}">${Words.grouped(function.count())}</td>
+            @template.coverageCells(inFunctions, function::total, site.showsWaves(), wavesOfFunction.apply(function))
+          </tr>
+        @endfor
+      @endfor
+    `)
+  </section>
+`)
