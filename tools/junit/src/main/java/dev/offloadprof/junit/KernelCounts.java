@@ -62,7 +62,7 @@ public final class KernelCounts {
    * @param file the source's name, with as many of its folders as tell it from the others
    */
   public long line(String file, int line) {
-    return LineCounts.of(loadedCode()).at(file, line);
+    return LineCounts.at(loadedCode(), file, line);
   }
 
   /** Fails unless the function {@link #ran}. */

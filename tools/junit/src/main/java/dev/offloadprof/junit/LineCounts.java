@@ -1,78 +1,49 @@
 package dev.offloadprof.junit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.offloadprof.Snapshot;
 import dev.offloadprof.report.CoverageReport;
-import dev.offloadprof.report.ReportFormat;
-import dev.offloadprof.report.ReportRequest;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.HashMap;
+import dev.offloadprof.report.FileCoverage;
+import dev.offloadprof.report.LineCoverage;
+import dev.offloadprof.report.ReportException;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/** The count of each source line in a snapshot. */
+/** Finds the count of a source line in a snapshot. */
 final class LineCounts {
-  private final Map<String, Map<Integer, Long>> files = new TreeMap<>();
+  private LineCounts() {}
 
-  private LineCounts(String lcov) {
-    Map<Integer, Long> lines = new HashMap<>();
-    for (String entry : lcov.lines().toList()) {
-      if (entry.startsWith("SF:")) {
-        lines = files.computeIfAbsent(entry.substring(3), _ -> new HashMap<>());
-      } else if (entry.startsWith("DA:")) {
-        String[] fields = entry.substring(3).split(",", -1);
-        lines.put(Integer.valueOf(fields[0]), Long.valueOf(fields[1]));
+  static long at(Snapshot snapshot, String file, int number) {
+    FileCoverage source = named(file, filesOf(snapshot));
+    for (LineCoverage line : source.lines()) {
+      if (line.number() == number) {
+        return line.count();
       }
     }
+    throw new AssertionError(source.path() + ":" + number + " holds no device code.");
   }
 
-  static LineCounts of(Snapshot snapshot) {
+  private static List<FileCoverage> filesOf(Snapshot snapshot) {
     try {
-      Path folder = Files.createTempDirectory("offloadprof-junit");
-      try {
-        snapshot.writeTo(folder);
-        ByteArrayOutputStream lcov = new ByteArrayOutputStream();
-        CoverageReport.load(ReportRequest.of(folder), _ -> {}).write(ReportFormat.LCOV, lcov);
-        return new LineCounts(lcov.toString(UTF_8));
-      } finally {
-        delete(folder);
-      }
-    } catch (IOException e) {
+      return CoverageReport.of(snapshot.profiles(), warning -> {}).coverage().files();
+    } catch (ReportException e) {
       throw new AssertionError("Lines cannot be counted: " + e.getMessage(), e);
     }
   }
 
-  long at(String file, int line) {
-    List<String> paths =
-        files.keySet().stream()
-            .filter(path -> path.equals(file) || path.endsWith("/" + file))
-            .toList();
-    if (paths.isEmpty()) {
+  private static FileCoverage named(String name, List<FileCoverage> files) {
+    List<FileCoverage> found =
+        files.stream().filter(file -> ("/" + file.path()).endsWith("/" + name)).toList();
+    if (found.isEmpty()) {
       throw new AssertionError(
-          "The loaded code has no source '" + file + "'. It has: " + files.keySet());
+          "The loaded code has no source '" + name + "'. It has: " + pathsOf(files));
     }
-    if (paths.size() > 1) {
-      throw new AssertionError("'" + file + "' could be any of " + paths + ". Add its folder.");
+    if (found.size() > 1) {
+      throw new AssertionError(
+          "'" + name + "' could be any of " + pathsOf(found) + ". Add its folder.");
     }
-    Long count = files.getOrDefault(paths.getFirst(), Map.of()).get(line);
-    if (count == null) {
-      throw new AssertionError(paths.getFirst() + ":" + line + " holds no device code.");
-    }
-    return count;
+    return found.get(0);
   }
 
-  private static void delete(Path folder) throws IOException {
-    try (Stream<Path> contents = Files.list(folder)) {
-      for (Path file : contents.toList()) {
-        Files.delete(file);
-      }
-    }
-    Files.delete(folder);
+  private static List<String> pathsOf(List<FileCoverage> files) {
+    return files.stream().map(FileCoverage::path).toList();
   }
 }

@@ -3,6 +3,7 @@ package dev.offloadprof.maven;
 import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportRequest;
 import dev.offloadprof.report.frontend.OptionNames;
+import dev.offloadprof.report.frontend.Progress;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -61,9 +62,7 @@ abstract class CoverageMojo extends OffloadprofMojo {
             excludes.stream().map(CoverageMojo::exclude).toList(),
             allowMissingSources);
     return ProfileDirectory.hasProfiles(profileDirectory.toPath())
-        ? Optional.of(
-            CoverageReport.load(
-                request, getLog()::warn, (activity, done, total) -> {}, OPTION_NAMES))
+        ? Optional.of(CoverageReport.load(request, getLog()::warn, Progress.NONE, OPTION_NAMES))
         : Optional.empty();
   }
 

@@ -1,5 +1,6 @@
 package dev.offloadprof.report;
 
+import dev.offloadprof.format.CodeProfile;
 import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.report.frontend.OptionNames;
 import dev.offloadprof.report.frontend.Progress;
@@ -42,7 +43,7 @@ public final class CoverageReport {
   /** Reads the profiles and their code objects. Sampled or in-flight counts cause a warning. */
   public static CoverageReport load(ReportRequest request, Consumer<String> warnings)
       throws ReportException {
-    return load(request, warnings, (activity, done, total) -> {}, OptionNames.COMMAND_LINE);
+    return load(request, warnings, Progress.NONE, OptionNames.COMMAND_LINE);
   }
 
   /** The same for a tool that shows progress, also of writing, or has option names of its own. */
@@ -50,12 +51,31 @@ public final class CoverageReport {
       ReportRequest request, Consumer<String> warnings, Progress progress, OptionNames options)
       throws ReportException {
     Caller caller = new Caller(warnings, progress, options, request.allowMissingSources());
+    return load(
+        caller,
+        () -> {
+          SourcePaths paths = new SourcePaths(request.sourceRoots(), request.excludes());
+          return new CoverageLoader(paths, caller).load(request.profiles(), request.objects());
+        });
+  }
+
+  /** The same for the profiles of a {@code Snapshot}, which are in memory. */
+  public static CoverageReport of(List<CodeProfile> profiles, Consumer<String> warnings)
+      throws ReportException {
+    Caller caller = new Caller(warnings, Progress.NONE, OptionNames.COMMAND_LINE, false);
+    return load(
+        caller,
+        () -> new CoverageLoader(new SourcePaths(List.of(), List.of()), caller).load(profiles));
+  }
+
+  private interface Inputs {
+    CoverageLoader.Result read() throws IOException;
+  }
+
+  private static CoverageReport load(Caller caller, Inputs inputs) throws ReportException {
     try {
-      SourcePaths paths = new SourcePaths(request.sourceRoots(), request.excludes());
-      CoverageLoader loader =
-          new CoverageLoader(request.profiles(), request.objects(), paths, caller);
-      Coverage coverage = new Coverage(loader.load(), caller);
-      coverage.caveats().forEach(warnings);
+      Coverage coverage = new Coverage(inputs.read(), caller);
+      coverage.caveats().forEach(caller.warnings());
       return new CoverageReport(coverage);
     } catch (IOException e) {
       throw new ReportException(FileErrors.describe(e), e);

@@ -13,7 +13,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,10 +49,7 @@ final class HtmlReport {
         report.writeProfile(coverage.files().isEmpty() ? Site.INDEX : Site.SECOND_INDEX);
       }
       if (!coverage.files().isEmpty()) {
-        report.writeIndex();
-      }
-      for (FileCoverage file : coverage.files()) {
-        report.writeSource(file);
+        report.writeCoverage();
       }
       output.commit(Site.INDEX);
     }
@@ -84,9 +84,34 @@ final class HtmlReport {
     }
   }
 
+  /** Failures are collected, so that no thread is still writing when the folder is cleaned up. */
+  private void writeCoverage() throws IOException {
+    SortedMap<Integer, IOException> failures = new ConcurrentSkipListMap<>();
+    IntStream.rangeClosed(0, coverage.files().size())
+        .parallel()
+        .forEach(
+            page -> {
+              try {
+                if (page == 0) {
+                  writeIndex();
+                } else {
+                  writeSource(coverage.files().get(page - 1));
+                }
+                countPage();
+              } catch (IOException e) {
+                failures.put(page, e);
+              }
+            });
+    if (!failures.isEmpty()) {
+      throw failures.values().iterator().next();
+    }
+  }
+
   private void writeIndex() throws IOException {
     Map<String, @Nullable Object> values = new HashMap<>();
     values.put("coverage", coverage);
+    values.put("root", coverage.root());
+    values.put("metrics", coverage.metrics());
     values.put("pages", pages);
     values.put("hasProfile", !coverage.profile().isEmpty());
     values.put("ranking", coverage.ranking(HOTSPOTS));
@@ -94,25 +119,23 @@ final class HtmlReport {
     values.put("wavesOfFile", (Function<FileCoverage, @Nullable Waves>) FileCoverage::waves);
     values.put(
         "wavesOfFunction", (Function<FunctionCoverage, @Nullable Waves>) FunctionCoverage::waves);
-    writePage(Site.INDEX, "index", values);
+    site.write(Site.INDEX, "index", values);
   }
 
   private void writeSource(FileCoverage file) throws IOException {
     Map<String, @Nullable Object> values = new HashMap<>();
     values.put("file", file);
+    values.put("root", coverage.root());
+    values.put("metrics", coverage.metrics());
     values.put("segments", file.segments());
     values.put("lines", file.lineRanges());
     values.put("waves", file.waves());
     values.put("truthTables", file.truthTables());
     values.put("regionOf", (Function<Branch, CountedRegion>) Branch::region);
-    writePage(pages.of(file.path()), "source", values);
+    site.write(pages.of(file.path()), "source", values);
   }
 
-  private void writePage(String name, String template, Map<String, @Nullable Object> values)
-      throws IOException {
-    values.put("root", coverage.root());
-    values.put("metrics", coverage.metrics());
-    site.write(name, template, values);
+  private synchronized void countPage() {
     coverage.caller().progress().update("Writing pages", ++pagesDone, 1 + coverage.files().size());
   }
 }

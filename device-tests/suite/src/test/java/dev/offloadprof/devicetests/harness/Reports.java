@@ -23,7 +23,7 @@ public final class Reports {
   public static ExecutionProfile profile(Path folder) throws IOException {
     Caller caller = new Caller(_ -> {}, (_, _, _) -> {}, OptionNames.COMMAND_LINE, false);
     SourcePaths paths = new SourcePaths(List.of(), List.of());
-    return new CoverageLoader(List.of(folder), List.of(), paths, caller).load().profile();
+    return new CoverageLoader(paths, caller).load(List.of(folder), List.of()).profile();
   }
 
   /** The one function whose symbol holds this text. */

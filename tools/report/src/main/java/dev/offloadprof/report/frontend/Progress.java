@@ -5,6 +5,8 @@ package dev.offloadprof.report.frontend;
  */
 @FunctionalInterface
 public interface Progress {
+  Progress NONE = (activity, done, total) -> {};
+
   /**
    * Says that a stage has come one step further.
    *

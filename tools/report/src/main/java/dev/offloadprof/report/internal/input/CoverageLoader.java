@@ -2,9 +2,12 @@ package dev.offloadprof.report.internal.input;
 
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.Instrumentation;
+import dev.offloadprof.format.CodeProfile;
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.internal.shared.UncountedNote;
+import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.ProfileInput;
 import dev.offloadprof.format.merge.ProfileMerger;
@@ -21,13 +24,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Brings each profile together with its code object. */
 public final class CoverageLoader {
@@ -45,8 +49,6 @@ public final class CoverageLoader {
   /** The first raw version whose compiler samples workgroups. */
   private static final int SAMPLING_RAW_VERSION = 11;
 
-  private final List<Path> profileInputs;
-  private final List<Path> objectInputs;
   private final Caller caller;
   private final ObjectFiles objectFiles = new ObjectFiles();
   private final FunctionTable table;
@@ -58,9 +60,7 @@ public final class CoverageLoader {
   /** Those that were named on the command line, and then those that were saved with a profile. */
   private final Set<MappedObject> objects = new LinkedHashSet<>();
 
-  public CoverageLoader(List<Path> profiles, List<Path> objects, SourcePaths paths, Caller caller) {
-    this.profileInputs = profiles;
-    this.objectInputs = objects;
+  public CoverageLoader(SourcePaths paths, Caller caller) {
     this.paths = paths;
     this.caller = caller;
     this.rewritten = new RewrittenCode(paths, run);
@@ -68,35 +68,71 @@ public final class CoverageLoader {
     this.versions = new SourceVersions(paths);
   }
 
-  public Result load() throws IOException {
-    List<MergedProfile> profiles = frontEndProfiles();
+  public Result load(List<Path> profileInputs, List<Path> objectInputs) throws IOException {
+    List<MergedProfile> profiles = frontEndProfiles(profileInputs);
     for (Path file : objectInputs) {
       if (objectFiles.read(file).isEmpty()) {
         throw noMapping(file);
       }
       remember(objectFiles.read(file), Long.MAX_VALUE, List.of());
     }
-    List<Pairing> pairings = pair(profiles);
-    run.leftOut.addAll(versions.leaveOutOlderBuilds());
-    run.edited.addAll(versions.edited());
+    List<Pairing> pairings = pair(profiles, profileInputs, !objectInputs.isEmpty());
+    versions.leaveOutOlderBuilds(run);
     for (Pairing pairing : pairings) {
       if (pairing.objects().stream().anyMatch(MappedObject::isReported)) {
         describe(pairing.profile(), table.count(pairing));
       }
     }
-    objects.forEach(table::add);
-    readNotes();
+    readNotes(profileInputs);
+    return result(
+        nameOf(profiles.get(0)),
+        key ->
+            profiles.stream()
+                .flatMap(profile -> profile.find(key.nameRef(), key.hash()).stream())
+                .findFirst()
+                .map(FunctionProfile::counts));
+  }
 
+  /** For profiles in memory. Each brings its code object, so nothing needs to be paired. */
+  public Result load(List<CodeProfile> profiles) throws IOException {
+    Map<MappedObject, Map<FunctionKey, Counts>> records = new LinkedHashMap<>();
+    Map<FunctionKey, Counts> sums = new HashMap<>();
+    for (CodeProfile profile : profiles) {
+      List<MappedObject> own = objectFiles.parse(Path.of(profile.name()), profile.codeObject());
+      remember(own, records.size(), profile.info().sources());
+      for (MappedObject object : own) {
+        records.put(object, FunctionKey.addTo(new HashMap<>(), profile));
+      }
+      FunctionKey.addTo(sums, profile);
+      run.note(profile.info());
+      run.profiles++;
+      run.byteCoverage |= profile.counts().countersAreFlags();
+    }
+    if (objects.isEmpty()) {
+      throw new Refusal("None of the code has a coverage mapping. " + howToRebuild());
+    }
+    versions.leaveOutOlderBuilds(run);
+    for (MappedObject object : objects) {
+      table.count(object, records.getOrDefault(object, Map.of()));
+      describeSampling(object);
+    }
+    return result(
+        profiles.get(0).name(), key -> Optional.ofNullable(sums.get(key)).map(Counts::counters));
+  }
+
+  private Result result(String profile, Function<FunctionKey, Optional<long[]>> records)
+      throws IOException {
+    objects.forEach(table::add);
     PtxCoverage unoptimised = new PtxCoverage();
     PtxProfile optimised = new PtxProfile(paths);
     rewritten.add(List.copyOf(objects));
-    rewritten.count(profiles, unoptimised, optimised);
+    rewritten.count(profile, records, unoptimised, optimised);
     List<MappedCounts> functions = table.functions();
     functions.addAll(unoptimised.functions());
     Result result = new Result(functions, reportedPaths(functions), optimised.result(), run);
     if (result.reportedPaths.isEmpty() && result.profile.isEmpty()) {
       throw new Refusal(
-          nameOf(profiles.get(0))
+          profile
               + (paths.hasExcludes()
                   ? ": " + caller.options().excludes() + " leaves out every source file"
                   : ": its code has no source file outside system headers"));
@@ -119,7 +155,7 @@ public final class CoverageLoader {
     result.profile.files().forEach(file -> files.add(file.path()));
     files.removeIf(file -> !SourceFiles.exists(file) || run.texts.containsKey(file));
     for (String file : files) {
-      if (versions.edited().contains(file)) {
+      if (run.edited.contains(file)) {
         run.withheld.put(file, "has changed since it was compiled");
         run.leftOut.add(
             Words.printable(file) + " has changed since it was compiled, so its text is left out.");
@@ -131,7 +167,7 @@ public final class CoverageLoader {
     }
   }
 
-  private void readNotes() throws IOException {
+  private void readNotes(List<Path> profileInputs) throws IOException {
     for (Path input : profileInputs) {
       List<Path> files =
           Files.isDirectory(input)
@@ -145,14 +181,19 @@ public final class CoverageLoader {
     }
   }
 
-  private List<MergedProfile> frontEndProfiles() throws IOException {
+  private List<MergedProfile> frontEndProfiles(List<Path> profileInputs) throws IOException {
     List<MergedProfile> frontEnd = new ArrayList<>();
     List<String> refusals = new ArrayList<>();
+    List<ProfileInput> inputs =
+        profileInputs.stream()
+            .filter(file -> !UncountedNote.isNamedAsOne(file))
+            .map(ProfileInput::of)
+            .toList();
     for (MergedProfile profile :
         new ProfileMerger(caller.warnings())
             .eachFileOnce()
             .progress((done, total) -> caller.progress().update("Reading profiles", done, total))
-            .mergeByKind(inputs(profileInputs))) {
+            .mergeByKind(inputs)) {
       if (ProfileFlags.has(profile.flags(), ProfileFlags.IR)) {
         refusals.add(nameOf(profile) + ": an IR profile, made for PGO, has no coverage mapping");
       } else {
@@ -170,7 +211,9 @@ public final class CoverageLoader {
   }
 
   /** Two code objects may have functions of one name and hash, so each gets only its own counts. */
-  private List<Pairing> pair(List<MergedProfile> kinds) throws IOException {
+  private List<Pairing> pair(
+      List<MergedProfile> kinds, List<Path> profileInputs, boolean objectsAreNamed)
+      throws IOException {
     List<Pairing> pairings = new ArrayList<>();
     List<MergedProfile> withoutCode = new ArrayList<>();
     for (MergedProfile kind : kinds) {
@@ -188,7 +231,9 @@ public final class CoverageLoader {
     }
     List<MergedProfile> strangers = new ArrayList<>();
     for (MergedProfile part : withoutCode) {
-      Pairing pairing = Pairing.among(part, candidatesFor(part));
+      Pairing pairing =
+          Pairing.among(
+              part, objectsAreNamed ? List.copyOf(objects) : candidatesFor(part, profileInputs));
       if (pairing.objects().isEmpty()) {
         strangers.add(part);
       } else {
@@ -238,11 +283,9 @@ public final class CoverageLoader {
         : List.of();
   }
 
-  /** For a profile that has no code object of its own. */
-  private List<MappedObject> candidatesFor(MergedProfile profile) throws IOException {
-    if (!objectInputs.isEmpty()) {
-      return List.copyOf(objects);
-    }
+  /** For a profile that has no code object of its own, if the user has named none. */
+  private List<MappedObject> candidatesFor(MergedProfile profile, List<Path> profileInputs)
+      throws IOException {
     for (Provenance.Source source : profile.provenance().sources()) {
       Path saved = source.codeObject().orElse(null);
       if (saved != null && Files.isRegularFile(saved)) {
@@ -283,27 +326,15 @@ public final class CoverageLoader {
     run.profiles++;
     run.inputs.add(source.file());
     run.inputs.add(ProfileInfo.pathFor(source.file()));
-    ProfileInfo info = source.info().orElse(null);
-    if (info != null) {
-      run.devices.addAll(info.devices());
-      if (!info.architecture().isEmpty()) {
-        run.architectures.add(info.architecture());
-      }
-      run.inFlight |= info.inFlight();
-      if (info.samplingBits().isPresent()) {
-        describeSampling(info.samplingBits());
-      }
-    }
+    source.info().ifPresent(run::note);
   }
 
   private void describe(MergedProfile profile, List<MappedObject> fitting) {
     run.byteCoverage |= ProfileFlags.has(profile.flags(), ProfileFlags.BYTE_COVERAGE);
-    boolean allSaySampling = true;
-    for (Provenance.Source source : profile.provenance().sources()) {
-      allSaySampling &= source.info().isPresent() && source.info().get().samplingBits().isPresent();
-    }
-    for (MappedObject object : allSaySampling ? List.<MappedObject>of() : fitting) {
-      describeSampling(object);
+    if (profile.provenance().sources().stream()
+        .anyMatch(
+            source -> source.info().filter(info -> info.samplingBits().isPresent()).isEmpty())) {
+      fitting.forEach(this::describeSampling);
     }
   }
 
@@ -311,28 +342,11 @@ public final class CoverageLoader {
     try {
       Instrumentation instrumentation = object.code().instrumentation().orElse(null);
       if (instrumentation != null && instrumentation.rawVersion() >= SAMPLING_RAW_VERSION) {
-        describeSampling(instrumentation.samplingBits());
+        run.noteSampling(instrumentation.samplingBits());
       }
     } catch (CodeObjectException e) {
       run.samplingUnknown = true; // A report needs nothing else of the layout.
     }
-  }
-
-  private void describeSampling(OptionalInt bits) {
-    run.samplingUnknown |= bits.isEmpty();
-    if (bits.orElse(0) > 0) {
-      run.samplingBits.add(bits.getAsInt());
-    }
-  }
-
-  private static List<ProfileInput> inputs(List<Path> files) {
-    List<ProfileInput> inputs = new ArrayList<>();
-    for (Path file : files) {
-      if (!UncountedNote.isNamedAsOne(file)) {
-        inputs.add(ProfileInput.of(file));
-      }
-    }
-    return inputs;
   }
 
   private String howToRebuild() {

@@ -135,19 +135,23 @@ final class FunctionTable {
     return fitting;
   }
 
-  /** An object may hold nothing but code from system headers, which counts but has no mapping. */
-  private static boolean mayRunUnmapped(List<MappedObject> objects) {
-    for (MappedObject object : objects) {
-      if (!object.counterMaps().isEmpty()) {
-        return false;
-      }
-      for (FunctionMapping mapping : object.functions()) {
-        if (!mapping.isPlaceholder()) {
-          return false;
-        }
+  /** Adds counts that this very object made, so that there is nothing to tell apart. */
+  void count(MappedObject object, Map<FunctionKey, Counts> records) throws Refusal {
+    for (FunctionMapping mapping : object.functions()) {
+      Counts counts = records.get(new FunctionKey(mapping.nameRef(), mapping.hash()));
+      if (counts != null && !mapping.isPlaceholder()) {
+        add(entryOf(mapping, object.file()), object.mappingId(), counts, "The snapshot");
       }
     }
-    return true;
+  }
+
+  /** An object may hold nothing but code from system headers, which counts but has no mapping. */
+  private static boolean mayRunUnmapped(List<MappedObject> objects) {
+    return objects.stream()
+        .allMatch(
+            object ->
+                object.counterMaps().isEmpty()
+                    && object.functions().stream().allMatch(FunctionMapping::isPlaceholder));
   }
 
   private void warnOfStaleRecords(MergedProfile profile, Set<FunctionProfile> used) {
@@ -183,10 +187,7 @@ final class FunctionTable {
         || (a.hash() == b.hash()
             && a.counterCount() == b.counterCount()
             && a.regions().equals(b.regions())
-            && a.files().stream()
-                .map(paths::keyOf)
-                .toList()
-                .equals(b.files().stream().map(paths::keyOf).toList()));
+            && paths.keysOf(a.files()).equals(paths.keysOf(b.files())));
   }
 
   private void add(Entry entry, int build, Counts counts, String profile) throws Refusal {

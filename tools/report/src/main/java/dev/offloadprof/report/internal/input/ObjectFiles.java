@@ -67,10 +67,10 @@ final class ObjectFiles {
     objects = new ArrayList<>();
     try {
       Image image = isSmall(file) ? Images.parse(Files.readAllBytes(file)) : Images.read(file);
-      add(file, image, objects);
+      objects.addAll(mappedIn(file, image));
       if (image.platform() == Platform.HOST) {
         for (Image embedded : Images.embeddedIn(file)) {
-          add(file, embedded, objects);
+          objects.addAll(mappedIn(file, embedded));
         }
       }
     } catch (CodeObjectException | ProfileFormatException e) {
@@ -81,16 +81,21 @@ final class ObjectFiles {
     return objects;
   }
 
+  /** The same for a code object that is in memory, and would be in this file. */
+  List<MappedObject> parse(Path file, byte[] contents) throws IOException {
+    return mappedIn(file, Images.parse(contents));
+  }
+
   private static boolean isSmall(Path file) throws IOException {
     return Files.isRegularFile(file) && Files.size(file) <= MAX_COPIED_BYTES;
   }
 
-  private void add(Path file, Image image, List<MappedObject> objects) throws IOException {
+  private List<MappedObject> mappedIn(Path file, Image image) throws IOException {
+    List<MappedObject> objects = new ArrayList<>();
     for (CodeObject code : image.codeObjects()) {
       Optional<CoverageSections> sections = code.coverage();
       if (sections.isPresent()) {
         int id = decode(sections.get());
-
         objects.add(new MappedObject(file, code, id, decoded.get(id).functions, List.of()));
       } else {
         List<CounterMap> maps = code.counterMaps();
@@ -99,6 +104,7 @@ final class ObjectFiles {
         }
       }
     }
+    return objects;
   }
 
   /** Returns the index of the mapping in {@link #decoded}. */

@@ -9,11 +9,9 @@ import dev.offloadprof.report.internal.model.ExecutionProfile.Line;
 import dev.offloadprof.report.internal.model.Signed;
 import dev.offloadprof.report.internal.model.Work;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /** Adds up the counts of optimised PTX by line, file and function. */
@@ -21,7 +19,6 @@ final class PtxProfile {
   private record Identity(String symbol, String path) {}
 
   private final SourcePaths paths;
-  private final Map<String, Optional<File>> byCompiledPath = new HashMap<>();
   private final Map<String, File> files = new TreeMap<>();
   private final Map<Identity, Function> functions = new LinkedHashMap<>();
   private final Work total = new Work();
@@ -41,10 +38,14 @@ final class PtxProfile {
     for (int index = 0; index < code.blocks().size(); index++) {
       ProfiledFunction.Block block = code.blocks().get(index);
       for (ProfiledFunction.Span span : block.spans()) {
-        File file = fileAt(compiledPaths.get(span.file()), sources.get(span.file())).orElse(null);
-        if (file == null) {
+        String path = paths.reportedAs(compiledPaths.get(span.file()));
+        if (path == null) {
           continue;
         }
+        boolean isPtx = sources.get(span.file()).origin() == SourceFile.Origin.PTX;
+        File file =
+            files.computeIfAbsent(
+                path, absent -> new File(path, isPtx, new TreeMap<>(), new Work()));
         Work line = file.lines().computeIfAbsent(span.line(), absent -> new Work());
         if (function == null) {
           function =
@@ -76,19 +77,6 @@ final class PtxProfile {
                 Signed.add(known.launches(), more.launches()),
                 Signed.add(known.threads(), more.threads()),
                 known.work()));
-  }
-
-  /** Empty if the file is left out. */
-  private Optional<File> fileAt(String compiledPath, SourceFile source) {
-    boolean isPtx = source.origin() == SourceFile.Origin.PTX;
-    return byCompiledPath.computeIfAbsent(
-        compiledPath,
-        absent ->
-            Optional.ofNullable(paths.reportedAs(compiledPath))
-                .map(
-                    path ->
-                        files.computeIfAbsent(
-                            path, none -> new File(path, isPtx, new TreeMap<>(), new Work()))));
   }
 
   ExecutionProfile result() {

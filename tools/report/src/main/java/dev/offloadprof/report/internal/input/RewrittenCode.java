@@ -6,7 +6,6 @@ import dev.offloadprof.codeobject.rewritten.CoveredFunction;
 import dev.offloadprof.codeobject.rewritten.ProfiledFunction;
 import dev.offloadprof.codeobject.rewritten.SourceFile;
 import dev.offloadprof.format.ProfileNames;
-import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.report.internal.Refusal;
 import dev.offloadprof.report.internal.model.Run;
@@ -17,6 +16,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The modules of rewritten PTX among a report's inputs. A module's id is the hash of its functions,
@@ -51,12 +52,17 @@ final class RewrittenCode {
   }
 
   /** Hands each function with its counts to the part of the report that it belongs to. */
-  void count(List<MergedProfile> profiles, PtxCoverage coverage, PtxProfile work) throws Refusal {
+  void count(
+      String profile,
+      Function<FunctionKey, Optional<long[]>> records,
+      PtxCoverage coverage,
+      PtxProfile work)
+      throws Refusal {
     for (CounterMap module : modules.values()) {
       List<String> files = new ArrayList<>();
       module.files().forEach(file -> files.add(pathOf(file)));
       for (CountedFunction function : module.functions()) {
-        long[] counters = countersOf(function, module, profiles);
+        long[] counters = countersOf(function, module, records, profile);
         if (function instanceof CoveredFunction covered) {
           coverage.add(covered, counters, files);
         } else if (function instanceof ProfiledFunction profiled) {
@@ -67,19 +73,17 @@ final class RewrittenCode {
   }
 
   private static long[] countersOf(
-      CountedFunction function, CounterMap module, List<MergedProfile> profiles) throws Refusal {
-    for (MergedProfile profile : profiles) {
-      FunctionProfile record =
-          profile.find(ProfileNames.nameRef(function.name()), module.id()).orElse(null);
-      if (record != null && record.counts().length != function.counterCount()) {
-        throw new Refusal(
-            CoverageLoader.nameOf(profile)
-                + ": has other counters than its code object. Run again.");
-      } else if (record != null) {
-        return Signed.of(record.counts());
-      }
+      CountedFunction function,
+      CounterMap module,
+      Function<FunctionKey, Optional<long[]>> records,
+      String profile)
+      throws Refusal {
+    FunctionKey key = new FunctionKey(ProfileNames.nameRef(function.name()), module.id());
+    long[] counters = records.apply(key).orElse(new long[function.counterCount()]);
+    if (counters.length != function.counterCount()) {
+      throw new Refusal(profile + ": has other counters than its code object. Run again.");
     }
-    return new long[function.counterCount()];
+    return Signed.of(counters);
   }
 
   /** Programs often share a name, such as NVRTC's "default_program". Each text gets its own. */

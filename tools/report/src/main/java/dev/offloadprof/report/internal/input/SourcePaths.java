@@ -41,17 +41,20 @@ public final class SourcePaths {
 
   /** The path under which a file is reported. Null leaves it out. */
   @Nullable String reportedAs(String compiledPath) {
-    Optional<String> path = reported.get(compiledPath);
-    if (path == null) {
-      path = Optional.ofNullable(compiledPath.equals(NOWHERE) ? null : find(compiledPath));
-      reported.put(compiledPath, path);
-    }
-    return path.orElse(null);
+    return compiledPath.equals(NOWHERE)
+        ? null
+        : reported
+            .computeIfAbsent(compiledPath, path -> Optional.ofNullable(find(path)))
+            .orElse(null);
   }
 
   /** Equal for all the compiled paths of one file. */
   String keyOf(String compiledPath) {
     return Objects.requireNonNullElse(reportedAs(compiledPath), compiledPath);
+  }
+
+  List<String> keysOf(List<String> compiledPaths) {
+    return compiledPaths.stream().map(this::keyOf).toList();
   }
 
   boolean hasExcludes() {
@@ -65,12 +68,7 @@ public final class SourcePaths {
       folders.add(isFolder(root) ? root : root.substring(root.indexOf('=') + 1));
     }
     String real = realPath(path);
-    for (String folder : folders) {
-      if (real.startsWith(asFolder(realPath(folder)))) {
-        return true;
-      }
-    }
-    return false;
+    return folders.stream().anyMatch(folder -> real.startsWith(asFolder(realPath(folder))));
   }
 
   private static String realPath(String path) {

@@ -3,6 +3,7 @@ package dev.offloadprof.report.internal.input;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
 import dev.offloadprof.format.internal.coverage.Region;
 import dev.offloadprof.format.internal.shared.SourceChecksums;
+import dev.offloadprof.report.internal.model.Run;
 import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 
 /**
@@ -29,7 +29,10 @@ final class SourceVersions {
   private final Map<MappedObject, Long> times = new LinkedHashMap<>();
   private final Map<MappedObject, List<String>> checksumsAtRunTime = new HashMap<>();
   private final Map<MappedObject, Set<String>> outdatedFiles = new LinkedHashMap<>();
-  private final SortedSet<String> edited = new TreeSet<>();
+
+  /** The files whose text on this machine is that of no build. */
+  private final Set<String> edited = new HashSet<>();
+
   private final Set<String> asCompiled = new HashSet<>();
 
   SourceVersions(SourcePaths paths) {
@@ -44,18 +47,18 @@ final class SourceVersions {
     }
   }
 
-  /** Takes the older builds' functions out of their objects, and returns a sentence for each. */
-  List<String> leaveOutOlderBuilds() throws IOException {
+  /**
+   * Takes the older builds' functions out of their objects, and notes that and the edited files.
+   */
+  void leaveOutOlderBuilds(Run run) throws IOException {
     List<MappedObject> newestFirst = new ArrayList<>(times.keySet());
-    if (newestFirst.size() > 1) {
-      newestFirst.sort(
-          (a, b) -> Long.compare(times.getOrDefault(b, 0L), times.getOrDefault(a, 0L)));
-    }
+    newestFirst.sort((a, b) -> Long.compare(times.getOrDefault(b, 0L), times.getOrDefault(a, 0L)));
     for (Map.Entry<String, List<Use>> file : usesByFile(newestFirst).entrySet()) {
       judge(file.getKey(), file.getValue());
     }
+    run.edited.addAll(edited);
     if (outdatedFiles.isEmpty()) {
-      return List.of();
+      return;
     }
 
     Set<String> current = new HashSet<>();
@@ -64,14 +67,13 @@ final class SourceVersions {
         object.sourcePaths().forEach(path -> current.add(paths.keyOf(path)));
       }
     }
-    List<String> sentences = new ArrayList<>();
     for (MappedObject object : newestFirst) {
       Set<String> outdated = outdatedFiles.get(object);
       if (outdated != null) {
         List<FunctionMapping> kept = outside(object, current, outdated);
         object.keepOnly(kept);
         kept.forEach(function -> current.add(paths.keyOf(function.file())));
-        sentences.add(
+        run.leftOut.add(
             "%s was built from an older %s, so its counts are left out%s."
                 .formatted(
                     object.file(),
@@ -79,7 +81,6 @@ final class SourceVersions {
                     kept.isEmpty() ? "" : ", but for files that only it has"));
       }
     }
-    return sentences;
   }
 
   private Map<String, List<Use>> usesByFile(List<MappedObject> objects) throws IOException {
@@ -101,12 +102,7 @@ final class SourceVersions {
   }
 
   private void judge(String file, List<Use> newestFirst) {
-    List<Use> known = new ArrayList<>();
-    for (Use use : newestFirst) {
-      if (!use.checksums.isEmpty()) {
-        known.add(use);
-      }
-    }
+    List<Use> known = newestFirst.stream().filter(use -> !use.checksums.isEmpty()).toList();
     if (!known.isEmpty()) {
       judgeByChecksums(file, known);
     }
@@ -183,11 +179,6 @@ final class SourceVersions {
       }
     }
     return kept;
-  }
-
-  /** The files whose text on this machine is that of no build. */
-  SortedSet<String> edited() {
-    return edited;
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.offloadprof.report.internal.model;
 
 import dev.offloadprof.format.Counts;
+import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.internal.shared.UncountedNote;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -60,14 +62,29 @@ public final class Run {
     }
   }
 
+  public void note(ProfileInfo info) {
+    devices.addAll(info.devices());
+    if (!info.architecture().isEmpty()) {
+      architectures.add(info.architecture());
+    }
+    inFlight |= info.inFlight();
+    if (info.samplingBits().isPresent()) {
+      noteSampling(info.samplingBits());
+    }
+  }
+
+  public void noteSampling(OptionalInt bits) {
+    samplingUnknown |= bits.isEmpty();
+    if (bits.orElse(0) > 0) {
+      samplingBits.add(bits.getAsInt());
+    }
+  }
+
   /** What a reader must know before trusting the numbers. */
   public List<String> caveats() {
     List<String> caveats = new ArrayList<>(leftOut);
     if (!samplingBits.isEmpty()) {
-      List<String> rates = new ArrayList<>();
-      for (int bits : samplingBits) {
-        rates.add(Long.toString(1L << bits));
-      }
+      List<String> rates = samplingBits.stream().map(bits -> Long.toString(1L << bits)).toList();
       caveats.add(
           "Counts are sampled: only 1 workgroup in "
               + String.join(" or ", rates)

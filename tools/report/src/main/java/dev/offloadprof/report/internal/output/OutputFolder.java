@@ -127,7 +127,7 @@ public final class OutputFolder implements Closeable {
 
   /** Removes whatever was not committed. */
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
     List<String> leftovers = new ArrayList<>(written);
     leftovers.add(OWN_FILES);
     for (String name : leftovers) {
