@@ -39,7 +39,7 @@
         @for(Ranking.Hotspot hotspot : ranking.hotspots())
           <tr>
             <td class="name">
-              <a href="${pages.of(hotspot.path(), hotspot.line())}">${root.shortName(hotspot.path())}:${hotspot.line()}</a> <code>${site.source(hotspot.path()).excerptOfLine(hotspot.line())}</code>
+              <a href="${pages.of(hotspot.path(), hotspot.line())}">${root.place(hotspot.path(), hotspot.line())}</a> <code>${site.source(hotspot.path()).excerptOfLine(hotspot.line())}</code>
             </td>
             <td class="name">${Symbols.demangle(hotspot.symbol())}</td>
             <td class="cost">${Words.grouped(ranking.cost(hotspot))}@template.bar((double) ranking.cost(hotspot) / worst)</td>
@@ -69,7 +69,7 @@
         @for(FunctionCoverage function : file.functions())
           <tr>
             <td class="name">
-              <a href="${pages.of(file.path(), function.line())}">${function.name()}</a> <small>${root.shortName(file.path())}:${function.line()}</small>
+              <a href="${pages.of(file.path(), function.line())}">${function.name()}</a> <small>${root.place(file.path(), function.line())}</small>
             </td>
             <td class="${function.count() == 0 ? "never" : null}">${Words.grouped(function.count())}</td>
             @template.coverageCells(inFunctions, function::total, site.showsWaves(), wavesOfFunction.apply(function))

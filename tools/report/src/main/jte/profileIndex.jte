@@ -2,14 +2,14 @@
 @import dev.offloadprof.codeobject.rewritten.ProfiledFunction
 @import dev.offloadprof.report.Symbols
 @import dev.offloadprof.report.internal.html.*
-@import dev.offloadprof.report.internal.model.ExecutionProfile
+@import dev.offloadprof.report.internal.model.*
 @import dev.offloadprof.report.internal.model.ExecutionProfile.*
 @import dev.offloadprof.report.internal.output.*
 @import java.util.List
 @param Site site
 @param ExecutionProfile profile
 @param PageNames pages
-!{CommonFolder root = ProfileWords.rootOf(profile);}
+!{CommonFolder root = profile.root();}
 !{List<Function> kernels = profile.functions().stream().filter(Function::isKernel).toList();}
 @template.page(site, "Kernel profile", body = @`
   <h1>Kernel profile <small>${root.prefix()}</small></h1>
@@ -25,7 +25,7 @@
       <small>counted once for each thread</small>
     </div>
     <div class="card wide">
-      <h2>Active lanes</h2><b>${ProfileWords.lanes(profile.total())}</b>
+      <h2>Active lanes</h2><b>${profile.total().lanesText()}</b>
       <small>of ${ProfiledFunction.WAVE_SIZE}, on average</small>
     </div>
   </div>
@@ -52,9 +52,9 @@
         <tr>
           <td class="name">
             <a href="${pages.of(start.file().path(), start.number())}">${Symbols.demangle(function.symbol())}</a>
-            @if(!start.file().isPtx()) <small>${ProfileWords.place(start, root)}</small>@endif
+            @if(!start.file().isPtx()) <small>${root.place(start.file().path(), start.number())}</small>@endif
           </td>
-          <td>${ProfileWords.launches(function)}</td><td>${Words.grouped(function.threads())}</td>
+          <td>${function.isKernel() ? Words.grouped(function.launches()) : "-"}</td><td>${Words.grouped(function.threads())}</td>
           @template.workCells(function.work(), profile)
         </tr>
       @endfor

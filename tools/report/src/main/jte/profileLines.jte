@@ -1,6 +1,5 @@
 @import dev.offloadprof.report.internal.html.*
 @import dev.offloadprof.report.internal.model.ExecutionProfile
-@import dev.offloadprof.report.internal.output.*
 @import java.util.List
 @param Site site
 @param ExecutionProfile profile
@@ -10,7 +9,7 @@
   @for(ExecutionProfile.Line line : lines)
     <tr>
       <td class="name">
-        <a href="${pages.of(line.file().path(), line.number())}">${ProfileWords.place(line, ProfileWords.rootOf(profile))}</a> <code>${site.source(line.file().path()).excerptOfLine(line.number())}</code>
+        <a href="${pages.of(line.file().path(), line.number())}">${profile.root().place(line.file().path(), line.number())}</a> <code>${site.source(line.file().path()).excerptOfLine(line.number())}</code>
       </td>
       @template.workCells(line.work(), profile)
     </tr>

@@ -17,7 +17,7 @@
 !{SourceText source = site.source(file.path());}
 !{SourceRows rows = new SourceRows(source, segments, lines, site.showsWaves());}
 !{Map<Integer, List<Branch>> branchesByLine = file.branches().stream().collect(Collectors.groupingBy(Branch::line));}
-!{Map<Integer, List<TruthTable>> tablesByLine = truthTables.stream().collect(Collectors.groupingBy(TruthTable::line));}
+!{Map<Integer, List<TruthTable>> tablesByLine = truthTables.stream().collect(Collectors.groupingBy(table -> table.region().line()));}
 @template.page(site, root.shortName(file.path()), body = @`
   <h1><a href="${Site.INDEX}">All files</a> / ${root.shortName(file.path())} <small>${root.prefix()}</small></h1>
   @template.notices(site.notesOn(file.path(), source, rows.lastCounted()))

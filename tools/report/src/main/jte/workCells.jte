@@ -3,5 +3,5 @@
 @param Work work
 @param ExecutionProfile profile
 <td>${Words.grouped(work.instructions())}</td>
-<td class="cost">${ProfileWords.share(work, profile)}@template.bar(ProfileWords.shareOf(work, profile))</td>
+<td class="cost">${work.percentOf(profile.total())}@template.bar(work.shareOf(profile.total()))</td>
 @template.lanesCell(work)

@@ -77,7 +77,7 @@ final class CheckCommand implements Callable<Integer> {
     public Double convert(String text) {
       try {
         return Double.valueOf(text.endsWith("%") ? text.substring(0, text.length() - 1) : text);
-      } catch (NumberFormatException _) {
+      } catch (NumberFormatException e) {
         throw new TypeConversionException("'" + text + "' is not a percentage, such as 80 or 99.5");
       }
     }
@@ -111,7 +111,10 @@ final class CheckCommand implements Callable<Integer> {
     }
     List<String> failures = report.check(minimums);
     PrintWriter out = command.commandLine().getOut();
-    ReportInputs.printDevices(report, out);
+    // So that a mock's counts cannot pass for a GPU's.
+    if (!report.devices().isEmpty()) {
+      out.println(Terminal.printable("Device: " + String.join(", ", report.devices())));
+    }
     for (Metric metric : minimums.keySet()) {
       out.println(metric.title() + ": " + report.total(metric));
     }

@@ -8,7 +8,6 @@ import dev.offloadprof.codeobject.Platform;
 import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.internal.shared.FileErrors;
-import dev.offloadprof.internal.gpu.Device;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,11 +19,11 @@ final class CodeObjectCheck {
   private static final int DEVICE_RUNTIME_RAW_VERSION = 11;
 
   private final Findings findings;
-  private final List<Device> devices;
+  private final List<String> architectures;
 
-  CodeObjectCheck(Findings findings, List<Device> devices) {
+  CodeObjectCheck(Findings findings, List<String> architectures) {
     this.findings = findings;
-    this.devices = devices;
+    this.architectures = architectures;
   }
 
   void run(Path file) {
@@ -97,18 +96,14 @@ final class CodeObjectCheck {
   }
 
   private void checkFit(Image image) {
-    devices.stream()
-        .map(Device::architecture)
-        .distinct()
-        .filter(
-            architecture -> architecture.startsWith("sm_") == (image.platform() == Platform.CUDA))
-        .forEach(
-            architecture -> {
-              try {
-                image.select(architecture);
-              } catch (CodeObjectException e) {
-                findings.fault(String.valueOf(e.getMessage()));
-              }
-            });
+    for (String architecture : architectures) {
+      try {
+        if (architecture.startsWith("sm_") == (image.platform() == Platform.CUDA)) {
+          image.select(architecture);
+        }
+      } catch (CodeObjectException e) {
+        findings.fault(String.valueOf(e.getMessage()));
+      }
+    }
   }
 }

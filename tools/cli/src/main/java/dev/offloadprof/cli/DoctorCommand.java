@@ -1,6 +1,5 @@
 package dev.offloadprof.cli;
 
-import dev.offloadprof.internal.gpu.Device;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,8 +29,8 @@ final class DoctorCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Findings findings = new Findings(command.commandLine().getOut());
-    List<Device> devices = new MachineCheck(findings).run();
-    files.forEach(new CodeObjectCheck(findings, devices)::run);
+    List<String> architectures = new MachineCheck(findings).run();
+    files.forEach(new CodeObjectCheck(findings, architectures)::run);
     return findings.faults() == 0 ? 0 : 1;
   }
 }

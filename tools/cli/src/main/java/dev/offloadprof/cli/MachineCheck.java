@@ -32,8 +32,8 @@ final class MachineCheck {
     this.findings = findings;
   }
 
-  /** Returns the devices that it found. */
-  List<Device> run() {
+  /** Returns the architectures of the devices that it found. */
+  List<String> run() {
     List<Device> devices = new ArrayList<>();
     findings.heading("GPU runtime");
     try {
@@ -42,8 +42,8 @@ final class MachineCheck {
       findings.fault(String.valueOf(badProperty.getMessage()));
     }
     findings.heading("Compiler");
-    checkCompiler(devices.isEmpty() ? "gfx1100" : devices.getFirst().architecture());
-    return devices;
+    checkCompiler(devices.isEmpty() ? "gfx1100" : devices.get(0).architecture());
+    return devices.stream().map(Device::architecture).distinct().toList();
   }
 
   private void checkRuntimes(Settings settings, List<Device> devices) {
@@ -101,13 +101,13 @@ final class MachineCheck {
       try {
         Files.writeString(source, "__attribute__((global)) void kernel(int *out) { *out = 1; }\n");
         KernelCompiler.find()
-            .onCommand(words -> programs.add(words.getFirst()))
+            .onCommand(words -> programs.add(words.get(0)))
             .compile(CompileRequest.of(source, Mode.COVERAGE, architecture), image);
       } finally {
         Files.deleteIfExists(source);
         Files.deleteIfExists(image);
       }
-      findings.good(programs.getFirst() + " builds instrumented kernels for " + architecture);
+      findings.good(programs.get(0) + " builds instrumented kernels for " + architecture);
     } catch (IOException e) {
       findings.note(FileErrors.describe(e) + "\nOnly 'offloadprof compile' needs a compiler.");
     }

@@ -69,7 +69,7 @@ public final class Main {
       return exitCode;
     } catch (IOException | RuntimeException e) {
       return failed(e, err);
-    } catch (OutOfMemoryError _) {
+    } catch (OutOfMemoryError e) {
       long mebibytes = Runtime.getRuntime().maxMemory() >> 20;
       new Terminal(err)
           .error(
@@ -98,7 +98,7 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(Main::badArguments)
-        .setExecutionExceptionHandler((error, _, _) -> failed(error, err));
+        .setExecutionExceptionHandler((error, failedCommand, parsed) -> failed(error, err));
     if (arguments.length == 0) {
       command.usage(err);
       return BAD_INPUT;

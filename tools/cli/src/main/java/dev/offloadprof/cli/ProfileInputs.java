@@ -127,7 +127,7 @@ final class ProfileInputs {
       throw bad(
           lists.isEmpty()
               ? "no input: name a profile or a folder of them"
-              : lists.getFirst() + ": the list names no input");
+              : lists.get(0) + ": the list names no input");
     }
     return inputs;
   }

@@ -4,7 +4,6 @@ import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.ReportRequest;
 import dev.offloadprof.report.frontend.OptionNames;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,19 +55,17 @@ final class ReportInputs {
     }
   }
 
-  /** Says where the counts come from, so that a mock's cannot pass for a GPU's. */
-  static void printDevices(CoverageReport report, PrintWriter out) {
-    if (!report.devices().isEmpty()) {
-      out.println(Terminal.printable("Device: " + String.join(", ", report.devices())));
-    }
-  }
-
   CoverageReport load(Terminal terminal, ProgressBar bar, boolean allowMissingSources)
       throws ReportException {
-    return CoverageReport.load(
+    return load(
         new ReportRequest(profiles, objects, sourceRoots, excludes, allowMissingSources),
-        terminal.warningsBeside(bar),
-        bar,
-        OptionNames.COMMAND_LINE);
+        terminal,
+        bar);
+  }
+
+  static CoverageReport load(ReportRequest request, Terminal terminal, ProgressBar bar)
+      throws ReportException {
+    return CoverageReport.load(
+        request, terminal.warningsBeside(bar), bar, OptionNames.COMMAND_LINE);
   }
 }

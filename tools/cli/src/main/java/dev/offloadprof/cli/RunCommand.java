@@ -192,7 +192,7 @@ final class RunCommand implements Callable<Integer> {
     builder
         .environment()
         .putIfAbsent("OFFLOADPROF_RUN_START", Long.toString(System.currentTimeMillis()));
-    if (Path.of(application.getFirst()).endsWith("java")) {
+    if (Path.of(application.get(0)).endsWith("java")) {
       builder.command().add(1, agent);
       builder.command().addAll(1, NATIVE_ACCESS);
     } else {

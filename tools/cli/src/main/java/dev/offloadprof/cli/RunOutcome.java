@@ -3,6 +3,7 @@ package dev.offloadprof.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.offloadprof.cli.ShowCommand.Shown;
 import dev.offloadprof.format.AtomicFile;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.merge.MergedProfile;
@@ -11,7 +12,6 @@ import dev.offloadprof.format.merge.ProfileMerger;
 import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportFormat;
 import dev.offloadprof.report.ReportRequest;
-import dev.offloadprof.report.frontend.OptionNames;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -104,13 +104,7 @@ record RunOutcome(
   /** A profile for PGO knows no source lines, so its report is what {@code show} prints. */
   private static void listCounts(List<MergedProfile> kinds, Path folder, Terminal terminal)
       throws IOException {
-    List<ShowCommand.Shown> shown =
-        kinds.stream()
-            .map(
-                kind ->
-                    new ShowCommand.Shown(
-                        kind, kind.functions().stream().map(ShownFunction::of).toList()))
-            .toList();
+    List<Shown> shown = kinds.stream().map(kind -> Shown.of(kind, "")).toList();
     StringWriter all = new StringWriter();
     new ShowText(new PrintWriter(all), RANKED_FUNCTIONS).print(shown);
     Path file = folder.resolve("counts.txt");
@@ -125,18 +119,12 @@ record RunOutcome(
 
   private void writePages(Path folder, Terminal terminal) throws IOException {
     List<Path> inputs = Stream.concat(profiles.stream(), notes.stream()).toList();
-    CoverageReport report;
-    Path page;
+    ReportRequest request = new ReportRequest(inputs, List.of(), List.of(), List.of(), true);
     try (ProgressBar bar = terminal.progress()) {
-      report =
-          CoverageReport.load(
-              new ReportRequest(inputs, List.of(), List.of(), List.of(), true),
-              terminal.warningsBeside(bar),
-              bar,
-              OptionNames.COMMAND_LINE);
-      page = report.write(ReportFormat.HTML, folder);
+      CoverageReport report = ReportInputs.load(request, terminal, bar);
+      Path page = report.write(ReportFormat.HTML, folder);
+      report.summary().forEach(terminal::note);
+      terminal.note("offloadprof: wrote " + page);
     }
-    report.summary().forEach(terminal::note);
-    terminal.note("offloadprof: wrote " + page);
   }
 }

@@ -3,7 +3,6 @@ package dev.offloadprof.cli;
 import dev.offloadprof.format.merge.MergedProfile;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -23,7 +22,17 @@ import picocli.CommandLine.Spec;
     })
 final class ShowCommand implements Callable<Integer> {
   /** One kind of profile, and those of its functions that were asked for. */
-  record Shown(MergedProfile profile, List<ShownFunction> functions) {}
+  record Shown(MergedProfile profile, List<ShownFunction> functions) {
+    static Shown of(MergedProfile profile, String filter) {
+      return new Shown(
+          profile,
+          profile.functions().stream()
+              .map(ShownFunction::of)
+              .filter(
+                  each -> each.name().contains(filter) || each.profile().name().contains(filter))
+              .toList());
+    }
+  }
 
   @Spec private CommandSpec command;
 
@@ -49,13 +58,7 @@ final class ShowCommand implements Callable<Integer> {
     if (top < 0) {
       throw new ParameterException(command.commandLine(), "--top must be 0 or more");
     }
-    List<Shown> kinds = new ArrayList<>();
-    for (MergedProfile profile : inputs.readByKind()) {
-      kinds.add(
-          new Shown(
-              profile,
-              profile.functions().stream().map(ShownFunction::of).filter(this::isWanted).toList()));
-    }
+    List<Shown> kinds = inputs.readByKind().stream().map(kind -> Shown.of(kind, filter)).toList();
     if (!filter.isEmpty() && kinds.stream().allMatch(kind -> kind.functions.isEmpty())) {
       new Terminal(command.commandLine()).warn("no function's name holds '" + filter + "'");
     }
@@ -66,9 +69,5 @@ final class ShowCommand implements Callable<Integer> {
       new ShowText(out, top).print(kinds);
     }
     return 0;
-  }
-
-  private boolean isWanted(ShownFunction function) {
-    return function.name().contains(filter) || function.profile().name().contains(filter);
   }
 }

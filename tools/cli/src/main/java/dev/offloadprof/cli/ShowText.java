@@ -51,7 +51,7 @@ final class ShowText {
         "Hottest functions, by the sum of their counts:",
         ShownFunction.hottest(functions, top),
         ShownFunction::total,
-        _ -> sum);
+        function -> sum);
     boolean marksOnly = functions.stream().allMatch(f -> f.profile().waveCounts().isEmpty());
     printRanking(
         "Most divergent functions, by their counts "
@@ -91,7 +91,7 @@ final class ShowText {
     }
     line("");
     line(title);
-    int width = Long.toUnsignedString(part.applyAsLong(ranked.getFirst())).length();
+    int width = Long.toUnsignedString(part.applyAsLong(ranked.get(0))).length();
     for (ShownFunction function : ranked) {
       long count = part.applyAsLong(function);
       double percent =

@@ -1,10 +1,8 @@
 package dev.offloadprof.cli;
 
 import java.io.IOException;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandleProxies;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,29 +24,22 @@ final class Signals {
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
       Class<?> handler = Class.forName("sun.misc.SignalHandler");
-      MethodHandle send =
-          MethodHandles.lookup()
-              .findStatic(
-                  Signals.class,
-                  "send",
-                  MethodType.methodType(void.class, Process.class, String.class));
       for (String name : FORWARDED) {
-        MethodHandle action =
-            MethodHandles.dropArguments(
-                MethodHandles.insertArguments(send, 0, child, name), 0, signal);
-        signal
-            .getMethod("handle", signal, handler)
-            .invoke(
-                null,
-                signal.getConstructor(String.class).newInstance(name),
-                MethodHandleProxies.asInterfaceInstance(handler, action));
+        InvocationHandler action =
+            (self, method, arguments) -> {
+              send(child, name);
+              return null;
+            };
+        Object proxy = Proxy.newProxyInstance(null, new Class<?>[] {handler}, action);
+        Object named = signal.getConstructor(String.class).newInstance(name);
+        signal.getMethod("handle", signal, handler).invoke(null, named, proxy);
       }
     } catch (ReflectiveOperationException withoutSignalApi) {
       Runtime.getRuntime().addShutdownHook(new Thread(child::destroy));
     }
   }
 
-  static void send(Process child, String name) {
+  private static void send(Process child, String name) {
     // A terminal sends Ctrl-C to the child as well, and a second one often means "quit at once".
     if (!child.isAlive() || (name.equals("INT") && isInForeground())) {
       return;

@@ -5,10 +5,13 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 
 /** What a command tells its user, on standard error. Results go to standard output. */
 final class Terminal {
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+
   private final PrintWriter err;
 
   Terminal(CommandLine command) {
@@ -59,13 +62,7 @@ final class Terminal {
 
   /** Text from an input file must not be able to drive the terminal. */
   static String printable(String text) {
-    char[] chars = text.toCharArray();
-    for (int i = 0; i < chars.length; i++) {
-      if (Character.isISOControl(chars[i]) && chars[i] != '\n' && chars[i] != '\t') {
-        chars[i] = '?';
-      }
-    }
-    return new String(chars);
+    return CONTROL.matcher(text).replaceAll("?");
   }
 
   /** {@link System#console} speaks only of standard input and output. */
@@ -78,7 +75,7 @@ final class Terminal {
   private static String targetOf(int descriptor) {
     try {
       return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
-    } catch (IOException _) {
+    } catch (IOException e) {
       return "";
     }
   }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.parallel.Resources;
 /**
  * Starts the profiler, and lets each test take a {@link KernelCounts} parameter.
  *
- * {@snippet :
+ * <pre>{@code
  * @ProfileKernels
  * class ClampTest {
  *   @Test
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.parallel.Resources;
  *     counts.assertLineRan("kernels.cu", 7);
  *   }
  * }
- * }
+ * }</pre>
  *
  * <p>The device counts for the whole process. So under parallel execution these tests run alone,
  * like those that are {@link org.junit.jupiter.api.parallel.Isolated}.

@@ -1,6 +1,5 @@
 package dev.offloadprof.report;
 
-import dev.offloadprof.format.internal.coverage.Counter;
 import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import java.util.ArrayList;
@@ -19,8 +18,8 @@ public final class Branch {
   Branch(long[] place, CountedRegion region) {
     this.place = place;
     this.region = region;
-    this.canBeTrue = region.region().counter() != Counter.ZERO;
-    this.canBeFalse = region.region().falseCounter() != Counter.ZERO;
+    this.canBeTrue = region.canBeTrue();
+    this.canBeFalse = region.canBeFalse();
   }
 
   /** Sorts by place, drops those with no side left, and adds each to the first of its place. */

@@ -1,6 +1,6 @@
 package dev.offloadprof.report;
 
-import dev.offloadprof.report.internal.output.CommonFolder;
+import dev.offloadprof.report.internal.model.CommonFolder;
 import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
 import java.io.Writer;

@@ -1,11 +1,7 @@
 package dev.offloadprof.report;
 
-import dev.offloadprof.format.internal.coverage.Counter;
-import dev.offloadprof.format.internal.coverage.Region.Kind;
-import dev.offloadprof.report.internal.model.CountedRegion;
-import dev.offloadprof.report.internal.model.Lines;
-import dev.offloadprof.report.internal.model.TruthTable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,12 +21,8 @@ final class Definition {
 
   /** Whether its functions hold different code, as the arms of an {@code #if} give. */
   boolean isVaried() {
-    for (FunctionCoverage function : functions.subList(1, functions.size())) {
-      if (!function.hasTextOf(functions.get(0))) {
-        return true;
-      }
-    }
-    return false;
+    return functions.size() > 1
+        && functions.stream().skip(1).anyMatch(function -> !function.hasTextOf(functions.get(0)));
   }
 
   /**
@@ -50,47 +42,17 @@ final class Definition {
   private Summary union() {
     Map<Item, Boolean> items = new HashMap<>();
     for (FunctionCoverage function : functions) {
-      note(items, Metric.FUNCTION, List.of(), 0, function.count() > 0);
-      for (Lines lines : function.ownLines()) {
-        for (int line = lines.first(); line <= lines.last(); line++) {
-          note(items, Metric.LINE, List.of(), line, lines.count() > 0);
-        }
-      }
-      for (CountedRegion region : function.regions()) {
-        if (region.kind() == Kind.CODE) {
-          note(items, Metric.REGION, placeOf(region), 0, region.count() > 0);
-        }
-        if (region.kind() == Kind.BRANCH && region.region().counter() != Counter.ZERO) {
-          note(items, Metric.BRANCH, placeOf(region), 0, region.count() > 0);
-        }
-        if (region.kind() == Kind.BRANCH && region.region().falseCounter() != Counter.ZERO) {
-          note(items, Metric.BRANCH, placeOf(region), 1, region.falseCount() > 0);
-        }
-      }
-      for (TruthTable decision : function.truthTables()) {
-        for (TruthTable.Condition condition : decision.conditions()) {
-          if (!condition.isConstant()) {
-            note(items, Metric.MCDC, placeOf(condition.branch()), 0, condition.isIndependent());
-          }
-        }
-      }
+      function.forEachItem(
+          (metric, region, first, size, covered) -> {
+            List<Long> place =
+                region == null ? List.of() : Arrays.stream(region.place()).boxed().toList();
+            for (int part = first; part < first + size; part++) {
+              items.merge(new Item(metric, place, part), covered, Boolean::logicalOr);
+            }
+          });
     }
     Summary summary = new Summary();
     items.forEach((item, isCovered) -> summary.count(item.metric, 1, isCovered));
     return summary;
-  }
-
-  private static void note(
-      Map<Item, Boolean> items, Metric metric, List<Long> place, int part, boolean isCovered) {
-    items.merge(new Item(metric, place, part), isCovered, Boolean::logicalOr);
-  }
-
-  private static List<Long> placeOf(CountedRegion region) {
-    List<Long> place = new ArrayList<>();
-    for (long start : region.path()) {
-      place.add(start);
-    }
-    place.add(region.end());
-    return place;
   }
 }

@@ -9,7 +9,6 @@ import dev.offloadprof.report.internal.model.Segments;
 import dev.offloadprof.report.internal.model.TruthTable;
 import dev.offloadprof.report.internal.model.Waves;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +43,7 @@ public final class FileCoverage {
   void add(CountedRegion region) {
     if (region.kind() == Kind.BRANCH) {
       branches.add(region);
-    } else if (region.kind() != Kind.DECISION) {
+    } else if (region.isText()) {
       regions.add(region);
     }
   }
@@ -78,7 +77,7 @@ public final class FileCoverage {
 
   /** For a varied file: adds a region again, with the counts of one build. */
   void addToBuild(int build, CountedRegion region) {
-    if (region.kind() != Kind.BRANCH && region.kind() != Kind.DECISION) {
+    if (region.isText()) {
       regionsByBuild.computeIfAbsent(build, absent -> new ArrayList<>()).add(region);
     }
   }
@@ -140,11 +139,7 @@ public final class FileCoverage {
     for (FunctionCoverage function : functions) {
       for (CountedRegion region : function.regions()) {
         if (region.kind() == Kind.BRANCH) {
-          // With its end, "a" differs from the "a ? b : c" that starts at the same place.
-          long[] path = region.path();
-          long[] place = Arrays.copyOf(path, path.length + 1);
-          place[path.length] = region.end();
-          all.add(new Branch(place, region));
+          all.add(new Branch(region.place(), region));
         }
       }
     }
@@ -178,7 +173,7 @@ public final class FileCoverage {
             table ->
                 new Decision(
                     table.symbol(),
-                    table.line(),
+                    table.region().line(),
                     new Ratio(table.independentCount(), table.variableCount())))
         .toList();
   }

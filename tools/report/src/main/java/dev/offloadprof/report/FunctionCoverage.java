@@ -1,8 +1,9 @@
 package dev.offloadprof.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.internal.coverage.Counter;
 import dev.offloadprof.format.internal.coverage.Expressions;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
 import dev.offloadprof.format.internal.coverage.Position;
@@ -20,11 +21,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One function, or one instantiation of a template, with its counts applied. */
 public final class FunctionCoverage {
+  /** Hears of things that can be covered: lines by their numbers, or the parts of a region. */
+  interface Items {
+    void add(Metric metric, @Nullable CountedRegion region, int first, int size, boolean covered);
+  }
+
   private final FunctionMapping mapping;
   private final List<CountedRegion> regions;
   private final List<CountedRegion> divergent = new ArrayList<>(0);
@@ -45,7 +50,7 @@ public final class FunctionCoverage {
     for (int i = 0; i < counts.counters().length && waves != null; i++) {
       waves = Waves.sum(waves, Waves.at(counts, i));
     }
-    summarize();
+    forEachItem((metric, region, first, size, covered) -> summary.count(metric, size, covered));
   }
 
   /** Returns the index of the first region of the body. */
@@ -81,39 +86,31 @@ public final class FunctionCoverage {
     return first;
   }
 
-  private void summarize() {
-    summary.count(Metric.FUNCTION, 1, count() > 0);
-
-    for (CountedRegion counted : regions) {
-      Region region = counted.region();
-      if (region.kind() == Kind.BRANCH) {
-        summary.count(Metric.BRANCH, sides(region.counter()), counted.count() > 0);
-        summary.count(Metric.BRANCH, sides(region.falseCounter()), counted.falseCount() > 0);
-      }
+  /** The one place that says what each metric counts. */
+  void forEachItem(Items items) {
+    items.add(Metric.FUNCTION, null, 0, 1, count() > 0);
+    for (Lines lines : Lines.of(Segments.of(ownText()))) {
+      items.add(Metric.LINE, null, lines.first(), lines.size(), lines.count() > 0);
+    }
+    for (CountedRegion region : regions) {
       if (region.kind() == Kind.CODE) {
-        summary.count(Metric.REGION, 1, counted.count() > 0);
+        items.add(Metric.REGION, region, 0, 1, region.count() > 0);
+      } else if (region.kind() == Kind.BRANCH) {
+        items.add(Metric.BRANCH, region, 0, region.canBeTrue() ? 1 : 0, region.count() > 0);
+        items.add(Metric.BRANCH, region, 1, region.canBeFalse() ? 1 : 0, region.falseCount() > 0);
       }
     }
-    for (Lines lines : ownLines()) {
-      summary.count(Metric.LINE, lines.size(), lines.count() > 0);
-    }
-    for (TruthTable decision : truthTables) {
-      for (TruthTable.Condition condition : decision.conditions()) {
-        summary.count(Metric.MCDC, condition.isConstant() ? 0 : 1, condition.isIndependent());
+    for (TruthTable table : truthTables) {
+      for (TruthTable.Condition each : table.conditions()) {
+        items.add(Metric.MCDC, each.branch(), 0, each.isConstant() ? 0 : 1, each.isIndependent());
       }
     }
-  }
-
-  List<Lines> ownLines() {
-    return Lines.of(Segments.of(ownText()));
   }
 
   private List<CountedRegion> ownText() {
     List<CountedRegion> ownText = new ArrayList<>(regions.size());
     for (CountedRegion counted : regions) {
-      if (counted.kind() != Kind.BRANCH
-          && counted.kind() != Kind.DECISION
-          && counted.region().file() == mapping.mainFile()) {
+      if (counted.isText() && counted.region().file() == mapping.mainFile()) {
         ownText.add(counted);
       }
     }
@@ -140,10 +137,6 @@ public final class FunctionCoverage {
       all.put(build.getKey(), new FunctionCoverage(mapping, build.getValue(), Map.of()).regions);
     }
     return all.isEmpty() ? Map.of(-1, regions) : all;
-  }
-
-  private static int sides(int counter) {
-    return counter == Counter.ZERO ? 0 : 1;
   }
 
   /** As llvm-cov has it: that of a local function starts with its translation unit's. */
@@ -209,12 +202,9 @@ public final class FunctionCoverage {
 
   /** For each counter that saw a partial wave, the region where it counts. */
   List<Hotspot> hotspots(String path) {
-    List<Hotspot> hotspots = new ArrayList<>();
-    for (CountedRegion region : divergent) {
-      int line = Position.line(region.inFunctionText().start());
-      hotspots.add(new Hotspot(path, line, symbol(), Objects.requireNonNull(region.waves())));
-    }
-    return hotspots;
+    return divergent.stream()
+        .map(region -> new Hotspot(path, region.line(), symbol(), requireNonNull(region.waves())))
+        .toList();
   }
 
   List<TruthTable> truthTables() {

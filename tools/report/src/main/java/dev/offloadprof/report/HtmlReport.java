@@ -2,12 +2,11 @@ package dev.offloadprof.report;
 
 import dev.offloadprof.report.internal.html.PageNames;
 import dev.offloadprof.report.internal.html.Site;
+import dev.offloadprof.report.internal.model.CommonFolder;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.ExecutionProfile;
 import dev.offloadprof.report.internal.model.Waves;
-import dev.offloadprof.report.internal.output.CommonFolder;
 import dev.offloadprof.report.internal.output.OutputFolder;
-import dev.offloadprof.report.internal.output.ProfileWords;
 import dev.offloadprof.report.internal.output.SourceFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -62,7 +61,7 @@ final class HtmlReport {
         new PageNames(
             "profile", profile.files().stream().map(ExecutionProfile.File::path).toList());
     site.write(index, "profileIndex", Map.of("profile", profile, "pages", names));
-    CommonFolder root = ProfileWords.rootOf(profile);
+    CommonFolder root = profile.root();
     long hottest =
         profile.hottestLines().stream()
             .mapToLong(line -> line.work().instructions())

@@ -1,11 +1,11 @@
 package dev.offloadprof.report;
 
 import dev.offloadprof.format.internal.shared.UncountedNote;
+import dev.offloadprof.report.internal.model.CommonFolder;
 import dev.offloadprof.report.internal.model.Lines;
 import dev.offloadprof.report.internal.model.Ranking;
 import dev.offloadprof.report.internal.model.Ranking.Hotspot;
 import dev.offloadprof.report.internal.model.Waves;
-import dev.offloadprof.report.internal.output.CommonFolder;
 import dev.offloadprof.report.internal.output.ProfileText;
 import dev.offloadprof.report.internal.output.TextTable;
 import dev.offloadprof.report.internal.output.Words;
@@ -127,7 +127,7 @@ final class TextWriter {
       Waves waves = hotspot.waves();
       rows.add(
           List.of(
-              root.shortName(hotspot.path()) + ":" + hotspot.line(),
+              root.place(hotspot.path(), hotspot.line()),
               Words.grouped(ranking.cost(hotspot)),
               Words.grouped(waves.executions()),
               Words.fullShare(waves),

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** A source file, addressed by the lines and byte columns that clang counts. */
 public final class SourceText {
@@ -18,9 +19,7 @@ public final class SourceText {
   private final int firstShown;
 
   /** The offset of each line, and after them the size of the file. */
-  private int[] starts = new int[1024];
-
-  private int lineCount;
+  private final int[] starts;
 
   SourceText(byte[] bytes) {
     this.bytes = bytes;
@@ -28,13 +27,8 @@ public final class SourceText {
     boolean marked =
         bytes.length >= mark && Arrays.equals(bytes, 0, mark, BYTE_ORDER_MARK, 0, mark);
     this.firstShown = marked ? mark : 0;
-    while (starts[lineCount] < bytes.length) {
-      if (lineCount + 1 == starts.length) {
-        starts = Arrays.copyOf(starts, 2 * starts.length);
-      }
-      starts[lineCount + 1] = afterLine(starts[lineCount]);
-      lineCount++;
-    }
+    IntStream lineStarts = IntStream.iterate(0, start -> start < bytes.length, this::afterLine);
+    this.starts = IntStream.concat(lineStarts, IntStream.of(bytes.length)).toArray();
   }
 
   private int afterLine(int start) {
@@ -51,12 +45,12 @@ public final class SourceText {
   }
 
   public int lineCount() {
-    return lineCount;
+    return starts.length - 1;
   }
 
   /** Where a column is in the file. One past the end of its line is at that end. */
   public int offset(int line, int column) {
-    if (line > lineCount) {
+    if (line > lineCount()) {
       return bytes.length;
     }
     int start = starts[line - 1];
@@ -97,7 +91,7 @@ public final class SourceText {
   /** The beginning of a range, on one short line. */
   private String excerpt(long start, long end) {
     StringBuilder excerpt = new StringBuilder();
-    int last = Math.min(Position.line(end), lineCount);
+    int last = Math.min(Position.line(end), lineCount());
     for (int line = Position.line(start); line <= last; line++) {
       int from = line == Position.line(start) ? Position.column(start) : 1;
       int to = line == Position.line(end) ? Position.column(end) : Position.END_OF_LINE;

@@ -17,8 +17,6 @@ import dev.offloadprof.report.internal.Refusal;
 import dev.offloadprof.report.internal.model.ExecutionProfile;
 import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Run;
-import dev.offloadprof.report.internal.output.SourceFiles;
-import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +63,7 @@ public final class CoverageLoader {
     this.caller = caller;
     this.rewritten = new RewrittenCode(paths, run);
     this.table = new FunctionTable(paths, run, caller);
-    this.versions = new SourceVersions(paths);
+    this.versions = new SourceVersions(paths, run);
   }
 
   public Result load(List<Path> profileInputs, List<Path> objectInputs) throws IOException {
@@ -77,7 +75,7 @@ public final class CoverageLoader {
       remember(objectFiles.read(file), Long.MAX_VALUE, List.of());
     }
     List<Pairing> pairings = pair(profiles, profileInputs, !objectInputs.isEmpty());
-    versions.leaveOutOlderBuilds(run);
+    versions.leaveOutOlderBuilds();
     for (Pairing pairing : pairings) {
       if (pairing.objects().stream().anyMatch(MappedObject::isReported)) {
         describe(pairing.profile(), table.count(pairing));
@@ -111,7 +109,7 @@ public final class CoverageLoader {
     if (objects.isEmpty()) {
       throw new Refusal("None of the code has a coverage mapping. " + howToRebuild());
     }
-    versions.leaveOutOlderBuilds(run);
+    versions.leaveOutOlderBuilds();
     for (MappedObject object : objects) {
       table.count(object, records.getOrDefault(object, Map.of()));
       describeSampling(object);
@@ -125,7 +123,7 @@ public final class CoverageLoader {
     objects.forEach(table::add);
     PtxCoverage unoptimised = new PtxCoverage();
     PtxProfile optimised = new PtxProfile(paths);
-    rewritten.add(List.copyOf(objects));
+    objects.forEach(rewritten::add);
     rewritten.count(profile, records, unoptimised, optimised);
     List<MappedCounts> functions = table.functions();
     functions.addAll(unoptimised.functions());
@@ -137,7 +135,8 @@ public final class CoverageLoader {
                   ? ": " + caller.options().excludes() + " leaves out every source file"
                   : ": its code has no source file outside system headers"));
     }
-    chooseShownSources(result);
+    new TreeSet<>(result.reportedPaths.values()).forEach(versions::decideWhetherShown);
+    result.profile.files().forEach(file -> versions.decideWhetherShown(file.path()));
     return result;
   }
 
@@ -147,24 +146,6 @@ public final class CoverageLoader {
       function.mapping().files().forEach(path -> reported.computeIfAbsent(path, paths::reportedAs));
     }
     return reported;
-  }
-
-  /** A code object can name any file, and a report is often published. */
-  private void chooseShownSources(Result result) {
-    List<String> files = new ArrayList<>(new TreeSet<>(result.reportedPaths.values()));
-    result.profile.files().forEach(file -> files.add(file.path()));
-    files.removeIf(file -> !SourceFiles.exists(file) || run.texts.containsKey(file));
-    for (String file : files) {
-      if (run.edited.contains(file)) {
-        run.withheld.put(file, "has changed since it was compiled");
-        run.leftOut.add(
-            Words.printable(file) + " has changed since it was compiled, so its text is left out.");
-      } else if (versions.isAsCompiled(file) || paths.isInKnownFolder(file)) {
-        run.shown.add(file);
-      } else {
-        run.withheld.put(file, "lies outside the working folder and every --source-root");
-      }
-    }
   }
 
   private void readNotes(List<Path> profileInputs) throws IOException {
@@ -242,7 +223,7 @@ public final class CoverageLoader {
     }
     if (pairings.isEmpty()) {
       throw table.mismatch(
-          nameOf(strangers.get(0)), objects.iterator().next().file(), "it is of another build");
+          nameOf(strangers.get(0)), objects.iterator().next().file, "it is of another build");
     }
     for (MergedProfile part : strangers) {
       run.leftOut.add(
@@ -259,9 +240,7 @@ public final class CoverageLoader {
       // Profiles of one id are of one code, so only those without need a look at each one's.
       List<MappedObject> own =
           saved.isEmpty() || part.binaryIds().isEmpty() ? savedObjects(source) : saved;
-      if (!own.isEmpty()
-          && !saved.isEmpty()
-          && own.get(0).mappingId() != saved.get(0).mappingId()) {
+      if (!own.isEmpty() && !saved.isEmpty() && own.get(0).mappingId != saved.get(0).mappingId) {
         throw new Refusal(
             source.file()
                 + ": has no id, and its code object was renamed. Restore the name that the profiler gave it.");
@@ -277,10 +256,8 @@ public final class CoverageLoader {
   }
 
   private List<MappedObject> savedObjects(Provenance.Source source) throws IOException {
-    Optional<Path> saved = source.codeObject();
-    return saved.isPresent() && Files.isRegularFile(saved.get())
-        ? objectFiles.read(saved.get())
-        : List.of();
+    Optional<Path> saved = source.codeObject().filter(Files::isRegularFile);
+    return saved.isPresent() ? objectFiles.read(saved.get()) : List.of();
   }
 
   /** For a profile that has no code object of its own, if the user has named none. */
@@ -318,7 +295,7 @@ public final class CoverageLoader {
     for (MappedObject object : more) {
       objects.add(object);
       versions.add(object, time, checksums);
-      run.inputs.add(object.file());
+      run.inputs.add(object.file);
     }
   }
 
@@ -340,7 +317,7 @@ public final class CoverageLoader {
 
   private void describeSampling(MappedObject object) {
     try {
-      Instrumentation instrumentation = object.code().instrumentation().orElse(null);
+      Instrumentation instrumentation = object.code.instrumentation().orElse(null);
       if (instrumentation != null && instrumentation.rawVersion() >= SAMPLING_RAW_VERSION) {
         run.noteSampling(instrumentation.samplingBits());
       }

@@ -63,10 +63,10 @@ final class FunctionTable {
 
   /** Makes an object's functions part of the report, whether or not a profile has them. */
   void add(MappedObject object) {
-    for (FunctionMapping mapping : object.functions()) {
-      entryOf(mapping, object.file())
+    for (FunctionMapping mapping : object.functions) {
+      entryOf(mapping, object.file)
           .byBuild
-          .putIfAbsent(object.mappingId(), zeros(mapping.counterCount(), 0));
+          .putIfAbsent(object.mappingId, zeros(mapping.counterCount(), 0));
     }
   }
 
@@ -83,19 +83,19 @@ final class FunctionTable {
     List<MappedObject> fitting = new ArrayList<>();
     for (MappedObject object : objects) {
       boolean fits = false;
-      for (FunctionMapping mapping : object.functions()) {
-        Entry entry = entryOf(mapping, object.file());
+      for (FunctionMapping mapping : object.functions) {
+        Entry entry = entryOf(mapping, object.file);
         FunctionProfile record = profile.find(mapping.nameRef(), mapping.hash()).orElse(null);
         if (record != null && !mapping.isPlaceholder()) {
           Entry owner = owners.put(record, entry);
           if (owner != null && !owner.equals(entry) && countsOf(record).hasCounted()) {
             throw ambiguous(
                 name,
-                nameOf(entry) + " is other code in " + owner.object + " than in " + object.file());
+                nameOf(entry) + " is other code in " + owner.object + " than in " + object.file);
           }
           if (!record.equals(entry.lastRecord)) {
             entry.lastRecord = record;
-            add(entry, object.mappingId(), countsOf(record), name);
+            add(entry, object.mappingId, countsOf(record), name);
           }
           fits = true;
         } else if (!profile.named(mapping.nameRef()).isEmpty()) {
@@ -117,7 +117,7 @@ final class FunctionTable {
         && !profile.functions().isEmpty()
         && !mayRunUnmapped(objects)
         && !RewrittenCode.fits(profile, objects)) {
-      throw mismatch(name, objects.get(0).file(), "they have no function in common");
+      throw mismatch(name, objects.get(0).file, "they have no function in common");
     }
     if (pairing.hasStrangers() && used.size() == profile.functions().size()) {
       throw ambiguous(name, "it also holds counts of another build of the same functions");
@@ -137,10 +137,10 @@ final class FunctionTable {
 
   /** Adds counts that this very object made, so that there is nothing to tell apart. */
   void count(MappedObject object, Map<FunctionKey, Counts> records) throws Refusal {
-    for (FunctionMapping mapping : object.functions()) {
+    for (FunctionMapping mapping : object.functions) {
       Counts counts = records.get(new FunctionKey(mapping.nameRef(), mapping.hash()));
       if (counts != null && !mapping.isPlaceholder()) {
-        add(entryOf(mapping, object.file()), object.mappingId(), counts, "The snapshot");
+        add(entryOf(mapping, object.file), object.mappingId, counts, "The snapshot");
       }
     }
   }
@@ -150,8 +150,8 @@ final class FunctionTable {
     return objects.stream()
         .allMatch(
             object ->
-                object.counterMaps().isEmpty()
-                    && object.functions().stream().allMatch(FunctionMapping::isPlaceholder));
+                object.counterMaps.isEmpty()
+                    && object.functions.stream().allMatch(FunctionMapping::isPlaceholder));
   }
 
   private void warnOfStaleRecords(MergedProfile profile, Set<FunctionProfile> used) {

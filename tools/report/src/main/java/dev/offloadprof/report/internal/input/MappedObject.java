@@ -11,11 +11,14 @@ import java.util.Set;
 
 /** A code object that has a coverage mapping or is rewritten PTX, and the file that it is in. */
 final class MappedObject {
-  private final Path file;
-  private final CodeObject code;
-  private final int mappingId;
-  private List<FunctionMapping> functions;
-  private List<CounterMap> counterMaps;
+  final Path file;
+  final CodeObject code;
+
+  /** Equal for the code objects that have the same mapping. */
+  final int mappingId;
+
+  List<FunctionMapping> functions;
+  List<CounterMap> counterMaps;
   private boolean isCut;
 
   MappedObject(
@@ -29,27 +32,6 @@ final class MappedObject {
     this.mappingId = mappingId;
     this.functions = functions;
     this.counterMaps = counterMaps;
-  }
-
-  Path file() {
-    return file;
-  }
-
-  CodeObject code() {
-    return code;
-  }
-
-  /** Equal for the code objects that have the same mapping. */
-  int mappingId() {
-    return mappingId;
-  }
-
-  List<FunctionMapping> functions() {
-    return functions;
-  }
-
-  List<CounterMap> counterMaps() {
-    return counterMaps;
   }
 
   /** The files that it names, as they were compiled. */

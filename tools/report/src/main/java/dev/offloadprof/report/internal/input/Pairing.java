@@ -27,7 +27,7 @@ record Pairing(MergedProfile profile, List<MappedObject> objects, boolean hasStr
     List<MappedObject> identified = new ArrayList<>();
     List<MappedObject> nameless = new ArrayList<>();
     for (MappedObject object : candidates) {
-      CodeObject code = object.code();
+      CodeObject code = object.code;
       String buildId = HexFormat.of().formatHex(code.buildId());
       String id =
           ids.contains(buildId)

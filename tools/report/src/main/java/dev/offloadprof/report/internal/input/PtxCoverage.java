@@ -136,16 +136,8 @@ final class PtxCoverage {
     private void add(Region.Kind kind, Place place, int endColumn, int counter, int falseCounter) {
       int file = files.computeIfAbsent(place.file, absent -> files.size());
       long start = Position.of(place.line, place.column);
-      regions.add(
-          new Region(
-              kind,
-              file,
-              start,
-              Position.of(place.line, endColumn),
-              counter,
-              falseCounter,
-              0,
-              null));
+      long end = Position.of(place.line, endColumn);
+      regions.add(new Region(kind, file, start, end, counter, falseCounter, 0, null));
     }
 
     private int counterFor(long count) {

@@ -11,7 +11,6 @@ import dev.offloadprof.report.internal.Refusal;
 import dev.offloadprof.report.internal.model.Run;
 import dev.offloadprof.report.internal.model.Signed;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,16 +36,14 @@ final class RewrittenCode {
     this.run = run;
   }
 
-  void add(List<MappedObject> objects) {
-    for (MappedObject object : objects) {
-      object.counterMaps().forEach(map -> modules.putIfAbsent(map.id(), map));
-    }
+  void add(MappedObject object) {
+    object.counterMaps.forEach(map -> modules.putIfAbsent(map.id(), map));
   }
 
   /** Whether the profile has counts of any of these objects' modules. */
   static boolean fits(MergedProfile profile, List<MappedObject> objects) {
     return objects.stream()
-        .flatMap(object -> object.counterMaps().stream())
+        .flatMap(object -> object.counterMaps.stream())
         .anyMatch(
             map -> profile.functions().stream().anyMatch(record -> record.hash() == map.id()));
   }
@@ -59,8 +56,7 @@ final class RewrittenCode {
       PtxProfile work)
       throws Refusal {
     for (CounterMap module : modules.values()) {
-      List<String> files = new ArrayList<>();
-      module.files().forEach(file -> files.add(pathOf(file)));
+      List<String> files = module.files().stream().map(this::pathOf).toList();
       for (CountedFunction function : module.functions()) {
         long[] counters = countersOf(function, module, records, profile);
         if (function instanceof CoveredFunction covered) {

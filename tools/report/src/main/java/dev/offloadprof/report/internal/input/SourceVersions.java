@@ -4,6 +4,7 @@ import dev.offloadprof.format.internal.coverage.FunctionMapping;
 import dev.offloadprof.format.internal.coverage.Region;
 import dev.offloadprof.format.internal.shared.SourceChecksums;
 import dev.offloadprof.report.internal.model.Run;
+import dev.offloadprof.report.internal.output.SourceFiles;
 import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,16 +27,16 @@ final class SourceVersions {
   private record Use(MappedObject object, Set<String> checksums, boolean isFromCompiler) {}
 
   private final SourcePaths paths;
+  private final Run run;
   private final Map<MappedObject, Long> times = new LinkedHashMap<>();
   private final Map<MappedObject, List<String>> checksumsAtRunTime = new HashMap<>();
   private final Map<MappedObject, Set<String>> outdatedFiles = new LinkedHashMap<>();
 
-  /** The files whose text on this machine is that of no build. */
-  private final Set<String> edited = new HashSet<>();
-
+  /** The files whose very text a compiler has read, so that no code object has just named them. */
   private final Set<String> asCompiled = new HashSet<>();
 
-  SourceVersions(SourcePaths paths) {
+  SourceVersions(SourcePaths paths, Run run) {
+    this.run = run;
     this.paths = paths;
   }
 
@@ -50,13 +51,12 @@ final class SourceVersions {
   /**
    * Takes the older builds' functions out of their objects, and notes that and the edited files.
    */
-  void leaveOutOlderBuilds(Run run) throws IOException {
+  void leaveOutOlderBuilds() throws IOException {
     List<MappedObject> newestFirst = new ArrayList<>(times.keySet());
     newestFirst.sort((a, b) -> Long.compare(times.getOrDefault(b, 0L), times.getOrDefault(a, 0L)));
     for (Map.Entry<String, List<Use>> file : usesByFile(newestFirst).entrySet()) {
       judge(file.getKey(), file.getValue());
     }
-    run.edited.addAll(edited);
     if (outdatedFiles.isEmpty()) {
       return;
     }
@@ -76,7 +76,7 @@ final class SourceVersions {
         run.leftOut.add(
             "%s was built from an older %s, so its counts are left out%s."
                 .formatted(
-                    object.file(),
+                    object.file,
                     Words.printable(outdated.iterator().next()),
                     kept.isEmpty() ? "" : ", but for files that only it has"));
       }
@@ -86,15 +86,15 @@ final class SourceVersions {
   private Map<String, List<Use>> usesByFile(List<MappedObject> objects) throws IOException {
     Map<String, List<Use>> uses = new LinkedHashMap<>();
     for (MappedObject object : objects) {
-      List<String> compiled = object.code().sourceChecksums();
+      List<String> compiled = object.code.sourceChecksums();
       SourceChecksums checksums =
           new SourceChecksums(
               compiled.isEmpty() ? checksumsAtRunTime.getOrDefault(object, List.of()) : compiled);
       for (String path : object.sourcePaths()) {
         String reported = paths.reportedAs(path);
         if (reported != null) {
-          uses.putIfAbsent(reported, new ArrayList<>());
-          uses.get(reported).add(new Use(object, checksums.of(path), !compiled.isEmpty()));
+          uses.computeIfAbsent(reported, absent -> new ArrayList<>())
+              .add(new Use(object, checksums.of(path), !compiled.isEmpty()));
         }
       }
     }
@@ -125,7 +125,7 @@ final class SourceVersions {
       }
     }
     if (here.isPresent() && !isKnown) {
-      edited.add(file);
+      run.edited.add(file);
     }
     for (Use use : newestFirst) {
       if (Collections.disjoint(use.checksums, current)) {
@@ -143,7 +143,7 @@ final class SourceVersions {
     for (Use use : newestFirst) {
       Set<String> outdated = outdatedFiles.getOrDefault(use.object, Set.of());
       for (FunctionMapping function :
-          outdated.contains(file) ? List.<FunctionMapping>of() : use.object.functions()) {
+          outdated.contains(file) ? List.<FunctionMapping>of() : use.object.functions) {
         if (!function.isPlaceholder() && file.equals(paths.reportedAs(function.file()))) {
           Region body = function.body();
           Region newer = newest.putIfAbsent(function.name(), body);
@@ -167,7 +167,7 @@ final class SourceVersions {
   private List<FunctionMapping> outside(
       MappedObject object, Set<String> current, Set<String> outdated) {
     List<FunctionMapping> kept = new ArrayList<>();
-    for (FunctionMapping function : object.functions()) {
+    for (FunctionMapping function : object.functions) {
       List<String> files = new ArrayList<>(function.files());
       files.replaceAll(
           path ->
@@ -181,10 +181,19 @@ final class SourceVersions {
     return kept;
   }
 
-  /**
-   * Whether a compiler has read this very text, so that a code object cannot just have named it.
-   */
-  boolean isAsCompiled(String file) {
-    return asCompiled.contains(file);
+  /** A code object can name any file, and a report is often published. */
+  void decideWhetherShown(String file) {
+    if (!SourceFiles.exists(file) || run.texts.containsKey(file)) {
+      return;
+    }
+    if (run.edited.contains(file)) {
+      run.withheld.put(file, "has changed since it was compiled");
+      run.leftOut.add(
+          Words.printable(file) + " has changed since it was compiled, so its text is left out.");
+    } else if (asCompiled.contains(file) || paths.isInKnownFolder(file)) {
+      run.shown.add(file);
+    } else {
+      run.withheld.put(file, "lies outside the working folder and every --source-root");
+    }
   }
 }

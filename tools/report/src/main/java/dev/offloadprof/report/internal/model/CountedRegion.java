@@ -1,6 +1,9 @@
 package dev.offloadprof.report.internal.model;
 
+import dev.offloadprof.format.internal.coverage.Counter;
+import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,25 @@ public record CountedRegion(
     return region.end();
   }
 
+  /** Whether it gives text a count, unlike a branch or a decision. */
+  public boolean isText() {
+    return kind() != Region.Kind.BRANCH && kind() != Region.Kind.DECISION;
+  }
+
+  /** For a branch: false if the compiler has ruled that side out. */
+  public boolean canBeTrue() {
+    return region.counter() != Counter.ZERO;
+  }
+
+  public boolean canBeFalse() {
+    return region.falseCounter() != Counter.ZERO;
+  }
+
+  /** Where it starts in the function's file, also if it came from a macro. */
+  public int line() {
+    return Position.line(inFunctionText().start());
+  }
+
   /** Where the function's own text has it: the region itself, or the outermost macro use. */
   public CountedRegion inFunctionText() {
     CountedRegion outermost = this;
@@ -51,6 +73,14 @@ public record CountedRegion(
       path[--length] = step.start();
     }
     return path;
+  }
+
+  /** The path and the end, by which "a" differs from the "a ? b : c" that starts with it. */
+  public long[] place() {
+    long[] path = path();
+    long[] place = Arrays.copyOf(path, path.length + 1);
+    place[path.length] = end();
+    return place;
   }
 
   /** Adds the counts of the same text in another instantiation or macro use. */

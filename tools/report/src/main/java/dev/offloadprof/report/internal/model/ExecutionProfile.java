@@ -51,6 +51,10 @@ public record ExecutionProfile(List<File> files, List<Function> functions, Work 
     return files.stream().filter(file -> !file.isPtx).toList();
   }
 
+  public CommonFolder root() {
+    return CommonFolder.of(sources().stream().map(File::path).toList());
+  }
+
   public List<Line> hottestLines() {
     return rank(Work::instructions);
   }

@@ -18,15 +18,7 @@ public final class Overlay {
     for (List<Lines> build : List.of(a, b)) {
       for (Lines some : build) {
         for (int line = some.first(); line <= some.last(); line++) {
-          byNumber.merge(
-              line,
-              new Lines(line, line, some.count(), some.region()),
-              (x, y) ->
-                  new Lines(
-                      x.first(),
-                      x.last(),
-                      Signed.add(x.count(), y.count()),
-                      sum(x.region(), y.region())));
+          byNumber.merge(line, new Lines(line, line, some.count(), some.region()), Overlay::sum);
         }
       }
     }
@@ -55,6 +47,11 @@ public final class Overlay {
 
   private static long startAt(List<Segment> segments, int index) {
     return index < segments.size() ? segments.get(index).start() : Long.MAX_VALUE;
+  }
+
+  private static Lines sum(Lines a, Lines b) {
+    return new Lines(
+        a.first(), a.last(), Signed.add(a.count(), b.count()), sum(a.region(), b.region()));
   }
 
   private static @Nullable CountedRegion sum(@Nullable CountedRegion a, @Nullable CountedRegion b) {

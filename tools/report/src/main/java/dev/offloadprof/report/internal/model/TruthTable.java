@@ -1,8 +1,6 @@
 package dev.offloadprof.report.internal.model;
 
 import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.internal.coverage.Counter;
-import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region;
 import dev.offloadprof.format.internal.coverage.TestVectors;
 import java.util.ArrayDeque;
@@ -31,8 +29,7 @@ public record TruthTable(
    */
   public record Condition(CountedRegion branch, int id, boolean isIndependent) {
     public boolean isConstant() {
-      return branch.region().counter() == Counter.ZERO
-          || branch.region().falseCounter() == Counter.ZERO;
+      return !branch.canBeTrue() || !branch.canBeFalse();
     }
   }
 
@@ -41,11 +38,6 @@ public record TruthTable(
       Region.Decision shape,
       List<CountedRegion> branches,
       List<Region.Condition> conditions) {}
-
-  /** Where it starts; for one in a macro, where the macro is used. */
-  public int line() {
-    return Position.line(region.inFunctionText().start());
-  }
 
   public long variableCount() {
     return conditions.stream().filter(each -> !each.isConstant()).count();

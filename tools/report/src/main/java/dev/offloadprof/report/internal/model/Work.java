@@ -2,6 +2,7 @@ package dev.offloadprof.report.internal.model;
 
 import dev.offloadprof.codeobject.rewritten.ProfiledFunction;
 import dev.offloadprof.format.internal.Unsigned;
+import java.util.Locale;
 
 /** The PTX instructions that some code executed, and how full its waves were. A running sum. */
 public final class Work {
@@ -45,6 +46,23 @@ public final class Work {
 
   public double activeLanes() {
     return Math.min(ProfiledFunction.WAVE_SIZE, measured / issued);
+  }
+
+  /** The active lanes, as every format shows them. */
+  public String lanesText() {
+    if (!hasLanes()) {
+      return instructions == 0 ? "-" : "not sampled";
+    }
+    return String.format(Locale.ROOT, "%.1f", activeLanes());
+  }
+
+  /** From 0 to 1. */
+  public double shareOf(Work whole) {
+    return (double) instructions / Math.max(1, whole.instructions);
+  }
+
+  public String percentOf(Work whole) {
+    return String.format(Locale.ROOT, "%.1f%%", 100 * shareOf(whole));
   }
 
   public double activeShare() {

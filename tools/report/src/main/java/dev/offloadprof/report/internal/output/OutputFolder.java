@@ -45,16 +45,11 @@ public final class OutputFolder implements Closeable {
 
   /** Whether a name can only mean a visible file directly in the folder. */
   private static boolean isPlainName(String name) {
-    for (int i = 0; i < name.length(); i++) {
-      if (!isPlain(name.charAt(i))) {
-        return false;
-      }
-    }
-    return !name.isEmpty() && !name.startsWith(".");
+    return !name.isEmpty() && !name.startsWith(".") && name.chars().allMatch(OutputFolder::isPlain);
   }
 
   /** Whether a file's name may hold this character. None needs escaping in a link. */
-  public static boolean isPlain(char c) {
+  public static boolean isPlain(int c) {
     return c < 0x80 && (Character.isLetterOrDigit(c) || c == '.' || c == '-' || c == '_');
   }
 

@@ -1,5 +1,6 @@
 package dev.offloadprof.report.internal.output;
 
+import dev.offloadprof.report.internal.model.CommonFolder;
 import dev.offloadprof.report.internal.model.ExecutionProfile;
 import dev.offloadprof.report.internal.model.Work;
 import dev.offloadprof.report.internal.names.Demangler;
@@ -37,10 +38,10 @@ public final class ProfileText {
         rows.add(
             List.of(
                 "",
-                ProfileWords.launches(function),
+                function.isKernel() ? Words.grouped(function.launches()) : "-",
                 Words.grouped(function.threads()),
                 Words.grouped(function.work().instructions()),
-                ProfileWords.lanes(function.work()),
+                function.work().lanesText(),
                 name.length() > longestName ? name.substring(0, longestName) + "..." : name));
       }
     }
@@ -56,17 +57,17 @@ public final class ProfileText {
     if (lines.isEmpty()) {
       return List.of();
     }
-    CommonFolder root = ProfileWords.rootOf(profile);
+    CommonFolder root = profile.root();
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of(title, "Instructions", "Share", "Active lanes", ""));
     for (ExecutionProfile.Line line : lines) {
       Work work = line.work();
       rows.add(
           List.of(
-              ProfileWords.place(line, root),
+              root.place(line.file().path(), line.number()),
               Words.grouped(work.instructions()),
-              ProfileWords.share(work, profile),
-              ProfileWords.lanes(work),
+              work.percentOf(profile.total()),
+              work.lanesText(),
               ""));
     }
     List<String> text = new ArrayList<>(List.of(""));

@@ -1,4 +1,4 @@
-package dev.offloadprof.report.internal.output;
+package dev.offloadprof.report.internal.model;
 
 import java.util.List;
 
@@ -18,6 +18,11 @@ public record CommonFolder(String prefix) {
       same++;
     }
     return new CommonFolder(first.substring(0, first.lastIndexOf('/', same - 1) + 1));
+  }
+
+  /** Such as "kernels/add.cu:7". */
+  public String place(String path, int line) {
+    return shortName(path) + ":" + line;
   }
 
   public String shortName(String path) {
