@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.offloadprof.report {
   requires dev.offloadprof.codeobject;
+  requires transitive dev.offloadprof.format;
   requires dev.offloadprof.nativelib;
   requires gg.jte.runtime;
   requires java.xml;

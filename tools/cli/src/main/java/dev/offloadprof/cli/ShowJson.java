@@ -85,14 +85,15 @@ final class ShowJson {
 
   private void counters(ShownFunction shown) throws IOException {
     FunctionProfile function = shown.profile();
+    WaveCounts waves = function.waveCounts().orElse(null);
     String marks =
         IntStream.range(0, function.counts().length)
             .mapToObj(shown::mark)
             .collect(Collectors.joining());
     counts("counts", function.counts());
     json.name("uniformity").value(marks.isEmpty() ? null : marks);
-    counts("uniformCounts", function.waveCounts().map(WaveCounts::uniform).orElse(null));
-    counts("waves", function.waveCounts().map(WaveCounts::waves).orElse(null));
+    counts("uniformCounts", waves == null ? null : waves.uniform());
+    counts("waves", waves == null ? null : waves.waves());
     json.name("bitmap").value(HexFormat.of().formatHex(function.bitmap()));
   }
 

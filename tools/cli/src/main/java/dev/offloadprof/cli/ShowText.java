@@ -4,6 +4,7 @@ import dev.offloadprof.format.internal.Unsigned;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
 import java.io.PrintWriter;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -107,13 +108,9 @@ final class ShowText {
   }
 
   private static long sum(MergedProfile profile) {
-    long sum = 0;
-    for (FunctionProfile function : profile.functions()) {
-      for (long count : function.counts()) {
-        sum = Unsigned.add(sum, count);
-      }
-    }
-    return sum;
+    return profile.functions().stream()
+        .flatMapToLong(function -> Arrays.stream(function.counts()))
+        .reduce(0, Unsigned::add);
   }
 
   /** Not println, which would flush each line. */

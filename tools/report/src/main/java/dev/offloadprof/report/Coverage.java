@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a run covered. It and its parts are read-only, so threads may share them. */
@@ -120,11 +121,9 @@ public final class Coverage {
 
   /** The metrics worth a column: MC/DC only if the code was built for it. */
   List<Metric> metrics() {
-    List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
-    if (total(Metric.MCDC).total() == 0) {
-      metrics.remove(Metric.MCDC);
-    }
-    return metrics;
+    return Stream.of(Metric.values())
+        .filter(each -> each != Metric.MCDC || total(each).total() > 0)
+        .toList();
   }
 
   Ranking ranking(int length) {

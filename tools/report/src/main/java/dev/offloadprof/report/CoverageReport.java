@@ -103,7 +103,7 @@ public final class CoverageReport {
     } catch (Refusal e) {
       throw new ReportException(FileErrors.describe(e), e);
     }
-    coverage.run().uncounted.forEach(note -> caller.warnings().accept(note.toString()));
+    coverage.run().uncounted.forEach(note -> caller.warn(note.toString()));
     return coverage;
   }
 
@@ -162,14 +162,9 @@ public final class CoverageReport {
       }
       if (minimum > 0 && minimum <= 1) {
         // JaCoCo's minimums are ratios, and one of those would pass nearly any coverage.
-        caller
-            .warnings()
-            .accept(
-                "The minimum for "
-                    + metric.title()
-                    + " is only "
-                    + plain(minimum)
-                    + "%. Minimums are percentages: write 80, not 0.8.");
+        caller.warn(
+            "The minimum for %s is only %s%%. Minimums are percentages: write 80, not 0.8."
+                .formatted(metric.title(), plain(minimum)));
       }
       Ratio total = checked.total(metric);
       if (metric == Metric.MCDC && minimum > 0 && total.total() == 0) {

@@ -61,9 +61,7 @@ final class TextWriter {
 
   private void files() {
     List<String> heading = new ArrayList<>(List.of("File"));
-    for (Metric metric : coverage.metrics()) {
-      heading.add(metric.title());
-    }
+    coverage.metrics().forEach(metric -> heading.add(metric.title()));
     heading.add("Lines not run");
     List<List<String>> rows = new ArrayList<>(List.of(heading));
     for (FileCoverage file : coverage.files()) {

@@ -1,17 +1,23 @@
 package dev.offloadprof.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.offloadprof.report.frontend.OptionNames;
+import dev.offloadprof.report.frontend.Progress;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPath;
@@ -100,6 +106,42 @@ class OutputsTest {
     assertThat(Files.readString(ofMain().write(ReportFormat.TEXT, folder.resolve("coverage.txt"))))
         .containsPattern("a&<\"b\uFFFD.c +6/8 +75.0% .* 3/4 +75.0% +1/1 100.0% +5-6\n")
         .contains("Divergence: not measured");
+  }
+
+  @Test
+  void pagesReplaceControlsAndBrokenUtf8() throws IOException {
+    String line = "x".repeat(100_000);
+    ByteArrayOutputStream source = new ByteArrayOutputStream();
+    source.writeBytes((line + "<\t\033é\u0085&>").getBytes(UTF_8));
+    source.writeBytes(new byte[] {(byte) 0xC3, '<'});
+    Files.write(folder.resolve("macros.h"), source.toByteArray());
+
+    Path index =
+        report("a&|library", folder.toString(), false)
+            .write(ReportFormat.HTML, folder.resolve("html"));
+
+    assertThat(Files.readString(index.resolveSibling("source-macros.h.html")))
+        .contains("<code>" + line + "&lt;\t\uFFFDé\uFFFD&amp;&gt;\uFFFD&lt;</code>");
+  }
+
+  @Test
+  void progressCountsThePagesUp() throws IOException {
+    List<Long> steps = new ArrayList<>();
+    Progress progress =
+        (activity, done, _) ->
+            steps.addAll(activity.equals("Writing pages") ? List.of(done) : List.of());
+
+    CoverageReport.load(
+            ReportRequest.of(profile).withObjects(program),
+            _ -> {},
+            progress,
+            OptionNames.COMMAND_LINE)
+        .write(ReportFormat.HTML, folder);
+
+    int pages = folder.toFile().list((_, name) -> name.endsWith(".html")).length;
+    assertThat(steps)
+        .hasSizeGreaterThan(2)
+        .isEqualTo(LongStream.rangeClosed(1, pages).boxed().toList());
   }
 
   @Test

@@ -1,11 +1,15 @@
 package dev.offloadprof.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.InstrumentedFunction;
 import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.codeobject.internal.nvptx.RewrittenLayout;
 import dev.offloadprof.format.AtomicFile;
+import dev.offloadprof.format.CodeProfile;
+import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.RawProfile;
 import dev.offloadprof.format.RawProfileWriter;
@@ -45,6 +49,19 @@ final class PtxRun {
   }
 
   Path write() throws IOException {
+    RawProfile raw = raw();
+    Path profile = code.resolveSibling("run.profraw");
+    AtomicFile.write(profile, channel -> RawProfileWriter.write(raw, channel));
+    return profile;
+  }
+
+  /** As a snapshot has it. */
+  CodeProfile inMemory() throws IOException {
+    ProfileInfo info = ProfileInfo.read("offloadprof-info 1\ndevice Interpreter\n".getBytes(UTF_8));
+    return new CodeProfile("run.profraw", raw(), info, Files.readAllBytes(code));
+  }
+
+  private RawProfile raw() throws IOException {
     CodeObject object = Images.read(code).codeObjects().getFirst();
     Instrumentation layout = object.instrumentation().orElseThrow();
     List<RawFunction> functions =
@@ -54,20 +71,16 @@ final class PtxRun {
             machine.addressOf(RewrittenLayout.counters(object.counterMaps().getFirst().id())),
             functions.stream().mapToInt(RawFunction::counterCount).sum(),
             Long.BYTES);
-    RawProfile raw =
-        new RawProfile(
-            layout.rawVersion(),
-            layout.flags(),
-            functions,
-            layout.names(),
-            new byte[0],
-            32,
-            1,
-            counts,
-            null,
-            new byte[0]);
-    Path profile = code.resolveSibling("run.profraw");
-    AtomicFile.write(profile, channel -> RawProfileWriter.write(raw, channel));
-    return profile;
+    return new RawProfile(
+        layout.rawVersion(),
+        layout.flags(),
+        functions,
+        layout.names(),
+        new byte[0],
+        32,
+        1,
+        counts,
+        null,
+        new byte[0]);
   }
 }

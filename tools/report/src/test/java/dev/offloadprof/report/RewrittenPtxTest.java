@@ -57,6 +57,19 @@ class RewrittenPtxTest {
   }
 
   @Test
+  void profilesInMemoryAddUp() throws IOException {
+    PtxRun run = new PtxRun(folder, LinesOnCpu.SOURCE, COVERAGE, "-G").launch("endless", 1, 3, 1);
+    CoverageReport report = CoverageReport.of(List.of(run.inMemory(), run.inMemory()), _ -> {});
+    Path file = report.write(ReportFormat.LCOV, folder.resolve("lcov"));
+
+    assertThat(new Lcov(Files.readString(file), LinesOnCpu.SOURCE).line("// before the wait"))
+        .isEqualTo(2 * 3);
+    assertThat(report.devices()).containsExactly("Interpreter");
+    assertThatThrownBy(() -> CoverageReport.of(List.of(), _ -> {}))
+        .hasMessageContaining("--coverage");
+  }
+
+  @Test
   void aProfileThatLlvmMergedHasTheSumOfItsRuns() throws IOException {
     Path raw = coverage.resolve("run.profraw");
     Path merged = Llvm23.merge(folder.resolve("merged.profdata"), List.of(raw, raw));
@@ -87,6 +100,9 @@ class RewrittenPtxTest {
       assertThatThrownBy(() -> report.write(format, output))
           .hasMessageContaining("--instrument=coverage");
     }
+    assertThatThrownBy(report::coverage).hasMessageContaining("not coverage");
+    assertThatThrownBy(() -> report.write((_, _) -> {}, output))
+        .hasMessageContaining("not coverage");
     assertThat(output).hasContent("an earlier report");
     assertThat(Workspace.render(ReportFormat.TEXT, ReportRequest.of(profile)))
         .containsPattern(" 1 +1,024 +[\\d,]+ +1.0 +loops")

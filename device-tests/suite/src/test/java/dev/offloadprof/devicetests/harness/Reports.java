@@ -1,15 +1,15 @@
 package dev.offloadprof.devicetests.harness;
 
-import dev.offloadprof.report.internal.Caller;
-import dev.offloadprof.report.internal.input.SourcePaths;
-import dev.offloadprof.report.frontend.OptionNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportFormat;
 import dev.offloadprof.report.ReportRequest;
+import dev.offloadprof.report.frontend.OptionNames;
+import dev.offloadprof.report.internal.Caller;
 import dev.offloadprof.report.internal.input.CoverageLoader;
+import dev.offloadprof.report.internal.input.SourcePaths;
 import dev.offloadprof.report.internal.model.ExecutionProfile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

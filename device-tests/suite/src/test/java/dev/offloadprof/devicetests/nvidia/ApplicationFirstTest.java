@@ -237,6 +237,6 @@ class ApplicationFirstTest {
   }
 
   private ExecutionProfile.Line lineOfTheLoop() throws IOException {
-    return Reports.profile(folder).hottestLines(1).getFirst();
+    return Reports.profile(folder).hottestLines().getFirst();
   }
 }

@@ -9,4 +9,9 @@ public record Caller(
     Consumer<String> warnings,
     Progress progress,
     OptionNames options,
-    boolean allowsMissingSources) {}
+    boolean allowsMissingSources) {
+
+  public void warn(String message) {
+    warnings.accept(message);
+  }
+}

@@ -21,7 +21,7 @@ final class PageOutput extends OwaspHtmlTemplateOutput {
   public void writeContent(String markup) {
     super.writeContent(
         WITHOUT_LAYOUT.computeIfAbsent(
-            markup, laidOut -> laidOut.replaceAll("\n *", "").replace("</tr>", "</tr>\n")));
+            markup, laidOut -> laidOut.replaceAll("\\R *", "").replace("</tr>", "</tr>\n")));
   }
 
   @Override

@@ -100,6 +100,9 @@ public final class CoverageLoader {
       remember(own, records.size(), profile.info().sources());
       for (MappedObject object : own) {
         records.put(object, FunctionKey.addTo(new HashMap<>(), profile));
+        if (profile.info().samplingBits().isEmpty()) {
+          describeSampling(object);
+        }
       }
       FunctionKey.addTo(sums, profile);
       run.note(profile.info());
@@ -112,7 +115,6 @@ public final class CoverageLoader {
     versions.leaveOutOlderBuilds();
     for (MappedObject object : objects) {
       table.count(object, records.getOrDefault(object, Map.of()));
-      describeSampling(object);
     }
     return result(
         profiles.get(0).name(), key -> Optional.ofNullable(sums.get(key)).map(Counts::counters));
@@ -186,7 +188,7 @@ public final class CoverageLoader {
           refusals.get(0) + ". " + howToRebuild() + " \"offloadprof show\" prints its counters.");
     }
     for (String refusal : refusals) {
-      caller.warnings().accept(refusal + " (left out)");
+      caller.warn(refusal + " (left out)");
     }
     return frontEnd;
   }

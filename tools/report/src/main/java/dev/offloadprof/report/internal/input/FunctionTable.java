@@ -122,13 +122,11 @@ final class FunctionTable {
     if (pairing.hasStrangers() && used.size() == profile.functions().size()) {
       throw ambiguous(name, "it also holds counts of another build of the same functions");
     } else if (pairing.hasStrangers()) {
-      caller
-          .warnings()
-          .accept(
-              name
-                  + " also holds counts of code that is not among the inputs. Name that with "
-                  + caller.options().objects()
-                  + " too, so that functions of one name can be told apart.");
+      caller.warn(
+          name
+              + " also holds counts of code that is not among the inputs. Name that with "
+              + caller.options().objects()
+              + " too, so that functions of one name can be told apart.");
     } else if (used.size() < profile.functions().size()) {
       warnOfStaleRecords(profile, used);
     }
@@ -157,12 +155,10 @@ final class FunctionTable {
   private void warnOfStaleRecords(MergedProfile profile, Set<FunctionProfile> used) {
     for (FunctionProfile record : profile.functions()) {
       if (!used.contains(record) && !Collections.disjoint(used, profile.named(record.nameRef()))) {
-        caller
-            .warnings()
-            .accept(
-                "Some counts of "
-                    + Words.printable(Demangler.demangle(record.name()))
-                    + " come from a build whose code object is not among the inputs, and are left out.");
+        caller.warn(
+            "Some counts of "
+                + Words.printable(Demangler.demangle(record.name()))
+                + " come from a build whose code object is not among the inputs, and are left out.");
         return;
       }
     }
@@ -239,13 +235,11 @@ final class FunctionTable {
     if (!entry.mapping.isPlaceholder()) {
       return false;
     }
-    for (Entry other : byName.getOrDefault(entry.mapping.name(), List.of())) {
-      if (!other.mapping.isPlaceholder()
-          && paths.keyOf(other.mapping.file()).equals(paths.keyOf(entry.mapping.file()))) {
-        return true;
-      }
-    }
-    return entry.isNamed;
+    String file = paths.keyOf(entry.mapping.file());
+    return entry.isNamed
+        || byName.getOrDefault(entry.mapping.name(), List.of()).stream()
+            .map(other -> other.mapping)
+            .anyMatch(other -> !other.isPlaceholder() && paths.keyOf(other.file()).equals(file));
   }
 
   private static Refusal ambiguous(String profile, String cause) {

@@ -54,9 +54,7 @@ final class SourceVersions {
   void leaveOutOlderBuilds() throws IOException {
     List<MappedObject> newestFirst = new ArrayList<>(times.keySet());
     newestFirst.sort((a, b) -> Long.compare(times.getOrDefault(b, 0L), times.getOrDefault(a, 0L)));
-    for (Map.Entry<String, List<Use>> file : usesByFile(newestFirst).entrySet()) {
-      judge(file.getKey(), file.getValue());
-    }
+    usesByFile(newestFirst).forEach(this::judge);
     if (outdatedFiles.isEmpty()) {
       return;
     }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Whether the source files are on this machine. Their paths may be any text. */
 public final class SourceFiles {
@@ -14,7 +15,7 @@ public final class SourceFiles {
 
   /** Only a regular file counts: a path from a code object may name a device or a pipe. */
   public static boolean exists(String path) {
-    return isPath(path) && Files.isRegularFile(Path.of(path));
+    return asPath(path).filter(Files::isRegularFile).isPresent();
   }
 
   /** Line numbers mean nothing in a file that has changed. */
@@ -36,7 +37,7 @@ public final class SourceFiles {
       return;
     }
     String first = Words.printable(missing.get(0));
-    if (!isPath(first)) {
+    if (asPath(first).isEmpty()) {
       throw new Refusal(first + ": this locale cannot spell its name; set LC_ALL=C.UTF-8");
     }
     throw new Refusal(
@@ -48,12 +49,11 @@ public final class SourceFiles {
                     options.sourceRoots(), options.excludes(), options.allowMissingSources()));
   }
 
-  private static boolean isPath(String text) {
+  private static Optional<Path> asPath(String text) {
     try {
-      Path unused = Path.of(text);
-      return true;
+      return Optional.of(Path.of(text));
     } catch (InvalidPathException e) {
-      return false;
+      return Optional.empty();
     }
   }
 }
