@@ -1,9 +1,10 @@
 package dev.offloadprof.cli;
 
+import dev.offloadprof.internal.engine.RuntimeCheck;
 import java.io.PrintWriter;
 
 /** What {@code doctor} prints: a line for each thing that it looked at, under headings. */
-final class Findings {
+final class Findings implements RuntimeCheck.Listener {
   private final PrintWriter out;
   private int faults;
 
@@ -15,17 +16,20 @@ final class Findings {
     print("", text);
   }
 
-  void good(String text) {
+  @Override
+  public void good(String text) {
     print("  ok     ", text);
   }
 
   /** Worth knowing, and no obstacle to profiling. */
-  void note(String text) {
+  @Override
+  public void note(String text) {
     print("  note   ", text);
   }
 
   /** The text names the remedy. */
-  void fault(String text) {
+  @Override
+  public void fault(String text) {
     faults++;
     print("  FAULT  ", text);
   }

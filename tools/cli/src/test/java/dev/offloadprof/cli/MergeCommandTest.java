@@ -1,7 +1,6 @@
 package dev.offloadprof.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.testing.Command;
@@ -97,12 +96,18 @@ class MergeCommandTest {
     String profile = ":ir\r\n\r\nf\r\n# Func Hash:\r\n1 \r\n2\r\n  \r\n5\r\n6";
     String paths = "\r\n3," + text + " \r\n\r\n";
 
-    for (boolean wide : new boolean[] {false, true}) {
-      Files.write(text, wide ? profile.getBytes(UTF_16) : ("\ufeff" + profile).getBytes(UTF_8));
-      Files.write(list, wide ? paths.getBytes(UTF_16) : ("\ufeff" + paths).getBytes(UTF_8));
-      assertThat(merge("-f", list).err()).isEmpty();
-      assertThat(counts()).isEqualTo(Map.of("f", List.of(15L, 18L)));
-    }
+    Files.writeString(text, "\ufeff" + profile);
+    Files.writeString(list, "\ufeff" + paths);
+    assertThat(merge("-f", list).err()).isEmpty();
+    assertThat(counts()).isEqualTo(Map.of("f", List.of(15L, 18L)));
+
+    Files.writeString(text, profile, UTF_16);
+    assertThat(tryMerge(text).err())
+        .contains(text.toString(), "UTF-16, save it as UTF-8");
+    Files.writeString(list, paths, UTF_16);
+    assertThat(tryMerge("-f", list).err())
+        .contains(list.toString(), "UTF-16, save it as UTF-8");
+    assertThat(counts()).isEqualTo(Map.of("f", List.of(15L, 18L)));
   }
 
   @Test

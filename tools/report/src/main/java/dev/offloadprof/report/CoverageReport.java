@@ -188,9 +188,19 @@ public final class CoverageReport {
    * Writes a file, or for HTML a folder, and returns the file to open. A failure leaves an existing
    * output as it was. In a folder, only the files of an earlier report are replaced.
    */
+  public Path write(ReportFormat format, Path output) throws ReportException {
+    return write(format, coverageFor(format), output);
+  }
+
+  /** The same in a format of your own, which is given {@link #coverage()}. */
   public Path write(ReportWriter format, Path output) throws ReportException {
+    return write(format, coverage(), output);
+  }
+
+  private static Path write(ReportWriter format, Coverage shown, Path output)
+      throws ReportException {
     try {
-      return format.writeTo(coverageFor(format), output);
+      return format.writeTo(shown, output);
     } catch (ReportException e) {
       throw e;
     } catch (Refusal e) {
@@ -201,13 +211,15 @@ public final class CoverageReport {
   }
 
   /** Writes any format but HTML as UTF-8, and leaves the stream open. */
-  public void write(ReportWriter format, OutputStream stream) throws IOException {
+  public void write(ReportFormat format, OutputStream stream) throws IOException {
     OutputFile.write(format, coverageFor(format), stream);
   }
 
-  private Coverage coverageFor(ReportWriter format) throws ReportException {
-    return format instanceof ReportFormat builtIn && builtIn.showsProfiles()
-        ? coverage
-        : coverage();
+  public void write(ReportWriter format, OutputStream stream) throws IOException {
+    OutputFile.write(format, coverage(), stream);
+  }
+
+  private Coverage coverageFor(ReportFormat format) throws ReportException {
+    return format.showsProfiles() ? coverage : coverage();
   }
 }

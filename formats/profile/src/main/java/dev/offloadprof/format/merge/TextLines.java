@@ -1,13 +1,11 @@
 package dev.offloadprof.format.merge;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.ProfileLimits;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,14 +24,8 @@ final class TextLines {
   private int lineNumber;
 
   TextLines(ByteBuffer bytes) throws MalformedException {
-    text = isUtf16(bytes) ? UTF_8.encode(UTF_16.decode(bytes.duplicate())) : bytes.duplicate();
+    text = bytes.duplicate();
     advance();
-  }
-
-  /** PowerShell's redirection writes it. */
-  private static boolean isUtf16(ByteBuffer bytes) {
-    char mark = bytes.limit() < 2 ? 0 : bytes.duplicate().order(ByteOrder.BIG_ENDIAN).getChar(0);
-    return (mark == 0xfeff || mark == 0xfffe) && bytes.limit() <= ProfileLimits.MAX_LINE_BYTES;
   }
 
   boolean hasNext() {
@@ -100,7 +92,8 @@ final class TextLines {
     int end = text.position();
     while (end < text.limit() && text.get(end) != '\n' && text.get(end) != '\r') {
       if (text.get(end) == 0) {
-        throw new MalformedException("line " + linesRead + " is not text");
+        throw new MalformedException(
+            "line " + linesRead + " is not text. If the file is UTF-16, save it as UTF-8");
       } else if (end - text.position() == ProfileLimits.MAX_LINE_BYTES) {
         throw new MalformedException(
             "line "
