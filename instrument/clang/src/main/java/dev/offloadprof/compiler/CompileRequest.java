@@ -1,6 +1,5 @@
 package dev.offloadprof.compiler;
 
-import dev.offloadprof.compiler.internal.Vendor;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -1,8 +1,5 @@
 package dev.offloadprof.compiler;
 
-import dev.offloadprof.compiler.internal.Build;
-import dev.offloadprof.compiler.internal.Clang;
-import dev.offloadprof.compiler.internal.SingleStepFlags;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

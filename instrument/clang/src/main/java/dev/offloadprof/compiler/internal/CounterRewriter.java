@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * is flushed at the top of its loop when it is nearly full, and wherever the thread may leave the
  * function. Other counters go to memory at once.
  */
-final class CounterRewriter {
+public final class CounterRewriter {
   private static final List<String> DECLARATIONS =
       List.of(
           "declare i64 @__offloadprof_shard()",
@@ -59,7 +59,7 @@ final class CounterRewriter {
     this.tallies = TallyPlan.choose(function, booleans, calls, registerCounters);
   }
 
-  static void rewrite(IrModule module, int registerCounters) {
+  public static void rewrite(IrModule module, int registerCounters) {
     Calls calls = new Calls(module);
     boolean privateStack =
         module.lines().stream().anyMatch(line -> line.matches("target datalayout = .*-A5\\b.*"));

@@ -11,11 +11,11 @@ import java.util.function.UnaryOperator;
  *
  * @param lines everything outside function definitions
  */
-record IrModule(List<String> lines, List<IrFunction> functions) {
+public record IrModule(List<String> lines, List<IrFunction> functions) {
   /** A global's name after its {@code @}, or a local's after its {@code %}. */
   static final String NAME = "(?:\"[^\"]*\"|[-\\w$.]+)";
 
-  static IrModule parse(String text) {
+  public static IrModule parse(String text) {
     IrModule module = new IrModule(new ArrayList<>(), new ArrayList<>());
     for (Iterator<String> rest = text.lines().iterator(); rest.hasNext(); ) {
       String line = rest.next();
@@ -40,7 +40,7 @@ record IrModule(List<String> lines, List<IrFunction> functions) {
     functions.forEach(f -> f.blocks().forEach(block -> block.lines().replaceAll(edit)));
   }
 
-  String text() {
+  public String text() {
     StringBuilder text = new StringBuilder();
     lines.forEach(line -> text.append(line).append('\n'));
     functions.forEach(function -> function.appendTo(text));

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Removes what clang's instrumentation leaves in nvptx IR that PTX cannot express. */
-final class PtxFixes {
+public final class PtxFixes {
   /** Linking appends a number to a name that two sources have. */
   private static final Pattern REGISTRATION =
       Pattern.compile("__llvm_profile_(init|register_functions)[.\\d]*");
@@ -33,7 +33,7 @@ final class PtxFixes {
 
   private PtxFixes() {}
 
-  static void apply(IrModule module) {
+  public static void apply(IrModule module) {
     // The constructor registers records with a runtime on the device; the host finds them by name.
     module.lines().replaceAll(line -> line.startsWith(CONSTRUCTORS) ? withoutOurs(line) : line);
     module.functions().removeIf(function -> REGISTRATION.matcher(function.name()).matches());

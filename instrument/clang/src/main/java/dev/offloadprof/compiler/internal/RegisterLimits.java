@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * is decided only in the driver, so the limits are those under which every launch fits. AMD's
  * compiler allows for the largest workgroup by itself.
  */
-final class RegisterLimits {
+public final class RegisterLimits {
   /** A limit of 64 registers would do too, but the assembler then takes more than it needs. */
   private static final String FOR_ANY_WORKGROUP = " \"nvvm.maxntid\"=\"1024\"";
 
@@ -23,7 +23,7 @@ final class RegisterLimits {
 
   private RegisterLimits() {}
 
-  static void apply(IrModule module) {
+  public static void apply(IrModule module) {
     Map<String, String> groups = new HashMap<>();
     module.lines().stream()
         .map(GROUP::matcher)

@@ -1,8 +1,5 @@
-package dev.offloadprof.compiler.internal;
+package dev.offloadprof.compiler;
 
-import dev.offloadprof.compiler.CompileException;
-import dev.offloadprof.compiler.CompileRequest;
-import dev.offloadprof.compiler.Mode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -15,9 +12,6 @@ import java.util.regex.Pattern;
 
 /** The clang flags that every kind of build gives to device code. */
 final class DeviceFlags {
-  /** The raw profile version of clang 23, whose front-end instrumentation does not record it. */
-  static final int RAW_VERSION = 11;
-
   private static final String INDEXED_MAGIC = "\u00fflprofi\u0081";
 
   private static final Pattern PTX_VERSION = Pattern.compile("\\.version (\\d+)\\.(\\d)");

@@ -1,10 +1,10 @@
-package dev.offloadprof.compiler.internal;
+package dev.offloadprof.compiler;
 
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** The two GPU targets, and how clang is told about each. */
-public enum Vendor {
+enum Vendor {
   AMD("hip", "amdgcn-amd-amdhsa", "-mcpu=", "gfx[0-9a-z-]+(:[a-z]+[+-])*"),
   NVIDIA("cuda", "nvptx64-nvidia-cuda", "-march=", "sm_[0-9]+[a-z]?");
 
@@ -21,7 +21,7 @@ public enum Vendor {
   }
 
   /** Refuses architectures that cannot go into one image. */
-  public static void check(List<String> architectures) {
+  static void check(List<String> architectures) {
     if (architectures.isEmpty()) {
       throw new IllegalArgumentException(
           "Name the GPU, as in --offload-arch=gfx942 or --offload-arch=sm_90.");

@@ -1,8 +1,7 @@
-package dev.offloadprof.compiler.internal;
+package dev.offloadprof.compiler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offloadprof.compiler.CompileException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -17,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One installed clang, and the running of it and its tools. */
-public final class Clang {
+final class Clang {
   private static final int OLDEST = 22;
   private static final Pattern VERSION = Pattern.compile("clang version (\\d{1,4})");
   private static final String REMEDY =
@@ -49,7 +48,7 @@ public final class Clang {
     this.commands = commands;
   }
 
-  public static Clang find() throws IOException {
+  static Clang find() throws IOException {
     String named = System.getenv("OFFLOADPROF_CLANG");
     if (named != null && !named.isEmpty()) {
       return at(Path.of(named));
@@ -59,7 +58,7 @@ public final class Clang {
             .orElseThrow(() -> new CompileException("There is no clang on the PATH. " + REMEDY)));
   }
 
-  public static Clang at(Path executable) throws IOException {
+  static Clang at(Path executable) throws IOException {
     Result result;
     try {
       result = execute(List.of(executable.toString(), "--version"), ProcessBuilder::start);
@@ -77,11 +76,11 @@ public final class Clang {
     return new Clang(executable, major, _ -> {}, _ -> {}, ProcessBuilder::start);
   }
 
-  public Clang onDiagnostics(Consumer<String> listener) {
+  Clang onDiagnostics(Consumer<String> listener) {
     return new Clang(executable, major, listener, commands, starter);
   }
 
-  public Clang onCommand(Consumer<List<String>> listener) {
+  Clang onCommand(Consumer<List<String>> listener) {
     return new Clang(executable, major, diagnostics, listener, starter);
   }
 

@@ -1,17 +1,15 @@
-package dev.offloadprof.compiler.internal;
+package dev.offloadprof.compiler;
 
-import dev.offloadprof.compiler.CompileException;
-import dev.offloadprof.compiler.CompileRequest;
-import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.compiler.internal.RuntimeGlobals;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Flags with which one clang command does what {@link Build} does, short of rewriting the IR. */
-public final class SingleStepFlags {
+final class SingleStepFlags {
   private SingleStepFlags() {}
 
-  public static List<String> of(Clang clang, CompileRequest request) throws IOException {
+  static List<String> of(Clang clang, CompileRequest request) throws IOException {
     boolean instrumented = request.isInstrumented();
     if (instrumented && Vendor.of(request.architectures().getFirst()) == Vendor.NVIDIA) {
       throw new CompileException(
@@ -29,7 +27,7 @@ public final class SingleStepFlags {
       device.add("--include=" + sources.path("offloadprof_device.h"));
       device.add("-DOFFLOADPROF_SAMPLING_BITS=" + request.samplingBits());
       if (request.mode() instanceof Mode.Coverage) {
-        device.add("-DOFFLOADPROF_RAW_VERSION=" + DeviceFlags.RAW_VERSION);
+        device.add("-DOFFLOADPROF_RAW_VERSION=" + RuntimeGlobals.RAW_VERSION);
       }
     }
     if (device.stream().anyMatch(flag -> flag.startsWith("-Xclang="))) {

@@ -1,6 +1,5 @@
-package dev.offloadprof.compiler.internal;
+package dev.offloadprof.compiler;
 
-import dev.offloadprof.compiler.CompileException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -33,7 +32,7 @@ record DeviceSources(Path folder) {
     String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
     Path base =
         cache.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(cache);
-    Path folder = base.resolve("offloadprof", "include-%08x".formatted(checksum.getValue()));
+    Path folder = base.resolve("offloadprof").resolve("include-%08x".formatted(checksum.getValue()));
     try {
       return unpack(folder.toAbsolutePath());
     } catch (IOException e) {
@@ -63,7 +62,7 @@ record DeviceSources(Path folder) {
   }
 
   private static byte[] read(String file) throws IOException {
-    try (InputStream in = DeviceSources.class.getResourceAsStream("sources/" + file)) {
+    try (InputStream in = DeviceSources.class.getResourceAsStream("internal/sources/" + file)) {
       return Objects.requireNonNull(in, file).readAllBytes();
     }
   }

@@ -1,11 +1,13 @@
-package dev.offloadprof.compiler.internal;
+package dev.offloadprof.compiler;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.offloadprof.compiler.CompileException;
-import dev.offloadprof.compiler.CompileRequest;
-import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.compiler.internal.CounterRewriter;
+import dev.offloadprof.compiler.internal.IrModule;
+import dev.offloadprof.compiler.internal.PtxFixes;
+import dev.offloadprof.compiler.internal.RegisterLimits;
+import dev.offloadprof.compiler.internal.RuntimeGlobals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * One compilation, in a temporary folder. For each architecture, clang turns the sources into one
  * optimised IR module; that is rewritten, and clang inlines the device runtime and generates code.
  */
-public final class Build implements AutoCloseable {
+final class Build implements AutoCloseable {
   private static final Pattern PTX_VERSION = Pattern.compile("[\",](\\+ptx\\d+)[\",]");
 
   private static final Set<String> WRITE_NO_CODE =
@@ -53,7 +55,7 @@ public final class Build implements AutoCloseable {
     this.folder = work.path();
   }
 
-  public static Build start(Clang clang, CompileRequest request) throws IOException {
+  static Build start(Clang clang, CompileRequest request) throws IOException {
     if (request.sources().isEmpty()) {
       throw new CompileException("There is no source to compile. Name a .hip or .cu file.");
     }
@@ -77,7 +79,7 @@ public final class Build implements AutoCloseable {
     return new Build(clang, request, new WorkFolder());
   }
 
-  public void writeImage(Path output, @Nullable Path otherRuntime) throws IOException {
+  void writeImage(Path output, @Nullable Path otherRuntime) throws IOException {
     for (Path source : request.sources()) {
       if (Files.exists(output) && Files.isSameFile(source, output)) {
         throw new CompileException("The output " + output + " is a source. Name another file.");
@@ -98,7 +100,7 @@ public final class Build implements AutoCloseable {
     publish(bare ? images.getFirst() : bundle(images), output);
   }
 
-  public String instrumentedIr(String architecture) throws IOException {
+  String instrumentedIr(String architecture) throws IOException {
     IrModule module = IrModule.parse(optimisedIr(architecture));
     if (needsRuntime()) {
       RuntimeGlobals.define(module, request.samplingBits());

@@ -1,4 +1,4 @@
-package dev.offloadprof.compiler.internal;
+package dev.offloadprof.compiler;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.offloadprof.compiler.internal;
+package dev.offloadprof.compiler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
