@@ -49,7 +49,7 @@ final class Build implements AutoCloseable {
   private Build(Clang clang, CompileRequest request, WorkFolder work) {
     this.clang = clang.in(work);
     this.request = request;
-    this.vendor = Vendor.of(request.architectures().getFirst());
+    this.vendor = Vendor.of(request.architectures().get(0));
     this.user = UserFlags.sort(request.clangFlags());
     this.work = work;
     this.folder = work.path();
@@ -97,7 +97,7 @@ final class Build implements AutoCloseable {
     for (String architecture : request.architectures()) {
       images.add(codeObject(architecture, otherRuntime));
     }
-    publish(bare ? images.getFirst() : bundle(images), output);
+    publish(bare ? images.get(0) : bundle(images), output);
   }
 
   String instrumentedIr(String architecture) throws IOException {
@@ -134,7 +134,7 @@ final class Build implements AutoCloseable {
     flags.addAll(user.frontEnd());
     flags.addAll(List.of("-x", vendor.language));
 
-    Path first = request.sources().getFirst();
+    Path first = request.sources().get(0);
     Path ir = folder.resolve("first.ll");
     clang.run("compile " + first, unitFlags(first), flags, first, "-S", "-o", ir);
     List<String> others = new ArrayList<>();

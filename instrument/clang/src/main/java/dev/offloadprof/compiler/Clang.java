@@ -73,7 +73,7 @@ final class Clang {
     if (major < OLDEST) {
       throw new CompileException(executable + " is clang " + major + ", too old. " + REMEDY);
     }
-    return new Clang(executable, major, _ -> {}, _ -> {}, ProcessBuilder::start);
+    return new Clang(executable, major, message -> {}, command -> {}, ProcessBuilder::start);
   }
 
   Clang onDiagnostics(Consumer<String> listener) {
@@ -158,7 +158,7 @@ final class Clang {
     try {
       process = starter.start(new ProcessBuilder(command).redirectErrorStream(true));
     } catch (IOException e) {
-      throw new CompileException("Cannot run " + command.getFirst() + ".", e);
+      throw new CompileException("Cannot run " + command.get(0) + ".", e);
     }
     try {
       process.getOutputStream().close();
@@ -166,7 +166,7 @@ final class Clang {
       return new Result(process.waitFor(), output);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while waiting for " + command.getFirst());
+      throw new InterruptedIOException("Interrupted while waiting for " + command.get(0));
     } finally {
       process.destroy();
     }

@@ -22,7 +22,7 @@ final class DeviceFlags {
   /** Uses the vendor's headers and libraries where clang finds them, and ours where not. */
   static List<String> sdk(Clang clang, CompileRequest request, DeviceSources sources)
       throws IOException {
-    String architecture = request.architectures().getFirst();
+    String architecture = request.architectures().get(0);
     UserFlags user = UserFlags.sort(request.clangFlags());
     boolean named = user.frontEnd().stream().anyMatch(f -> f.matches("--(rocm|hip|cuda)-path=.*"));
     if (!user.has("-nogpuinc")
@@ -57,7 +57,7 @@ final class DeviceFlags {
 
   /** Driver flags that instrument device code or give it a profile. Each is one word. */
   static List<String> profile(Clang clang, CompileRequest request) throws IOException {
-    boolean nvidia = Vendor.of(request.architectures().getFirst()) == Vendor.NVIDIA;
+    boolean nvidia = Vendor.of(request.architectures().get(0)) == Vendor.NVIDIA;
     if (request.isInstrumented()
         && !clang.callsDeviceRuntime()
         && (nvidia || request.samplingBits() > 0)) {
@@ -68,25 +68,21 @@ final class DeviceFlags {
     // For CUDA the driver drops its profile flags, so these go past it to the compiler proper.
     String prefix = nvidia ? "-Xclang=" : "";
     List<String> flags = new ArrayList<>();
-    switch (request.mode()) {
-      case Mode.Plain _ -> {}
-      case Mode.Pgo _ ->
-          flags.add(nvidia ? "-Xclang=-fprofile-instrument=llvm" : "-fprofile-generate");
-      case Mode.Coverage _ when nvidia -> {
-        flags.add("-Xclang=-fprofile-instrument=clang");
-        flags.add("-Xclang=-fcoverage-mapping");
-        flags.addAll(coveragePaths(request.clangFlags()));
-      }
-      case Mode.Coverage _ ->
-          flags.addAll(List.of("-fprofile-instr-generate", "-fcoverage-mapping"));
-      case Mode.Use(Path profile) -> {
-        String kind = instrumentationOf(profile);
-        if (nvidia) {
-          flags.add("-Xclang=-fprofile-instrument-use=" + kind);
-          flags.add("-Xclang=-fprofile-instrument-use-path=" + profile);
-        } else {
-          flags.add("-fprofile-use=" + profile);
-        }
+    if (request.mode() instanceof Mode.Pgo) {
+      flags.add(nvidia ? "-Xclang=-fprofile-instrument=llvm" : "-fprofile-generate");
+    } else if (request.mode() instanceof Mode.Coverage && nvidia) {
+      flags.add("-Xclang=-fprofile-instrument=clang");
+      flags.add("-Xclang=-fcoverage-mapping");
+      flags.addAll(coveragePaths(request.clangFlags()));
+    } else if (request.mode() instanceof Mode.Coverage) {
+      flags.addAll(List.of("-fprofile-instr-generate", "-fcoverage-mapping"));
+    } else if (request.mode() instanceof Mode.Use use) {
+      String kind = instrumentationOf(use.profile());
+      if (nvidia) {
+        flags.add("-Xclang=-fprofile-instrument-use=" + kind);
+        flags.add("-Xclang=-fprofile-instrument-use-path=" + use.profile());
+      } else {
+        flags.add("-fprofile-use=" + use.profile());
       }
     }
     if (request.mode() instanceof Mode.Coverage
@@ -114,7 +110,7 @@ final class DeviceFlags {
    * loops. With a profile, speculation is left to the passes that read it.
    */
   static List<String> speculation(CompileRequest request) {
-    boolean nvidia = Vendor.of(request.architectures().getFirst()) == Vendor.NVIDIA;
+    boolean nvidia = Vendor.of(request.architectures().get(0)) == Vendor.NVIDIA;
     return nvidia && request.mode() instanceof Mode.Use
         ? List.of("-mllvm=-spec-exec-max-speculation-cost=0")
         : List.of();

@@ -11,7 +11,7 @@ final class SingleStepFlags {
 
   static List<String> of(Clang clang, CompileRequest request) throws IOException {
     boolean instrumented = request.isInstrumented();
-    if (instrumented && Vendor.of(request.architectures().getFirst()) == Vendor.NVIDIA) {
+    if (instrumented && Vendor.of(request.architectures().get(0)) == Vendor.NVIDIA) {
       throw new CompileException(
           "clang alone writes instrumented PTX that the driver rejects. Build the PTX with"
               + " offloadprof compile, without --print-flags, and load or embed that.");

@@ -65,7 +65,7 @@ record UserFlags(
       if (!HOST_PROFILE.matcher(flag).matches() || previous.equals("-Xarch_host")) {
         confined.add(flag);
       } else if (previous.startsWith("-X")) {
-        confined.removeLast();
+        confined.remove(confined.size() - 1);
       } else {
         confined.addAll(List.of("-Xarch_host", flag));
       }

@@ -32,17 +32,17 @@ public final class Main {
 
   private static void run(List<String> words) throws IOException {
     if (words.size() == 1) {
-      MockRuntimes.unpack(Path.of(words.getFirst()));
+      MockRuntimes.unpack(Path.of(words.get(0)));
     } else if (words.size() >= 6 && words.get(1).equals("compile")) {
       CompileRequest request = request(words.subList(3, words.size()));
       HostCopy.compile(
-          MockRuntimes.unpack(Path.of(words.getFirst())), request, Path.of(words.get(2)));
+          MockRuntimes.unpack(Path.of(words.get(0))), request, Path.of(words.get(2)));
     } else if (words.size() >= 4 && words.get(1).equals("host-copy")) {
       List<String> units = new ArrayList<>();
       for (String file : words.subList(3, words.size())) {
         units.add(Files.readString(Path.of(file)));
       }
-      HostCopy.build(MockRuntimes.unpack(Path.of(words.getFirst())), Path.of(words.get(2)), units);
+      HostCopy.build(MockRuntimes.unpack(Path.of(words.get(0))), Path.of(words.get(2)), units);
     } else {
       throw new IllegalArgumentException(USAGE);
     }
@@ -50,7 +50,7 @@ public final class Main {
 
   private static CompileRequest request(List<String> words) {
     Mode mode =
-        switch (words.getFirst()) {
+        switch (words.get(0)) {
           case "pgo" -> Mode.PGO;
           case "coverage" -> Mode.COVERAGE;
           case "plain" -> Mode.PLAIN;

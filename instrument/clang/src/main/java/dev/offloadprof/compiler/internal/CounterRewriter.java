@@ -188,7 +188,7 @@ public final class CounterRewriter {
     for (String field : waveSizeFields) {
       out.add("  call void @__offloadprof_wave_size(" + SHARD + ", " + field + ")");
     }
-    function.blocks().getFirst().prepend(out);
+    function.blocks().get(0).prepend(out);
   }
 
   private void startCode() {

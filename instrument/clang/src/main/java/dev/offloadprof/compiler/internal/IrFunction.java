@@ -48,7 +48,7 @@ record IrFunction(String header, List<Block> blocks) {
         if (blocks.isEmpty()) {
           blocks.add(new Block("", new ArrayList<>()));
         }
-        blocks.getLast().lines().add(line);
+        blocks.get(blocks.size() - 1).lines().add(line);
       }
     }
     return new IrFunction(header, blocks);

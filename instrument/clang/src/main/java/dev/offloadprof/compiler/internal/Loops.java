@@ -4,6 +4,7 @@ import dev.offloadprof.compiler.internal.IrFunction.Block;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -75,7 +76,8 @@ final class Loops {
     BitSet unseen = (BitSet) region.clone();
     region.stream().forEach(block -> finished.addAll(postOrder(block, successors, unseen)));
     BitSet unassigned = (BitSet) region.clone();
-    for (int header : finished.reversed()) {
+    Collections.reverse(finished);
+    for (int header : finished) {
       List<Integer> component = postOrder(header, predecessors, unassigned);
       if (component.size() > 1
           || (!component.isEmpty() && successors.get(header).contains(header))) {
@@ -88,7 +90,7 @@ final class Loops {
                 .flatMap(block -> predecessors.get(block).stream())
                 .allMatch(loop::get);
         Loop found = new Loop(header, oneEntry, oneEntry ? trips(header, loop) : TripCount.UNKNOWN);
-        component.forEach(block -> around.get(block).addFirst(found));
+        component.forEach(block -> around.get(block).add(0, found));
         loop.clear(header);
         findLoopsIn(loop);
       }
@@ -101,7 +103,7 @@ final class Loops {
       return TripCount.UNKNOWN;
     }
     List<Block> body = loop.stream().mapToObj(blocks::get).toList();
-    return TripCount.of(body, blocks.get(header), blocks.get(latches.getFirst()));
+    return TripCount.of(body, blocks.get(header), blocks.get(latches.get(0)));
   }
 
   /** Takes the blocks that {@code start} reaches out of {@code unseen}. */

@@ -44,7 +44,7 @@ final class TallyPlan {
       for (String line : function.blocks().get(block).lines()) {
         CounterCall call = CounterCall.parse(line, booleans).orElse(null);
         if (call != null && !call.addsNothing()) {
-          sites.computeIfAbsent(call.counter(), _ -> new ArrayList<>()).add(new Site(call, block));
+          sites.computeIfAbsent(call.counter(), counter -> new ArrayList<>()).add(new Site(call, block));
         }
       }
     }
@@ -79,7 +79,7 @@ final class TallyPlan {
       }
     }
     boolean select = sites.stream().anyMatch(site -> site.call().isSelect());
-    Tally tally = new Tally(sites.getFirst().call().counter(), select, headers);
+    Tally tally = new Tally(sites.get(0).call().counter(), select, headers);
     return share == 0 ? Optional.empty() : Optional.of(tally);
   }
 }

@@ -59,7 +59,7 @@ final class TripCount {
 
   private double bound(String variable, Block exiting) {
     Matcher phi = match(PHI, variable);
-    Matcher branch = BRANCH.matcher(exiting.lines().getLast());
+    Matcher branch = BRANCH.matcher(exiting.lines().get(exiting.lines().size() - 1));
     if (!phi.lookingAt() || !branch.lookingAt()) {
       return UNKNOWN;
     }

@@ -134,7 +134,7 @@ final class HostUnit {
   private List<String> redirectAccess(String opcode, String text) {
     List<String> operands = IrText.split(text, ',');
     int pointerIndex = opcode.equals("load") || opcode.equals("store") ? 1 : 0;
-    String type = IrText.split(operands.get(1 - pointerIndex), ' ').getFirst();
+    String type = IrText.split(operands.get(1 - pointerIndex), ' ').get(0);
     String operand = operands.get(pointerIndex);
     Matcher ordering = ORDERING.matcher(operand);
     int start = operand.indexOf("ptr ");

@@ -19,7 +19,7 @@ final class KernelEntry {
     List<String> layouts = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       List<String> words = IrText.split(kernel.operands().get(i), ' ');
-      String type = words.getFirst();
+      String type = words.get(0);
       String alignment = alignmentOf(type);
       loads.append(
           """
