@@ -7,4 +7,6 @@ module dev.offloadprof.compiler {
   requires dev.offloadprof.format;
 
   exports dev.offloadprof.compiler;
+  exports dev.offloadprof.compiler.internal.ir to
+      dev.offloadprof.mock;
 }

@@ -2,19 +2,22 @@ package dev.offloadprof.compiler;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.offloadprof.compiler.internal.CounterRewriter;
-import dev.offloadprof.compiler.internal.IrModule;
 import dev.offloadprof.compiler.internal.PtxFixes;
 import dev.offloadprof.compiler.internal.RegisterLimits;
 import dev.offloadprof.compiler.internal.RuntimeGlobals;
+import dev.offloadprof.compiler.internal.ir.Entity;
+import dev.offloadprof.compiler.internal.ir.Entity.Kind;
+import dev.offloadprof.compiler.internal.ir.IrModule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -33,8 +36,6 @@ final class Build implements AutoCloseable {
 
   /** Their file would name the temporary folder, and only the last source. */
   private static final Set<String> WRITE_DEPENDENCIES = Set.of("-MD", "-MMD");
-
-  private static final List<String> NO_PASSES = List.of("-Xclang", "-disable-llvm-passes");
 
   /** Counting calls look costly to the unroller, though the rewriting will make them cheap. */
   private static final List<String> UNROLL_DESPITE_CALLS = List.of("-mllvm=-unroll-threshold=600");
@@ -100,19 +101,11 @@ final class Build implements AutoCloseable {
     publish(bare ? images.get(0) : bundle(images), output);
   }
 
-  String instrumentedIr(String architecture) throws IOException {
-    IrModule module = IrModule.parse(optimisedIr(architecture));
-    if (needsRuntime()) {
-      RuntimeGlobals.define(module, request.samplingBits());
-    }
-    return module.text();
-  }
-
   private boolean needsRuntime() {
     return request.isInstrumented() && clang.callsDeviceRuntime();
   }
 
-  private String optimisedIr(String architecture) throws IOException {
+  IrModule optimisedIr(String architecture) throws IOException {
     DeviceSources sources = DeviceSources.unpack(include());
     List<String> flags = new ArrayList<>(List.of("--offload-arch=" + architecture, "-O2"));
     flags.addAll(List.of("--offload-device-only", "--no-gpu-bundle-output", "-emit-llvm"));
@@ -126,7 +119,7 @@ final class Build implements AutoCloseable {
     if (request.sources().size() > 1) {
       flags.add("-fgpu-rdc");
     }
-    SourceRecord record = new SourceRecord(folder);
+    SourceRecord record = new SourceRecord(folder.resolve("headers.txt"));
     boolean isCoverage = request.mode() instanceof Mode.Coverage;
     if (isCoverage) {
       flags.addAll(record.flags());
@@ -144,7 +137,8 @@ final class Build implements AutoCloseable {
       others.addAll(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode.toString()));
     }
     if (!others.isEmpty()) {
-      List<String> target = backEndFlags(architecture, Files.readString(ir, ISO_8859_1));
+      List<String> target =
+          backEndFlags(architecture, new IrModule(Files.readString(ir, ISO_8859_1)));
       List<String> tuning =
           needsRuntime() ? UNROLL_DESPITE_CALLS : DeviceFlags.speculation(request);
       Path linked = folder.resolve("linked.ll");
@@ -152,16 +146,18 @@ final class Build implements AutoCloseable {
       ir = linked;
     }
     String text = Files.readString(ir, ISO_8859_1);
-    return isCoverage ? record.addTo(text, request.sources()) : text;
+    IrModule module = new IrModule(isCoverage ? record.addTo(text, request.sources()) : text);
+    if (needsRuntime()) {
+      RuntimeGlobals.define(module, request.samplingBits());
+    }
+    return module;
   }
 
   private Path codeObject(String architecture, @Nullable Path otherRuntime) throws IOException {
-    String ir = optimisedIr(architecture);
-    List<String> target = backEndFlags(architecture, ir);
-    List<String> passes = NO_PASSES;
+    IrModule module = optimisedIr(architecture);
+    List<String> target = backEndFlags(architecture, module);
+    List<String> passes = List.of("-Xclang", "-disable-llvm-passes");
     if (needsRuntime()) {
-      IrModule module = IrModule.parse(ir);
-      RuntimeGlobals.define(module, request.samplingBits());
       if (otherRuntime == null) {
         CounterRewriter.rewrite(module, request.registerCounters());
       }
@@ -171,12 +167,11 @@ final class Build implements AutoCloseable {
       if (vendor == Vendor.NVIDIA && otherRuntime == null) {
         RegisterLimits.apply(module);
       }
-      ir = module.text();
       Path runtime =
           runtime(target, requireNonNullElse(otherRuntime, include().resolve("runtime.c")));
       passes = List.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang", runtime.toString());
     }
-    Path input = Files.writeString(folder.resolve("final.ll"), ir, ISO_8859_1);
+    Path input = Files.writeString(folder.resolve("final.ll"), module.text(), ISO_8859_1);
     Path image = folder.resolve(request.architectures().indexOf(architecture) + ".image");
     String task = "generate code for " + architecture;
     if (vendor == Vendor.NVIDIA) {
@@ -191,23 +186,16 @@ final class Build implements AutoCloseable {
   }
 
   private List<String> unitFlags(Path source) throws IOException {
-    List<String> flags = new ArrayList<>(List.of(unitId(source)));
+    // clang's own id hashes the command, whose temporary folder would make every image differ.
+    UUID content = UUID.nameUUIDFromBytes(Files.readAllBytes(source));
+    List<String> flags = new ArrayList<>();
+    flags.add("-cuid=" + content + "-" + request.sources().indexOf(source));
     // A static function is known by its file's name, which must then tell the files apart.
-    if (request.sources().stream()
-            .filter(other -> Objects.equals(other.getFileName(), source.getFileName()))
-            .count()
-        > 1) {
+    List<Path> names = request.sources().stream().map(Path::getFileName).toList();
+    if (Collections.frequency(names, source.getFileName()) > 1) {
       flags.addAll(List.of("-Xclang=-main-file-name", "-Xclang=" + source));
     }
     return flags;
-  }
-
-  /** clang's own id hashes the command, whose temporary folder would make every image differ. */
-  private String unitId(Path source) throws IOException {
-    return "-cuid="
-        + UUID.nameUUIDFromBytes(Files.readAllBytes(source))
-        + "-"
-        + request.sources().indexOf(source);
   }
 
   private Path include() {
@@ -217,25 +205,18 @@ final class Build implements AutoCloseable {
   private Path runtime(List<String> target, Path source) throws IOException {
     Path bitcode = folder.resolve("runtime.bc");
     List<String> options = List.of("-O2", "-ffreestanding", "-fconvergent-functions", "-emit-llvm");
-    clang.run(
-        "compile the device runtime",
-        target,
-        options,
-        "-I",
-        include(),
-        source,
-        "-c",
-        "-o",
-        bitcode);
+    List<Object> files = List.of("-I", include(), source, "-c", "-o", bitcode);
+    clang.run("compile the device runtime", target, options, files);
     return bitcode;
   }
 
-  private List<String> backEndFlags(String architecture, String ir) throws IOException {
+  private List<String> backEndFlags(String architecture, IrModule module) throws IOException {
     List<String> flags = new ArrayList<>(vendor.directTarget(architecture));
     flags.addAll(List.of("-O2", "-fPIC", "-Wno-unused-command-line-argument"));
     if (vendor == Vendor.NVIDIA) {
       // The PTX version is the one that the sources were compiled for, not an installed toolkit's.
-      Matcher version = PTX_VERSION.matcher(ir);
+      String attributes = module.all(Kind.ATTRIBUTES).map(Entity::source).collect(joining());
+      Matcher version = PTX_VERSION.matcher(attributes);
       String feature =
           version.find() ? version.group(1) : DeviceFlags.oldestPtx(clang, architecture);
       flags.addAll(List.of("--cuda-path=" + folder, "--cuda-feature=" + feature));
@@ -247,9 +228,9 @@ final class Build implements AutoCloseable {
   private Path bundle(List<Path> images) throws IOException {
     Path bundle = folder.resolve("bundle");
     StringBuilder targets = new StringBuilder("-targets=host-x86_64-unknown-linux-gnu");
-    request
-        .architectures()
-        .forEach(name -> targets.append(",hipv4-" + vendor.triple + "--" + name));
+    for (String name : request.architectures()) {
+      targets.append(",hipv4-" + vendor.triple + "--" + name);
+    }
     clang.runTool(
         "clang-offload-bundler",
         "bundle the code objects",

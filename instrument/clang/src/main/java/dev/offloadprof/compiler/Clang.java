@@ -16,37 +16,22 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One installed clang, and the running of it and its tools. */
-final class Clang {
+record Clang(
+    Path executable,
+    int major,
+    Consumer<String> diagnostics,
+    Consumer<List<String>> commands,
+    Starter starter) {
   private static final int OLDEST = 22;
   private static final Pattern VERSION = Pattern.compile("clang version (\\d{1,4})");
   private static final String REMEDY =
       "Install clang 23, and name it with --clang or $OFFLOADPROF_CLANG or put it on the PATH.";
 
-  private final Path executable;
-  private final int major;
-  private final Consumer<String> diagnostics;
-  private final Consumer<List<String>> commands;
-
-  private final Starter starter;
-
-  private interface Starter {
+  interface Starter {
     Process start(ProcessBuilder program) throws IOException;
   }
 
   private record Result(int exitCode, String output) {}
-
-  private Clang(
-      Path executable,
-      int major,
-      Consumer<String> diagnostics,
-      Consumer<List<String>> commands,
-      Starter starter) {
-    this.starter = starter;
-    this.executable = executable;
-    this.major = major;
-    this.diagnostics = diagnostics;
-    this.commands = commands;
-  }
 
   static Clang find() throws IOException {
     String named = System.getenv("OFFLOADPROF_CLANG");
@@ -104,17 +89,15 @@ final class Clang {
 
   /** Runs one of the LLVM tools that clang itself would run. */
   void runTool(String tool, String task, Object... arguments) throws IOException {
-    Path found = Path.of(output("-print-prog-name=" + tool).strip());
-    if (!found.isAbsolute()) {
-      found =
-          onPath(tool + "-" + major, tool + "-" + OLDEST)
-              .orElseThrow(
-                  () ->
-                      new CompileException(
-                          "%s is neither beside %s nor on the PATH. Install it (LLVM 22 or newer)."
-                              .formatted(tool, executable)));
+    Path named = Path.of(output("-print-prog-name=" + tool).strip());
+    Optional<Path> found =
+        named.isAbsolute() ? Optional.of(named) : onPath(tool + "-" + major, tool + "-" + OLDEST);
+    if (found.isEmpty()) {
+      throw new CompileException(
+          "%s is neither beside %s nor on the PATH. Install it (LLVM 22 or newer)."
+              .formatted(tool, executable));
     }
-    runProgram(found, task, arguments);
+    runProgram(found.get(), task, arguments);
   }
 
   /** What clang prints, whether or not it succeeds. */

@@ -32,7 +32,8 @@ record DeviceSources(Path folder) {
     String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
     Path base =
         cache.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(cache);
-    Path folder = base.resolve("offloadprof").resolve("include-%08x".formatted(checksum.getValue()));
+    Path folder =
+        base.resolve("offloadprof").resolve("include-%08x".formatted(checksum.getValue()));
     try {
       return unpack(folder.toAbsolutePath());
     } catch (IOException e) {

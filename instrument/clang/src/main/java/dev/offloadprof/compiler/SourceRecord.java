@@ -11,13 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** Leaves the checksums of the sources in a coverage build, so that a report can tell an edit. */
-final class SourceRecord {
-  private final Path headerList;
-
-  SourceRecord(Path folder) {
-    this.headerList = folder.resolve("headers.txt");
-  }
-
+record SourceRecord(Path headerList) {
   /** With these, clang adds each header but the system's to a list. */
   List<String> flags() {
     return List.of("-Xclang=-header-include-file", "-Xclang=" + headerList);

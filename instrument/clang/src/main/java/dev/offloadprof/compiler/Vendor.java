@@ -1,7 +1,6 @@
 package dev.offloadprof.compiler;
 
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** The two GPU targets, and how clang is told about each. */
 enum Vendor {
@@ -38,7 +37,7 @@ enum Vendor {
 
   static Vendor of(String architecture) {
     for (Vendor vendor : values()) {
-      if (Pattern.matches(vendor.architectures, architecture)) {
+      if (architecture.matches(vendor.architectures)) {
         return vendor;
       }
     }

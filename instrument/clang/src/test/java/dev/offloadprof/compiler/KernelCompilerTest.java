@@ -70,6 +70,21 @@ class KernelCompilerTest {
   }
 
   @Test
+  void namesAndStringsThatLookLikeCodeChangeNothing() throws IOException {
+    Files.writeString(
+        source,
+        """
+        __device__ char message[] = "see @__profc_a.b,+ptx1,";
+        __device__ __attribute__((noinline)) int envreg(int i) { return message[i]; }
+        extern "C" __global__ void kernel(int *out) { *out = envreg(*out); }
+        """);
+
+    assertThat(compile(request(Mode.PGO, "sm_70")))
+        .contains(".version 6.3", ".maxntid 1024")
+        .doesNotContain(".maxnreg");
+  }
+
+  @Test
   void ptxHasLegalNamesAndNeedsNothingFromOutside() throws IOException {
     String ptx = compile(request(Mode.COVERAGE, "sm_70").withSamplingBits(2));
 

@@ -36,19 +36,17 @@ public final class HostCopy {
     build(mock, image, List.of(compiler.instrumentedIr(request)));
     // An #if may give each architecture other code, whose copy then replaces the first one's.
     for (String other : request.architectures().subList(1, request.architectures().size())) {
+      CompileRequest single =
+          new CompileRequest(
+              request.sources(),
+              List.of(other),
+              request.mode(),
+              request.samplingBits(),
+              request.registerCounters(),
+              request.clangFlags());
       Path alone = Files.createTempFile("host-copy", ".image");
       try {
-        compile(
-            mock,
-            compiler,
-            new CompileRequest(
-                request.sources(),
-                List.of(other),
-                request.mode(),
-                request.samplingBits(),
-                request.registerCounters(),
-                request.clangFlags()),
-            alone);
+        compile(mock, compiler, single, alone);
       } finally {
         Files.delete(alone);
       }

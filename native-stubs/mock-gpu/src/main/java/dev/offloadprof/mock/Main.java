@@ -35,8 +35,7 @@ public final class Main {
       MockRuntimes.unpack(Path.of(words.get(0)));
     } else if (words.size() >= 6 && words.get(1).equals("compile")) {
       CompileRequest request = request(words.subList(3, words.size()));
-      HostCopy.compile(
-          MockRuntimes.unpack(Path.of(words.get(0))), request, Path.of(words.get(2)));
+      HostCopy.compile(MockRuntimes.unpack(Path.of(words.get(0))), request, Path.of(words.get(2)));
     } else if (words.size() >= 4 && words.get(1).equals("host-copy")) {
       List<String> units = new ArrayList<>();
       for (String file : words.subList(3, words.size())) {

@@ -83,6 +83,26 @@ class HostCopyTest {
   }
 
   @Test
+  void translatesAnAddressThatFollowsAStringInAConstant() throws IOException {
+    Path source =
+        Files.writeString(
+            FOLDER.resolve("named.hip"),
+            """
+            #include <hip/hip_runtime.h>
+            __device__ int first, second;
+            struct Named { char name[4]; int *value; };
+            extern "C" __global__ void collatz(int *out, int n) {
+              const Named table[] = {{"one", &first}, {"two", &second}};
+              *table[n].value = table[n].name[1];
+            }
+            """);
+    CompileRequest request = CompileRequest.of(source, Mode.PLAIN, "gfx1100");
+
+    assertThat(bytesAfterLaunch(Fixtures.compile("named.co", request), 1, "second"))
+        .containsExactly('w', 0, 0, 0);
+  }
+
+  @Test
   void setsMcdcBitsAcrossSources() throws IOException {
     Path caller =
         Files.writeString(

@@ -1,38 +1,45 @@
 package dev.offloadprof.compiler.internal;
 
+import dev.offloadprof.compiler.internal.ir.Instruction;
+import dev.offloadprof.compiler.internal.ir.IrFunction;
+import dev.offloadprof.compiler.internal.ir.Phrase;
+import dev.offloadprof.compiler.internal.ir.Token;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A call that adds 0 or 1 to a counter known at compile time. Any other call to the runtime stays
  * as it is, and takes the general path.
  *
+ * @param counter the constant addresses of the counter and of its uniform counter, as arguments
  * @param step {@code 0}, {@code 1} or the name of a value
  */
-record CounterCall(Counter counter, String step) {
-  private static final String CALLEE = "call void @__llvm_profile_instrument_gpu(";
-  private static final Pattern ARGUMENTS =
-      Pattern.compile(
-          "([^%]+), i64 (?:noundef )?([01]|%" + IrModule.NAME + ")\\)(?: #\\d+)?(?:, !.*)?");
-  private static final Pattern ATTRIBUTE = Pattern.compile("(?<=ptr )(?:(?:nonnull|noundef) )+");
-
-  /** The constant addresses of a counter and of its uniform counter, as two arguments of a call. */
-  record Counter(String arguments) {}
-
-  /** Reads a line, given the names of the function's values that are 0 or 1. */
-  static Optional<CounterCall> parse(String line, Set<String> booleans) {
-    int callee = line.indexOf(CALLEE);
-    if (callee < 0) {
+record CounterCall(String counter, String step) {
+  /** Reads an instruction, given the names of the function's values that are 0 or 1. */
+  static Optional<CounterCall> parse(Instruction call, Set<String> booleans) {
+    if (!call.callee().equals("__llvm_profile_instrument_gpu") || call.arguments().size() != 3) {
       return Optional.empty();
     }
-    Matcher call = ARGUMENTS.matcher(line).region(callee + CALLEE.length(), line.length());
-    if (!call.matches() || (call.group(2).startsWith("%") && !booleans.contains(call.group(2)))) {
+    // The optimiser adds these attributes to only some of a counter's calls.
+    List<Phrase> arguments =
+        call.arguments().stream().map(each -> each.without("nonnull", "noundef")).toList();
+    String step = arguments.get(2).last().text();
+    if (arguments.stream().limit(2).anyMatch(address -> address.contains(Token::isLocal))
+        || !(step.equals("0") || step.equals("1") || booleans.contains(step))) {
       return Optional.empty();
     }
-    Counter counter = new Counter(ATTRIBUTE.matcher(call.group(1)).replaceAll(""));
-    return Optional.of(new CounterCall(counter, call.group(2)));
+    return Optional.of(new CounterCall(arguments.get(0) + ", " + arguments.get(1), step));
+  }
+
+  /** The names of a function's integers that are 0 or 1. */
+  static Set<String> booleansOf(IrFunction function) {
+    return function
+        .instructions()
+        .filter(extension -> extension.is("zext") && extension.has("i1"))
+        .map(Instruction::result)
+        .collect(Collectors.toSet());
   }
 
   boolean addsNothing() {

@@ -1,14 +1,18 @@
 package dev.offloadprof.compiler.internal;
 
-import dev.offloadprof.compiler.internal.IrFunction.Block;
 import dev.offloadprof.compiler.internal.TallyPlan.Tally;
+import dev.offloadprof.compiler.internal.ir.Block;
+import dev.offloadprof.compiler.internal.ir.Instruction;
+import dev.offloadprof.compiler.internal.ir.IrFunction;
+import dev.offloadprof.compiler.internal.ir.IrModule;
+import dev.offloadprof.compiler.internal.ir.Phrase;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Replaces clang's counting calls in one function by the cheaper ones of runtime.c.
@@ -18,25 +22,24 @@ import java.util.regex.Pattern;
  * function. Other counters go to memory at once.
  */
 public final class CounterRewriter {
-  private static final List<String> DECLARATIONS =
-      List.of(
-          "declare i64 @__offloadprof_shard()",
-          "declare i64 @__offloadprof_lanes() convergent",
-          "declare void @__offloadprof_wave_size(i64, ptr)",
-          "declare void @__offloadprof_count_block(i64, ptr, ptr, i64) convergent",
-          "declare void @__offloadprof_count_select(i64, ptr, ptr, i64, i64) convergent",
-          "declare void @__offloadprof_tally_block(i64, ptr) convergent",
-          "declare void @__offloadprof_tally_select(i64, ptr, i64) convergent",
-          "declare i32 @__offloadprof_due_block(ptr)",
-          "declare i32 @__offloadprof_due_select(ptr)",
-          "declare i1 @llvm.expect.i1(i1, i1)",
-          "declare void @__offloadprof_flush_block(i64, ptr, ptr, ptr, i64) convergent",
-          "declare void @__offloadprof_flush_select(i64, ptr, ptr, ptr, i64) convergent");
+  private static final String DECLARATIONS =
+      """
+      declare i64 @__offloadprof_shard()
+      declare i64 @__offloadprof_lanes() convergent
+      declare void @__offloadprof_wave_size(i64, ptr)
+      declare void @__offloadprof_count_block(i64, ptr, ptr, i64) convergent
+      declare void @__offloadprof_count_select(i64, ptr, ptr, i64, i64) convergent
+      declare void @__offloadprof_tally_block(i64, ptr) convergent
+      declare void @__offloadprof_tally_select(i64, ptr, i64) convergent
+      declare i32 @__offloadprof_due_block(ptr)
+      declare i32 @__offloadprof_due_select(ptr)
+      declare i1 @llvm.expect.i1(i1, i1)
+      declare void @__offloadprof_flush_block(i64, ptr, ptr, ptr, i64) convergent
+      declare void @__offloadprof_flush_select(i64, ptr, ptr, ptr, i64) convergent
+      """;
 
   private static final String SHARD = "i64 %ofp.shard";
-  private static final Pattern WAVE_SIZE_STORE =
-      Pattern.compile(
-          " +store i16 [^,]+, (ptr(?: addrspace\\(1\\))?) ([^%]*@\"?__profd_[^%]*), align ");
+  private static final Pattern PORTABLE_INTRINSIC = Pattern.compile("llvm\\.(?!nvvm|amdgcn)");
 
   private final IrFunction function;
   private final Calls calls;
@@ -45,7 +48,7 @@ public final class CounterRewriter {
   private final Set<String> waveSizeFields = new LinkedHashSet<>();
 
   /** The code being written. */
-  private final List<String> out = new ArrayList<>();
+  private final List<Instruction> out = new ArrayList<>();
 
   /** The value that holds the active lanes, or empty if they may have changed since. */
   private String lanes = "";
@@ -55,15 +58,14 @@ public final class CounterRewriter {
   private CounterRewriter(IrFunction function, Calls calls, int registerCounters) {
     this.function = function;
     this.calls = calls;
-    this.booleans = function.booleans();
+    this.booleans = CounterCall.booleansOf(function);
     this.tallies = TallyPlan.choose(function, booleans, calls, registerCounters);
   }
 
   public static void rewrite(IrModule module, int registerCounters) {
     Calls calls = new Calls(module);
-    boolean privateStack =
-        module.lines().stream().anyMatch(line -> line.matches("target datalayout = .*-A5\\b.*"));
-    List<IrFunction> spills = new ArrayList<>();
+    boolean privateStack = List.of(module.target("datalayout").split("-", -1)).contains("A5");
+    List<String> spills = new ArrayList<>();
     for (IrFunction function : module.functions()) {
       CounterRewriter rewriter = new CounterRewriter(function, calls, registerCounters);
       function.blocks().forEach(rewriter::rewrite);
@@ -72,42 +74,37 @@ public final class CounterRewriter {
       }
       rewriter.writePrologue(privateStack);
     }
-    module.functions().addAll(spills);
-    for (String declaration : DECLARATIONS) {
-      if (!module.hasLineStarting(declaration.substring(0, declaration.indexOf('(') + 1))) {
-        module.lines().add(declaration);
-      }
-    }
+    module.addMissing(String.join("", spills) + DECLARATIONS);
   }
 
   private void rewrite(Block block) {
     startCode();
     boolean flushed = false;
-    for (String line : block.lines()) {
-      Optional<CounterCall> call = CounterCall.parse(line, booleans);
-      Matcher store = WAVE_SIZE_STORE.matcher(line);
+    for (Instruction instruction : block.instructions()) {
+      Optional<CounterCall> call = CounterCall.parse(instruction, booleans);
       if (call.isPresent()) {
         count(call.get());
         flushed = false;
-      } else if (store.lookingAt()) {
-        String address = store.group(1) + " " + store.group(2);
+      } else if (instruction.is("store") && instruction.operand(1).mentions("__profd_")) {
+        // The only field of a profile record that code writes is the size of the wave.
+        Phrase field = instruction.operand(1);
         waveSizeFields.add(
-            store.group(1).equals("ptr") ? address : "ptr addrspacecast (" + address + " to ptr)");
+            field.has("addrspace") ? "ptr addrspacecast (" + field + " to ptr)" : field.toString());
       } else {
         // Nothing may stand between a musttail call and its return.
-        boolean leaves = line.startsWith("  ret ") || line.contains("musttail call ");
-        if (!flushed && (leaves || calls.mayNotReturn(line))) {
+        boolean leaves = instruction.is("ret") || instruction.has("musttail");
+        if (!flushed && (leaves || calls.mayNotReturn(instruction))) {
           tallies.forEach(this::flush);
           flushed = true;
         }
-        out.add(line);
-        if (Calls.isCall(line) && !line.matches(".* @llvm\\.(?!nvvm|amdgcn).*")) {
+        out.add(instruction);
+        if (instruction.isCall() && !PORTABLE_INTRINSIC.matcher(instruction.callee()).lookingAt()) {
           lanes = "";
         }
       }
     }
-    block.lines().clear();
-    block.lines().addAll(out);
+    block.instructions().clear();
+    block.instructions().addAll(out);
   }
 
   private void count(CounterCall call) {
@@ -121,29 +118,28 @@ public final class CounterRewriter {
     if (tally.isPresent()) {
       emit("tally", select, "ptr " + name(tally.get()) + step);
     } else {
-      emit("count", select, call.counter().arguments() + ", " + SHARD + step);
+      emit("count", select, call.counter() + ", " + SHARD + step);
     }
   }
 
   private void flush(Tally tally) {
     // A flush sums over its lanes, and an instruction such as a division may have branched since.
     lanes = "";
-    String counter = tally.counter().arguments();
-    emit("flush", tally.select(), "ptr " + name(tally) + ", " + counter + ", " + SHARD);
+    emit("flush", tally.select(), "ptr " + name(tally) + ", " + tally.counter() + ", " + SHARD);
   }
 
   /**
    * Makes a loop's header flush the loop's tallies when one is due. The branch is in a new function
    * for the optimiser to inline, so the blocks and phis of this one stay as they are.
    */
-  private Optional<IrFunction> spillAt(int header, String name) {
+  private Optional<String> spillAt(int header, String name) {
     List<Tally> tested = tallies.stream().filter(each -> each.headers().contains(header)).toList();
     if (tested.isEmpty()) {
       return Optional.empty();
     }
     StringBuilder signature = new StringBuilder(name + "(" + SHARD);
     tested.forEach(tally -> signature.append(", ptr ").append(name(tally)));
-    function.blocks().get(header).prepend(List.of("  call void " + signature + ")"));
+    function.blocks().get(header).prepend(List.of(new Instruction("call void " + signature + ")")));
 
     startCode();
     String all = "0";
@@ -154,18 +150,20 @@ public final class CounterRewriter {
     }
     String due = value("icmp ne i32 0, " + all);
     String rarely = value("call i1 @llvm.expect.i1(i1 " + due + ", i1 false)");
-    out.add("  br i1 " + rarely + ", label %flush, label %done");
-    Block test = new Block("", new ArrayList<>(out));
+    String test = code();
     startCode();
     tested.forEach(this::flush);
-    out.add("  br label %done");
     return Optional.of(
-        new IrFunction(
-            "define internal void " + signature + ") alwaysinline convergent nounwind {",
-            List.of(
-                test,
-                new Block("flush", new ArrayList<>(out)),
-                new Block("done", new ArrayList<>(List.of("  ret void"))))));
+        """
+        define internal void %s) alwaysinline convergent nounwind {
+        %s  br i1 %s, label %%flush, label %%done
+        flush:
+        %s  br label %%done
+        done:
+          ret void
+        }
+        """
+            .formatted(signature, test, rarely, code()));
   }
 
   private void writePrologue(boolean privateStack) {
@@ -174,19 +172,17 @@ public final class CounterRewriter {
     }
     startCode();
     for (Tally tally : tallies) {
-      out.add(
-          "  %s = %s"
-              .formatted(
-                  name(tally),
-                  privateStack
-                      ? "addrspacecast ptr addrspace(5) %s to ptr"
-                          .formatted(value("alloca i32, addrspace(5)"))
-                      : "alloca i32"));
-      out.add("  store i32 0, ptr " + name(tally));
+      String variable = "alloca i32";
+      if (privateStack) {
+        variable =
+            "addrspacecast ptr addrspace(5) " + value("alloca i32, addrspace(5)") + " to ptr";
+      }
+      write(name(tally) + " = " + variable);
+      write("store i32 0, ptr " + name(tally));
     }
-    out.add("  %ofp.shard = call i64 @__offloadprof_shard()");
+    write("%ofp.shard = call i64 @__offloadprof_shard()");
     for (String field : waveSizeFields) {
-      out.add("  call void @__offloadprof_wave_size(" + SHARD + ", " + field + ")");
+      write("call void @__offloadprof_wave_size(" + SHARD + ", " + field + ")");
     }
     function.blocks().get(0).prepend(out);
   }
@@ -200,8 +196,8 @@ public final class CounterRewriter {
     if (lanes.isEmpty()) {
       lanes = value("call i64 @__offloadprof_lanes()");
     }
-    out.add(
-        "  call void @__offloadprof_%s_%s(i64 %s, %s)"
+    write(
+        "call void @__offloadprof_%s_%s(i64 %s, %s)"
             .formatted(operation, select ? "select" : "block", lanes, arguments));
     // The other operations branch. Where a branch ends, NVIDIA GPUs may join groups of lanes that
     // were apart, and a sum over the old group then takes in the others too.
@@ -212,8 +208,16 @@ public final class CounterRewriter {
 
   private String value(String instruction) {
     String name = "%ofp." + values++;
-    out.add("  " + name + " = " + instruction);
+    write(name + " = " + instruction);
     return name;
+  }
+
+  private void write(String instruction) {
+    out.add(new Instruction(instruction));
+  }
+
+  private String code() {
+    return out.stream().map(Instruction::source).collect(Collectors.joining());
   }
 
   private String name(Tally tally) {

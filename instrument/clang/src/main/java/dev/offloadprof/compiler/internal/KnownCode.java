@@ -2,10 +2,12 @@ package dev.offloadprof.compiler.internal;
 
 import static java.util.stream.Collectors.toSet;
 
-import java.util.Arrays;
-import java.util.HashSet;
+import dev.offloadprof.compiler.internal.ir.Entity;
+import dev.offloadprof.compiler.internal.ir.Entity.Kind;
+import dev.offloadprof.compiler.internal.ir.Instruction;
+import dev.offloadprof.compiler.internal.ir.IrFunction;
+import dev.offloadprof.compiler.internal.ir.IrModule;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -13,11 +15,6 @@ import java.util.regex.Pattern;
  * lose counts and a wrong "no" only costs time, so whatever is not listed here may end the thread.
  */
 final class KnownCode {
-  private static final Pattern ATTRIBUTES =
-      Pattern.compile("attributes (#\\d+) = .* willreturn\\b");
-  private static final Pattern DECLARATION =
-      Pattern.compile("declare [^@]*@(" + IrModule.NAME + ")\\(.* (#\\d+)");
-
   /** These return, though LLVM does not mark them so. */
   private static final Pattern RETURNING_FUNCTION =
       Pattern.compile(
@@ -34,48 +31,39 @@ final class KnownCode {
               + "|s_(add|and|barrier|cmp|getreg|load|lsh|memtime|memrealtime|mov|mul|nop|or|sched"
               + "|setprio|sleep|sub|wait|xor)|;|//).*|");
 
-  private static final Pattern ASSEMBLY = Pattern.compile(" asm [a-z ]*\"([^\"]*)\"");
-
-  private final Set<String> returning = new HashSet<>();
+  private final Set<String> returning;
   private final boolean isAmd;
 
   KnownCode(IrModule module) {
-    isAmd = module.hasLineStarting("target triple = \"amdgcn");
-    Set<String> groups =
-        module.lines().stream()
-            .map(ATTRIBUTES::matcher)
-            .filter(Matcher::lookingAt)
-            .map(group -> group.group(1))
+    isAmd = module.target("triple").startsWith("amdgcn");
+    // The module's own functions are judged by their instructions instead.
+    returning =
+        module
+            .all(Kind.FUNCTION)
+            .filter(each -> each instanceof IrFunction || module.attributes(each).has("willreturn"))
+            .map(Entity::name)
             .collect(toSet());
-    for (String line : module.lines()) {
-      Matcher declared = DECLARATION.matcher(line);
-      if (declared.lookingAt() && groups.contains(declared.group(2))) {
-        returning.add(declared.group(1));
-      }
-    }
-    module.functions().forEach(function -> returning.add(function.name()));
   }
 
   /** On AMD, what ends one lane may end those that took another branch too. */
-  boolean endsWholeWaves() {
-    return isAmd;
+  boolean mayEndWave(Instruction call) {
+    return isAmd && mayExit(call);
   }
 
-  /** True for the module's own functions too, which are judged by their instructions. */
-  boolean returns(String function) {
-    return returning.contains(function) || RETURNING_FUNCTION.matcher(function).matches();
-  }
-
-  boolean assemblyReturns(String call) {
-    Matcher assembly = ASSEMBLY.matcher(call);
-    if (!assembly.find()) {
-      return false;
+  /** Whether an instruction calls such code, or calls through a pointer. */
+  boolean mayExit(Instruction call) {
+    if (call.isCall() && call.has("asm")) {
+      return !assemblyReturns(call.assembly());
     }
-    // IR spells white space as an escape.
-    String text = assembly.group(1).replaceAll("\\\\0[AD]", "\n").replace("\\09", " ");
+    String name = call.callee();
+    return call.isCall()
+        && !returning.contains(name)
+        && !RETURNING_FUNCTION.matcher(name).matches();
+  }
+
+  private boolean assemblyReturns(String code) {
     return isAmd
-        ? Arrays.stream(text.split("\n"))
-            .allMatch(line -> RETURNING_AMD_STATEMENT.matcher(line.strip()).matches())
-        : !LEAVING_PTX.matcher(text).find();
+        ? code.lines().allMatch(line -> RETURNING_AMD_STATEMENT.matcher(line.strip()).matches())
+        : !LEAVING_PTX.matcher(code).find();
   }
 }

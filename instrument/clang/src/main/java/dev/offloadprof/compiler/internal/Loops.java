@@ -1,6 +1,8 @@
 package dev.offloadprof.compiler.internal;
 
-import dev.offloadprof.compiler.internal.IrFunction.Block;
+import dev.offloadprof.compiler.internal.ir.Block;
+import dev.offloadprof.compiler.internal.ir.Instruction;
+import dev.offloadprof.compiler.internal.ir.IrFunction;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -9,8 +11,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Finds the loops of a function as nested strongly connected components of its blocks. */
 final class Loops {
@@ -37,11 +39,7 @@ final class Loops {
       around.add(new ArrayList<>());
     }
     for (int from = 0; from < blocks.size(); from++) {
-      successors.add(
-          blocks.get(from).successors().stream()
-              .map(indexes::get)
-              .filter(Objects::nonNull)
-              .toList());
+      successors.add(blocks.get(from).successors().stream().map(indexes::get).toList());
       for (int to : successors.get(from)) {
         predecessors.get(to).add(from);
       }
@@ -56,18 +54,12 @@ final class Loops {
     return around.get(block);
   }
 
-  /** Whether some loop has no way out. */
-  boolean hasEndlessLoop() {
-    return endless;
-  }
-
-  boolean anyLineInALoop(Predicate<String> test) {
-    for (int block = 0; block < blocks.size(); block++) {
-      if (!around(block).isEmpty() && blocks.get(block).lines().stream().anyMatch(test)) {
-        return true;
-      }
-    }
-    return false;
+  /** Whether some loop has no way out, or has an instruction that polls. */
+  boolean mayWait(Predicate<Instruction> polls) {
+    return endless
+        || IntStream.range(0, blocks.size())
+            .filter(block -> !around(block).isEmpty())
+            .anyMatch(block -> blocks.get(block).instructions().stream().anyMatch(polls));
   }
 
   /** Kosaraju's algorithm. Without its header, what is left of a loop holds its inner loops. */

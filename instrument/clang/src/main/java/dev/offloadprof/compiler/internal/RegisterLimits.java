@@ -1,9 +1,9 @@
 package dev.offloadprof.compiler.internal;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import dev.offloadprof.compiler.internal.ir.Instruction;
+import dev.offloadprof.compiler.internal.ir.IrFunction;
+import dev.offloadprof.compiler.internal.ir.IrModule;
+import dev.offloadprof.compiler.internal.ir.Phrase;
 
 /**
  * Keeps counters from taking registers that a launch needs on NVIDIA. How many the plain kernel has
@@ -17,39 +17,25 @@ public final class RegisterLimits {
   /** All the workgroups of a cooperative launch must be on the GPU at once. */
   private static final String FOR_FULL_OCCUPANCY = " \"nvvm.maxnreg\"=\"32\"";
 
-  private static final Pattern GROUP = Pattern.compile("attributes (#\\d+) = (.*)");
-  private static final Pattern KERNEL =
-      Pattern.compile("define [^@]*\\bptx_kernel .*\\).* (#\\d+) ");
-
   private RegisterLimits() {}
 
   public static void apply(IrModule module) {
-    Map<String, String> groups = new HashMap<>();
-    module.lines().stream()
-        .map(GROUP::matcher)
-        .filter(Matcher::matches)
-        .forEach(group -> groups.put(group.group(1), group.group(2)));
-    // A grid's barrier is found through these special registers.
-    Calls.Effect syncsGrid = new Calls.Effect(module, line -> line.contains("envreg"));
-    module
-        .functions()
-        .replaceAll(function -> limited(function, groups, function.lines().anyMatch(syncsGrid)));
+    Calls.Effect syncsGrid = new Calls.Effect(module, RegisterLimits::findsGridBarrier);
+    for (IrFunction kernel : module.functions()) {
+      Phrase attributes = module.attributes(kernel);
+      if (kernel.has("ptx_kernel") && !attributes.has("\"nvvm.maxnreg\"")) {
+        boolean hasBounds = attributes.has("\"nvvm.maxntid\"", "\"nvvm.reqntid\"");
+        boolean isCooperative = kernel.instructions().anyMatch(syncsGrid);
+        String limit = isCooperative ? FOR_FULL_OCCUPANCY : hasBounds ? "" : FOR_ANY_WORKGROUP;
+        // Attributes have their place in a header, which the number of their group marks.
+        kernel.replace(token -> token.text().startsWith("#") ? token.text() + limit : token.text());
+      }
+    }
   }
 
-  private static IrFunction limited(
-      IrFunction function, Map<String, String> groups, boolean isCooperative) {
-    Matcher kernel = KERNEL.matcher(function.header());
-    if (!kernel.lookingAt()) {
-      return function;
-    }
-    String attributes = groups.getOrDefault(kernel.group(1), "");
-    boolean hasBounds = attributes.contains("nvvm.maxntid") || attributes.contains("nvvm.reqntid");
-    if (attributes.contains("nvvm.maxnreg") || (hasBounds && !isCooperative)) {
-      return function;
-    }
-    String limit = isCooperative ? FOR_FULL_OCCUPANCY : FOR_ANY_WORKGROUP;
-    return new IrFunction(
-        new StringBuilder(function.header()).insert(kernel.end(1), limit).toString(),
-        function.blocks());
+  /** A grid's barrier is found through these special registers. */
+  private static boolean findsGridBarrier(Instruction call) {
+    return call.callee().startsWith("llvm.nvvm.read.ptx.sreg.envreg")
+        || call.assembly().contains("envreg");
   }
 }

@@ -1,7 +1,8 @@
 package dev.offloadprof.compiler.internal;
 
-import dev.offloadprof.compiler.internal.CounterCall.Counter;
 import dev.offloadprof.compiler.internal.Loops.Loop;
+import dev.offloadprof.compiler.internal.ir.Instruction;
+import dev.offloadprof.compiler.internal.ir.IrFunction;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -25,7 +26,7 @@ final class TallyPlan {
    * @param select whether some call has a step that differs by lane
    * @param headers the blocks, by index, that must test it for overflow
    */
-  record Tally(Counter counter, boolean select, Set<Integer> headers) {}
+  record Tally(String counter, boolean select, Set<Integer> headers) {}
 
   private record Site(CounterCall call, int block) {}
 
@@ -39,12 +40,14 @@ final class TallyPlan {
       return List.of();
     }
     Loops loops = new Loops(function);
-    Map<Counter, List<Site>> sites = new LinkedHashMap<>();
+    Map<String, List<Site>> sites = new LinkedHashMap<>();
     for (int block = 0; block < function.blocks().size(); block++) {
-      for (String line : function.blocks().get(block).lines()) {
-        CounterCall call = CounterCall.parse(line, booleans).orElse(null);
+      for (Instruction instruction : function.blocks().get(block).instructions()) {
+        CounterCall call = CounterCall.parse(instruction, booleans).orElse(null);
         if (call != null && !call.addsNothing()) {
-          sites.computeIfAbsent(call.counter(), counter -> new ArrayList<>()).add(new Site(call, block));
+          sites
+              .computeIfAbsent(call.counter(), counter -> new ArrayList<>())
+              .add(new Site(call, block));
         }
       }
     }

@@ -1,12 +1,11 @@
 package dev.offloadprof.compiler.internal;
 
-import dev.offloadprof.compiler.internal.IrFunction.Block;
+import dev.offloadprof.compiler.internal.ir.Block;
+import dev.offloadprof.compiler.internal.ir.Instruction;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -19,80 +18,71 @@ final class TripCount {
   /** Longer loops are of no use to the caller. With constants of 3 digits, nothing can wrap. */
   private static final int LONGEST = 512;
 
-  private static final String SMALL = "(\\d{1,3})\\b";
-  private static final String LOCAL = "(%" + IrModule.NAME + ")";
-  private static final Pattern DEFINITION = Pattern.compile(" +" + LOCAL + " = (.*)");
-  private static final Pattern PHI =
-      Pattern.compile("phi i(?:32|64) \\[ ([^,]+), [^\\]]+\\], \\[ ([^,]+), [^\\]]+\\](?!, \\[)");
-  private static final Pattern ADD = Pattern.compile("add [\\w ]+ " + LOCAL + ", " + SMALL);
-  private static final Pattern COMPARE =
-      Pattern.compile("icmp (?:samesign )?(eq|ne|[us]lt|[us]gt) i\\d+ " + LOCAL + ", " + SMALL);
-  private static final Pattern BRANCH =
-      Pattern.compile(" +br i1 " + LOCAL + ", label " + LOCAL + ", label " + LOCAL);
+  private static final String SMALL = "\\d{1,3}";
+  private static final String[] PREDICATES = {"eq", "ne", "ult", "slt", "ugt", "sgt"};
 
-  private final Map<String, String> definitions = new HashMap<>();
+  /** The additions and comparisons with a small constant, by their results. */
+  private final Map<String, Instruction> definitions = new HashMap<>();
+
   private final Set<String> labels;
 
   private TripCount(List<Block> body) {
-    labels = body.stream().map(block -> "%" + block.label()).collect(Collectors.toSet());
+    labels = body.stream().map(Block::label).collect(Collectors.toSet());
     body.stream()
-        .flatMap(block -> block.lines().stream())
-        .map(DEFINITION::matcher)
-        .filter(Matcher::matches)
-        .forEach(line -> definitions.put(line.group(1), line.group(2)));
+        .flatMap(block -> block.instructions().stream())
+        .filter(each -> (each.is("add") || each.is("icmp")) && value(each, 1).matches(SMALL))
+        .forEach(instruction -> definitions.put(instruction.result(), instruction));
   }
 
   /** Every trip passes the header and the only latch, so an exit in either bounds the loop. */
   static double of(List<Block> body, Block header, Block latch) {
     TripCount loop = new TripCount(body);
-    double trips = UNKNOWN;
-    for (String line : header.lines()) {
-      Matcher definition = DEFINITION.matcher(line);
-      if (definition.matches()) {
-        String variable = definition.group(1);
-        trips =
-            Math.min(trips, Math.min(loop.bound(variable, header), loop.bound(variable, latch)));
-      }
-    }
-    return trips;
+    return header.instructions().stream()
+        .filter(phi -> phi.is("phi") && phi.has("i32", "i64") && incoming(phi, 2).isEmpty())
+        .mapToDouble(phi -> Math.min(loop.bound(phi, header), loop.bound(phi, latch)))
+        .min()
+        .orElse(UNKNOWN);
   }
 
-  private double bound(String variable, Block exiting) {
-    Matcher phi = match(PHI, variable);
-    Matcher branch = BRANCH.matcher(exiting.lines().get(exiting.lines().size() - 1));
-    if (!phi.lookingAt() || !branch.lookingAt()) {
-      return UNKNOWN;
-    }
+  private double bound(Instruction phi, Block exiting) {
     // The value from outside cannot be the one that the loop defines.
-    boolean startIsFirst = phi.group(1).matches(SMALL);
-    String start = phi.group(startIsFirst ? 1 : 2);
-    String next = phi.group(startIsFirst ? 2 : 1);
-    Matcher add = match(ADD, next);
-    Matcher compare = match(COMPARE, branch.group(1));
-    if (!start.matches(SMALL)
-        || !(add.lookingAt() && add.group(1).equals(variable))
-        || !(compare.lookingAt() && List.of(variable, next).contains(compare.group(2)))) {
+    boolean startIsFirst = incoming(phi, 0).matches(SMALL);
+    String start = incoming(phi, startIsFirst ? 0 : 1);
+    String next = incoming(phi, startIsFirst ? 1 : 0);
+    Instruction branch = exiting.terminator();
+    Instruction add = definitions.get(next);
+    Instruction compare = definitions.get(value(branch, 0));
+    if (!branch.is("br")
+        || !start.matches(SMALL)
+        || !(add != null && add.is("add") && value(add, 0).equals(phi.result()))
+        || !(compare != null && compare.is("icmp") && compare.has(PREDICATES))
+        || !List.of(phi.result(), next).contains(value(compare, 0))) {
       return UNKNOWN;
     }
-    int step = Integer.parseInt(add.group(2));
-    int limit = Integer.parseInt(compare.group(3));
-    int value = Integer.parseInt(start) + (compare.group(2).equals(next) ? step : 0);
+    String predicate = compare.from(PREDICATES).get(0).text();
+    int step = Integer.parseInt(value(add, 1));
+    int limit = Integer.parseInt(value(compare, 1));
+    int value = Integer.parseInt(start) + (value(compare, 0).equals(next) ? step : 0);
     for (int trip = 1; trip <= LONGEST; trip++, value += step) {
       boolean holds =
-          switch (compare.group(1)) {
+          switch (predicate) {
             case "eq" -> value == limit;
             case "ne" -> value != limit;
             case "ult", "slt" -> value < limit;
             default -> value > limit;
           };
-      if (!labels.contains(branch.group(holds ? 2 : 3))) {
+      if (!labels.contains(value(branch, holds ? 1 : 2))) {
         return trip;
       }
     }
     return UNKNOWN;
   }
 
-  private Matcher match(Pattern instruction, String value) {
-    return instruction.matcher(definitions.getOrDefault(value, ""));
+  private static String value(Instruction instruction, int operand) {
+    return instruction.operand(operand).last().text();
+  }
+
+  private static String incoming(Instruction phi, int edge) {
+    return phi.operand(edge).last().inner().get(0).toString();
   }
 }

@@ -2,6 +2,7 @@ package dev.offloadprof.compiler.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.compiler.internal.ir.IrModule;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,7 +19,9 @@ class CounterRewriterTest {
         "call void asm sideeffect \"{\\0A\\09exit;\\0A}\", \"\"()",
         "call void asm sideeffect \"@p ret;\", \"\"()",
         "call void asm sideeffect \"call.uni leave, ();\", \"\"()",
+        "callbr void asm sideeffect \"exit;\", \"!i\"() to label %exit [label %exit]",
         "call void @defined_elsewhere()",
+        "call void @\"defined (else, where)\"()",
         "call void @llvm.nvvm.of.a.later.release()",
         "call void @serve()",
         "call void @spin()",
@@ -38,6 +41,7 @@ class CounterRewriterTest {
       strings = {
         "%stop = call i1 @peek()",
         "call void @marked()",
+        "%x = load i32, ptr @\"not a call void %pointer()\"",
         "call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)",
         "call void asm sideeffect \"membar.gl;\", \"\"()"
       })
@@ -65,10 +69,18 @@ class CounterRewriterTest {
     assertThat(rewrittenExit(call).getFirst()).endsWith(call);
   }
 
+  @Test
+  void rewritesTheCountersOfAFileWithAPercentSignInItsName() {
+    String addresses = "ptr @\"__profc_100%.cu_f\", ptr @\"uniform_100%.cu_f\"";
+
+    assertThat(rewrittenExit("call void @__llvm_profile_instrument_gpu(" + addresses + ", i64 1)"))
+        .anyMatch(line -> line.contains("@__offloadprof_count_block") && line.contains(addresses));
+  }
+
   /** The block after a loop that counts in a register. */
   private static List<String> rewrittenExit(String code) {
     IrModule module =
-        IrModule.parse(
+        new IrModule(
             """
             define void @kernel(i64 %n, ptr %pointer) {
               br label %loop
@@ -104,6 +116,8 @@ class CounterRewriterTest {
             """
                 .replace("CODE", code));
     CounterRewriter.rewrite(module, 16);
-    return module.functions().getFirst().blocks().getLast().lines();
+    return module.functions().getFirst().blocks().getLast().instructions().stream()
+        .map(Object::toString)
+        .toList();
   }
 }

@@ -2,6 +2,7 @@ package dev.offloadprof.compiler.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.compiler.internal.ir.IrModule;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
@@ -104,7 +105,7 @@ class SimulatedWaveTest {
   /** Links the runtime by inlining, so that each call has an address of its own. */
   private static String link(String name, String ir, int registerCounters, String... flags)
       throws IOException {
-    IrModule module = IrModule.parse(ir);
+    IrModule module = new IrModule(ir);
     CounterRewriter.rewrite(module, registerCounters);
     Path kernel = Files.writeString(folder.resolve(name + ".ll"), module.text());
     Path runtime = folder.resolve(name + ".bc");

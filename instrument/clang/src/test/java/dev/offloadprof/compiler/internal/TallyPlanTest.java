@@ -3,6 +3,7 @@ package dev.offloadprof.compiler.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.compiler.internal.TallyPlan.Tally;
+import dev.offloadprof.compiler.internal.ir.IrModule;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -61,7 +62,7 @@ class TallyPlanTest {
 
   private static List<Tally> plan(String secondEntry, String extra, String limit) {
     IrModule module =
-        IrModule.parse(
+        new IrModule(
             """
             target triple = "amdgcn-amd-amdhsa"
             define void @kernel(i32 %n, i1 %which) {

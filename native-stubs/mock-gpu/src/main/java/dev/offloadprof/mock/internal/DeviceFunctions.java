@@ -1,6 +1,6 @@
 package dev.offloadprof.mock.internal;
 
-import dev.offloadprof.mock.internal.IrText.Signature;
+import dev.offloadprof.compiler.internal.ir.Token;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,8 +54,8 @@ final class DeviceFunctions {
     return isDeviceIntrinsic(symbol) ? "@mock." + symbol.substring(1) : symbol;
   }
 
-  static String define(Signature function) {
-    String symbol = function.symbol();
+  static String define(Token function) {
+    String symbol = function.text();
     Matcher axis = PER_AXIS.matcher(symbol);
     if (axis.matches() && AXIS_QUERIES.containsKey(axis.group(1))) {
       String query = AXIS_QUERIES.get(axis.group(1)) + "(i32 " + "xyz".indexOf(axis.group(2)) + ")";
@@ -84,9 +84,9 @@ final class DeviceFunctions {
   }
 
   /** The launch fails only if a lane gets here. A call need not match the type of its callee. */
-  private static String unsupported(Signature function) {
-    String name = "@\"mock.name." + IrText.bareName(function.symbol()) + "\"";
-    return HostProgram.nameConstant(name, "private", function.symbol())
-        + forward(function.symbol(), "void", "", "unsupported(ptr " + name + ")");
+  private static String unsupported(Token function) {
+    String name = "@\"mock.name." + HostProgram.escape(function.name()) + "\"";
+    return HostProgram.nameConstant(name, "private", function.name())
+        + forward(function.text(), "void", "", "unsupported(ptr " + name + ")");
   }
 }

@@ -1,16 +1,21 @@
 package dev.offloadprof.mock.internal;
 
-import dev.offloadprof.mock.internal.IrText.Signature;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.offloadprof.compiler.internal.ir.Entity;
+import dev.offloadprof.compiler.internal.ir.Entity.Kind;
+import dev.offloadprof.compiler.internal.ir.IrModule;
+import dev.offloadprof.compiler.internal.ir.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the units of a device program, and generates its {@code struct host_copy}. */
@@ -19,9 +24,7 @@ public final class HostProgram {
   private static final long GLOBAL_TAG = 1L << 62;
 
   private static final Pattern PROFILE_DATA =
-      Pattern.compile("@\"?(__prof[a-z]+_|__llvm_prf_|__llvm_profile_|__offloadprof_|__covrec_)");
-  private static final Pattern GLOBAL =
-      Pattern.compile("(" + IrText.SYMBOL + ") = ([^\"]*?)\\b(global|constant) ");
+      Pattern.compile("(__prof[a-z]+_|__llvm_prf_|__llvm_profile_|__offloadprof_|__covrec_)");
 
   private final Map<String, Integer> deviceGlobals = new LinkedHashMap<>();
   private final Set<String> functions = new HashSet<>();
@@ -32,33 +35,37 @@ public final class HostProgram {
   /** Returns modules for the host, to be linked together. */
   public static List<String> translate(List<String> units) {
     HostProgram program = new HostProgram();
-    units.forEach(unit -> unit.lines().forEach(program::survey));
+    List<IrModule> parsed = units.stream().map(IrModule::new).toList();
+    parsed.forEach(program::survey);
     List<String> modules = new ArrayList<>();
-    units.forEach(unit -> modules.add(new HostUnit(program).translate(unit)));
+    parsed.forEach(unit -> modules.add(new HostUnit(program).translate(unit)));
     modules.add(program.tables());
     return modules;
   }
 
-  private void survey(String line) {
-    Matcher global = GLOBAL.matcher(line);
-    if (line.startsWith("define ")) {
-      functions.add(Signature.of(line).symbol());
-    } else if (global.lookingAt() && livesOnDevice(line, global.group(2), global.group(3))) {
-      deviceGlobals.putIfAbsent(global.group(1), deviceGlobals.size());
-    }
+  private void survey(IrModule unit) {
+    unit.functions().forEach(function -> functions.add(function.symbol().text()));
+    unit.all(Kind.GLOBAL)
+        .filter(HostProgram::livesOnDevice)
+        .forEach(variable -> deviceGlobals.putIfAbsent(variable.name(), deviceGlobals.size()));
   }
 
   /** The others are what only kernels see: literals, virtual tables, locals and shared memory. */
-  private static boolean livesOnDevice(String line, String qualifiers, String kind) {
-    return PROFILE_DATA.matcher(line).lookingAt()
-        || qualifiers.contains("externally_initialized")
-        || (kind.equals("global")
-            && !qualifiers.matches(".*(internal|private|appending|addrspace\\(3\\)).*"));
+  private static boolean livesOnDevice(Entity variable) {
+    boolean isHidden = variable.has("constant", "alias", "internal", "private", "appending");
+    return PROFILE_DATA.matcher(variable.name()).lookingAt()
+        || variable.has("externally_initialized")
+        || !(isHidden || isShared(variable));
   }
 
-  /** The constant that stands for a global in device memory; null for any other symbol. */
-  @Nullable String addressOf(String symbol) {
-    Integer index = deviceGlobals.get(symbol);
+  /** Whether a variable is in a workgroup's shared memory. */
+  static boolean isShared(Entity variable) {
+    return variable.before("global", "constant").from("addrspace").get(0).inner().has("3");
+  }
+
+  /** The constant that stands for a global in device memory; null for any other token. */
+  @Nullable String addressOf(Token symbol) {
+    Integer index = symbol.isGlobal() ? deviceGlobals.get(symbol.name()) : null;
     return index == null
         ? null
         : "inttoptr (i64 " + (GLOBAL_TAG + (index.longValue() << 32)) + " to ptr)";
@@ -92,8 +99,11 @@ public final class HostProgram {
           """
               .formatted(i));
     }
-    deviceGlobals.forEach(
-        (symbol, index) -> module.append(nameConstant("@name." + index, "private", symbol)));
+    StringJoiner names = new StringJoiner(", ");
+    for (Map.Entry<String, Integer> global : deviceGlobals.entrySet()) {
+      module.append(nameConstant("@name." + global.getValue(), "private", global.getKey()));
+      names.add("ptr @name." + global.getValue());
+    }
     return module
         + """
         @kernels = private constant [%1$d x { ptr, ptr, i64, ptr }] [%2$s]
@@ -102,18 +112,17 @@ public final class HostProgram {
             { i64 %1$d, ptr @kernels, i64 %3$d, ptr @names }
         """
             .formatted(
-                kernels.size(),
-                String.join(", ", kernels.values()),
-                deviceGlobals.size(),
-                deviceGlobals.values().stream()
-                    .map(index -> "ptr @name." + index)
-                    .collect(Collectors.joining(", ")));
+                kernels.size(), String.join(", ", kernels.values()), deviceGlobals.size(), names);
   }
 
   /** Defines a C string that holds a symbol's name. */
-  static String nameConstant(String constant, String linkage, String symbol) {
-    String name = IrText.bareName(symbol);
-    int size = name.replaceAll("\\\\(\\\\|\\p{XDigit}{2})", "?").length() + 1;
-    return "%s = %s constant [%d x i8] c\"%s\\00\"\n".formatted(constant, linkage, size, name);
+  static String nameConstant(String constant, String linkage, String name) {
+    return "%s = %s constant [%d x i8] c\"%s\\00\"\n"
+        .formatted(constant, linkage, name.length() + 1, escape(name));
+  }
+
+  /** Spells a name so that it can stand between quotation marks in IR. */
+  static String escape(String name) {
+    return HexFormat.of().withPrefix("\\").formatHex(name.getBytes(ISO_8859_1));
   }
 }

@@ -1,10 +1,16 @@
 package dev.offloadprof.mock.internal;
 
-import dev.offloadprof.mock.internal.IrText.Signature;
+import dev.offloadprof.compiler.internal.ir.Block;
+import dev.offloadprof.compiler.internal.ir.Entity;
+import dev.offloadprof.compiler.internal.ir.Instruction;
+import dev.offloadprof.compiler.internal.ir.IrFunction;
+import dev.offloadprof.compiler.internal.ir.IrModule;
+import dev.offloadprof.compiler.internal.ir.Phrase;
+import dev.offloadprof.compiler.internal.ir.Token;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /**
@@ -12,151 +18,138 @@ import java.util.regex.Pattern;
  * first asks the mock where the bytes are, since device addresses cannot be dereferenced.
  */
 final class HostUnit {
-  private static final Pattern DROPPED =
-      Pattern.compile(
-          "source_filename|target |module asm|@llvm\\.|\\$|\\s+#dbg_|.*@llvm\\.lifetime\\."
-              // The wave size, which a lane on its own does not have.
-              + "|\\s+store i16 .*@\"?__profd_");
-  private static final Pattern DEVICE_ONLY =
-      Pattern.compile(
-          ",? addrspace\\(\\d+\\)| syncscope\\(\"[^\"]*\"\\)| (amdgpu|ptx)_kernel\\b"
-              + "|,? comdat\\b(\\([^)]*\\))?|, !callees !\\d+");
-  private static final Pattern ACCESS =
-      Pattern.compile(
-          "(\\s+(?:%\\S+ = )?(load|store|cmpxchg|atomicrmw) (?:atomic |weak |volatile )*)(.*)");
-  private static final Pattern ORDERING =
-      Pattern.compile("( (unordered|monotonic|acquire|release|acq_rel|seq_cst))+$");
-  private static final Pattern BLOCK_OPERATION =
-      Pattern.compile("\\s+(tail )?call void @llvm\\.mem(cpy|move|set)\\.");
+  private static final String[] DEVICE_ONLY = {
+    "addrspace", "syncscope", "amdgpu_kernel", "ptx_kernel", "comdat"
+  };
+  private static final String[] ORDERINGS = {
+    "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"
+  };
+  private static final Pattern BLOCK_OPERATION = Pattern.compile("llvm\\.mem(cpy|move|set)\\..*");
 
   private final HostProgram program;
   private final StringBuilder out = new StringBuilder(DeviceFunctions.DECLARATIONS);
-  private final StringBuilder generated = new StringBuilder();
   private int temporaries;
 
   HostUnit(HostProgram program) {
     this.program = program;
   }
 
-  String translate(String unit) {
-    for (Iterator<String> lines = unit.lines().iterator(); lines.hasNext(); ) {
-      String line = lines.next();
-      if (DROPPED.matcher(line).lookingAt()) {
-        continue;
-      }
-      if (line.startsWith("@")) {
-        global(line);
-      } else if (line.startsWith("declare ")) {
-        declaration(line);
-      } else if (line.startsWith("define ")) {
-        definition(line, lines);
-      } else if (line.startsWith("attributes ")) {
-        emit(line.substring(0, line.indexOf('{')) + "{ nounwind }");
-      } else if (line.startsWith(" ")) {
-        instruction(forHost(line));
-      } else {
-        emit(line.startsWith("%") || line.contains(" ptr ") ? forHost(line) : line);
+  String translate(IrModule unit) {
+    for (Entity entity : unit.entities()) {
+      switch (entity.kind()) {
+        case GLOBAL -> global(entity);
+        case FUNCTION -> function(entity);
+        case ATTRIBUTES -> emit("attributes " + entity.name() + " = { nounwind }");
+        case TYPE, METADATA -> emit(forHost(entity));
+        case COMDAT, OTHER -> {}
       }
     }
-    return out.append(generated).toString();
+    return out.toString();
   }
 
-  private String forHost(String line) {
-    int literal = line.indexOf(" c\"");
-    String code = literal < 0 ? line : line.substring(0, literal);
-    String plain = DEVICE_ONLY.matcher(code).replaceAll("").replace("addrspacecast", "bitcast");
-    String rest = line.substring(code.length()).replaceFirst(", comdat\\b(\\([^)]*\\))?", "");
-    return IrText.SYMBOL
-            .matcher(plain)
-            .replaceAll(
-                symbol -> {
-                  String address = program.addressOf(symbol.group());
-                  return Matcher.quoteReplacement(
-                      address != null ? address : DeviceFunctions.hostName(symbol.group()));
-                })
-        + rest;
+  private Phrase forHost(Phrase code) {
+    Phrase plain = code.without(DEVICE_ONLY);
+    plain.replace(this::hostText);
+    return plain;
   }
 
-  private void global(String line) {
-    String symbol = line.substring(0, line.indexOf(" = "));
-    if (program.addressOf(symbol) != null) {
+  private String hostText(Token token) {
+    String text = token.is("addrspacecast") ? "bitcast" : DeviceFunctions.hostName(token.text());
+    return Objects.requireNonNullElse(program.addressOf(token), text);
+  }
+
+  private void global(Entity global) {
+    if (global.name().startsWith("llvm.") || program.addressOf(global.symbol()) != null) {
       return;
     }
-    // Each device has a thread, so this gives it shared memory of its own.
-    if (line.matches(".* = external [a-z_ ]*addrspace\\(3\\) global .*")) {
-      emit(symbol + " = internal thread_local global [65536 x i8] zeroinitializer, align 16");
+    Phrase code = forHost(global);
+    // Each device has a thread, so thread_local gives it shared memory of its own.
+    if (!HostProgram.isShared(global) || !code.has("global")) {
+      emit(code);
+    } else if (code.has("external")) {
+      emit(code.get(0) + " = internal thread_local global [65536 x i8] zeroinitializer, align 16");
     } else {
-      emit(forHost(line.replaceFirst("(\\w*unnamed_addr )?addrspace\\(3\\) g", "thread_local g")));
+      Phrase linkage = code.before("unnamed_addr", "local_unnamed_addr", "global");
+      emit(linkage + " thread_local " + code.from("global"));
     }
   }
 
-  private void declaration(String line) {
-    Signature function = Signature.of(line);
-    String symbol = function.symbol();
+  private void function(Entity function) {
+    String symbol = function.symbol().text();
     boolean hostHasIt =
         symbol.startsWith("@llvm.")
             ? !DeviceFunctions.isDeviceIntrinsic(symbol)
             : program.defines(symbol) && !DeviceFunctions.isCountingRuntime(symbol);
-    emit(hostHasIt ? forHost(line) : DeviceFunctions.define(function));
-  }
-
-  private void definition(String line, Iterator<String> body) {
-    Signature function = Signature.of(line);
-    if (DeviceFunctions.isCountingRuntime(function.symbol())) {
-      emit(DeviceFunctions.define(function));
-      for (String skipped = line; !skipped.equals("}"); ) {
-        skipped = body.next();
-      }
-      return;
-    }
-    emit(forHost(line));
-    if (function.before().matches(".* (amdgpu|ptx)_kernel .*")) {
-      generated.append(KernelEntry.generate(program, Signature.of(forHost(line))));
+    if (!hostHasIt) {
+      emit(DeviceFunctions.define(function.symbol()));
+    } else if (function instanceof IrFunction definition) {
+      definition(definition);
+    } else if (!function.name().startsWith("llvm.lifetime.")) {
+      emit(forHost(function));
     }
   }
 
-  private void instruction(String line) {
-    Matcher access = ACCESS.matcher(line);
-    if (access.matches()) {
-      emit(access.group(1) + String.join(", ", redirectAccess(access.group(2), access.group(3))));
-    } else if (BLOCK_OPERATION.matcher(line).lookingAt()) {
-      Signature call = Signature.of(line);
-      List<String> operands = new ArrayList<>(call.operands());
-      String length = operands.get(2);
-      String size = length.startsWith("i64") ? length : "i64 1";
-      operands.replaceAll(operand -> operand.startsWith("ptr") ? redirect(operand, size) : operand);
-      emit(call.before() + call.symbol() + "(" + String.join(", ", operands) + ")" + call.after());
-    } else {
-      emit(line);
+  private void definition(IrFunction function) {
+    Phrase header = forHost(function);
+    emit(header + " {");
+    for (Block block : function.blocks()) {
+      out.append(block.heading().source());
+      block.instructions().stream().filter(each -> !isDropped(each)).forEach(this::instruction);
+    }
+    emit("}");
+    if (function.has("amdgpu_kernel", "ptx_kernel")) {
+      emit(KernelEntry.generate(program, header.find(Token::isGlobal)));
     }
   }
 
-  private List<String> redirectAccess(String opcode, String text) {
-    List<String> operands = IrText.split(text, ',');
-    int pointerIndex = opcode.equals("load") || opcode.equals("store") ? 1 : 0;
-    String type = IrText.split(operands.get(1 - pointerIndex), ' ').get(0);
-    String operand = operands.get(pointerIndex);
-    Matcher ordering = ORDERING.matcher(operand);
-    int start = operand.indexOf("ptr ");
-    int end = ordering.find() ? ordering.start() : operand.length();
-    String pointer = redirect(operand.substring(start, end), storeSize(type));
-    operands.set(pointerIndex, operand.substring(0, start) + pointer + operand.substring(end));
-    return operands;
+  private static boolean isDropped(Instruction instruction) {
+    return instruction.opcode().startsWith("#dbg_")
+        || instruction.callee().startsWith("llvm.lifetime.")
+        // The wave size, which a lane on its own does not have.
+        || (instruction.is("store") && instruction.operand(1).mentions("__profd_"));
+  }
+
+  private void instruction(Instruction instruction) {
+    List<Phrase> parts = forHost(instruction).split();
+    parts.removeIf(part -> part.has("!callees"));
+    List<String> texts = new ArrayList<>(parts.stream().map(Phrase::toString).toList());
+    if (List.of("load", "store", "cmpxchg", "atomicrmw").contains(instruction.opcode())) {
+      int pointer = instruction.is("load") || instruction.is("store") ? 1 : 0;
+      Phrase value = forHost(instruction.operand(1 - pointer)).without("atomic", "volatile");
+      texts.set(pointer, redirectAccess(parts.get(pointer), storeSize(value.get(0))));
+    } else if (BLOCK_OPERATION.matcher(instruction.callee()).matches()) {
+      texts.set(0, redirectBlockOperation(parts.get(0)));
+    }
+    emit("  " + String.join(", ", texts));
+  }
+
+  private String redirectAccess(Phrase operand, String size) {
+    String pointer = redirect(operand.from("ptr").before(ORDERINGS), size);
+    return operand.before("ptr") + " " + pointer + " " + operand.from(ORDERINGS);
+  }
+
+  private String redirectBlockOperation(Phrase call) {
+    Token callee = call.find(Token::isGlobal);
+    List<Phrase> arguments = callee.inner().split();
+    String size = arguments.get(2).has("i64") ? arguments.get(2).toString() : "i64 1";
+    StringJoiner list = new StringJoiner(", ", callee.text() + "(", ")");
+    arguments.forEach(each -> list.add(each.has("ptr") ? redirect(each, size) : each.toString()));
+    return call.before(callee.text()) + " " + list + " " + call.from(callee.text()).skip(1);
   }
 
   /** A vector of three is padded in an array, but an access to it touches only the three. */
-  private static String storeSize(String type) {
-    Matcher vector = Pattern.compile("<(\\d+) x (\\w+)>").matcher(type);
-    return KernelEntry.sizeOf(vector.matches() ? vector.replaceFirst("[$1 x $2]") : type);
+  private static String storeSize(Token type) {
+    boolean isVector = type.open().equals("<") && type.inner().has("x");
+    return KernelEntry.sizeOf(isVector ? "[" + type.inner() + "]" : type.toString());
   }
 
-  private String redirect(String pointer, String size) {
+  private String redirect(Phrase pointer, String size) {
     String result = "%mock." + temporaries++;
     emit("  " + result + " = call ptr @mock_lane_access(" + pointer + ", " + size + ")");
     return "ptr " + result;
   }
 
-  private void emit(String line) {
+  private void emit(Object line) {
     out.append(line).append('\n');
   }
 }

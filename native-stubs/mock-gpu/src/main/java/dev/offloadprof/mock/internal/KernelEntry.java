@@ -1,6 +1,7 @@
 package dev.offloadprof.mock.internal;
 
-import dev.offloadprof.mock.internal.IrText.Signature;
+import dev.offloadprof.compiler.internal.ir.Phrase;
+import dev.offloadprof.compiler.internal.ir.Token;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,9 +9,10 @@ import java.util.List;
 final class KernelEntry {
   private KernelEntry() {}
 
-  static String generate(HostProgram program, Signature kernel) {
-    int count = kernel.operands().size();
-    String prefix = program.addKernel(kernel.symbol(), count);
+  static String generate(HostProgram program, Token kernel) {
+    List<Phrase> parameters = kernel.inner().split();
+    int count = parameters.size();
+    String prefix = program.addKernel(kernel.text(), count);
     if (prefix == null) {
       return "";
     }
@@ -18,8 +20,8 @@ final class KernelEntry {
     List<String> arguments = new ArrayList<>();
     List<String> layouts = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      List<String> words = IrText.split(kernel.operands().get(i), ' ');
-      String type = words.get(0);
+      Phrase parameter = parameters.get(i);
+      String type = parameter.get(0).toString();
       String alignment = alignmentOf(type);
       loads.append(
           """
@@ -27,23 +29,21 @@ final class KernelEntry {
             %%address%1$d = load ptr, ptr %%slot%1$d
           """
               .formatted(i));
-      String aggregate =
-          words.stream().filter(word -> word.matches("by(ref|val)\\(.*")).findAny().orElse(null);
-      if (aggregate == null) {
+      if (!parameter.has("byref", "byval")) {
         loads.append("  %%value%1$d = load %2$s, ptr %%address%1$d\n".formatted(i, type));
-        String extension =
-            words.contains("signext") ? " signext" : words.contains("zeroext") ? " zeroext" : "";
-        arguments.add(type + extension + " %value" + i);
+        Token extension = parameter.from("signext", "zeroext").get(0);
+        arguments.add(type + " " + extension + " %value" + i);
       } else {
-        type = aggregate.substring("byref(".length(), aggregate.length() - 1);
-        int align = words.indexOf("align");
-        alignment = align < 0 ? alignmentOf(type) : "i64 " + words.get(align + 1);
-        String declared = align < 0 ? "" : " align " + words.get(align + 1);
+        Token aggregate = parameter.from("byref", "byval").get(0);
+        type = aggregate.inner().toString();
+        String align = parameter.from("align").get(1).text();
+        alignment = align.isEmpty() ? alignmentOf(type) : "i64 " + align;
+        String declared = align.isEmpty() ? "" : " align " + align;
         arguments.add("ptr " + aggregate + declared + " %address" + i);
       }
       layouts.add("{ i64, i64 } { " + sizeOf(type) + ", " + alignment + " }");
     }
-    return HostProgram.nameConstant(prefix + ".name", "", kernel.symbol())
+    return HostProgram.nameConstant(prefix + ".name", "", kernel.name())
         + """
         %1$s.parameters = constant [%2$d x { i64, i64 }] [%3$s]
         define void %1$s.run(ptr %%arguments) {
@@ -56,7 +56,7 @@ final class KernelEntry {
                 count,
                 String.join(", ", layouts),
                 loads,
-                kernel.symbol(),
+                kernel.text(),
                 String.join(", ", arguments));
   }
 

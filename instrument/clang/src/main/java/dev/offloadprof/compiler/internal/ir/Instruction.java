@@ -1,0 +1,59 @@
+package dev.offloadprof.compiler.internal.ir;
+
+import java.util.List;
+
+/** An instruction, or a debug record, whose opcode is then a word such as {@code #dbg_value}. */
+public final class Instruction extends Phrase {
+  private final String opcode;
+
+  Instruction(Phrase line) {
+    super(line.tokens, line.end);
+    Token first = get(result().isEmpty() ? 0 : 2);
+    opcode = first.is("tail", "musttail", "notail") ? "call" : first.text();
+  }
+
+  public Instruction(String text) {
+    this(new Lexer("  " + text + "\n").line());
+  }
+
+  /** The value that it defines, as an operand spells it; empty if there is none. */
+  public String result() {
+    return get(1).is("=") ? get(0).text() : "";
+  }
+
+  public String opcode() {
+    return opcode;
+  }
+
+  public boolean is(String word) {
+    return opcode.equals(word);
+  }
+
+  /**
+   * A part between commas after the opcode; empty beyond the last. Flags such as {@code volatile}
+   * lead the first part, and each piece of metadata, such as {@code !dbg !7}, is a part at the end.
+   */
+  public Phrase operand(int index) {
+    List<Phrase> parts = from(opcode).skip(1).split();
+    return index < parts.size() ? parts.get(index) : EMPTY;
+  }
+
+  public boolean isCall() {
+    return is("call") || is("invoke") || is("callbr");
+  }
+
+  /** The name of the function that a direct call calls; empty for any other instruction. */
+  public String callee() {
+    return isCall() ? find(Token::isGlobal).name() : "";
+  }
+
+  /** The arguments of a direct call. */
+  public List<Phrase> arguments() {
+    return find(Token::isGlobal).inner().split();
+  }
+
+  /** The code of inline assembly; empty for any other instruction. */
+  public String assembly() {
+    return isCall() && has("asm") ? from("asm").before(",").last().name() : "";
+  }
+}
