@@ -37,16 +37,19 @@
     <module>tools/packaging/bom</module>
     <module>examples</module>
     <module>device-tests/suite</module>
+    <module>device-tests/older-java</module>
     <module>tools/junit</module>
     <module>tools/maven-plugin</module>
     <module>tools/spark</module>
+    <module>tools/spark/on-spark-3</module>
     <module>tools/packaging/tests</module>
     <module>device-tests/benchmarks</module>
     <module>device-tests/fuzz</module>
   </modules>
 
   <properties>
-    <maven.compiler.release>25</maven.compiler.release>
+    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.testRelease>25</maven.compiler.testRelease>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jspecify.version>1.0.1</jspecify.version>
@@ -255,8 +258,11 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/**/*.java</include>
+              </includes>
               <excludes>
-                <exclude>src/main/java/dev/offloadprof/bindings/**</exclude>
+                <exclude>src/main/java22/dev/offloadprof/bindings/**</exclude>
               </excludes>
               <googleJavaFormat>
                 <version>1.36.1</version>
@@ -269,6 +275,47 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Code that needs FFM goes into the jar's folder for Java 22 and later. -->
+      <id>multi-release</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java22</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>java22</id>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+                <configuration>
+                  <release>22</release>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/main/java22</root>
+                  </compileSourceRoots>
+                  <multiReleaseOutput>true</multiReleaseOutput>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <archive>
+                <manifestEntries>
+                  <Multi-Release>true</Multi-Release>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>lint</id>
       <activation>
@@ -318,6 +365,14 @@
             <executions>
               <execution>
                 <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${lint.errorprone} ${lint.nullaway}</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>java22</id>
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${lint.errorprone} ${lint.nullaway}</arg>

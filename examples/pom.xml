@@ -21,6 +21,11 @@
       <artifactId>logback-classic</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.19.1</version>
+    </dependency>
     <!-- Only the bindings' Java halves. Whoever runs these examples adds the natives. -->
     <dependency>
       <groupId>org.jcuda</groupId>

@@ -14,6 +14,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.compiler.release>25</maven.compiler.release>
   </properties>
 
   <dependencies>

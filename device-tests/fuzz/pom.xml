@@ -12,6 +12,10 @@
   <artifactId>offloadprof-fuzz</artifactId>
   <description>Fuzz targets for every parser. The tests replay their seeds and findings.</description>
 
+  <properties>
+    <maven.compiler.release>25</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offloadprof</groupId>

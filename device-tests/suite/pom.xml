@@ -123,7 +123,7 @@
                   <goal>copy-dependencies</goal>
                 </goals>
                 <configuration>
-                  <excludeGroupIds>org.testcontainers,com.github.docker-java,net.bytebuddy,net.java.dev.jna,org.apache.commons</excludeGroupIds>
+                  <excludeGroupIds>org.testcontainers,com.github.docker-java,net.bytebuddy,org.apache.commons</excludeGroupIds>
                   <overWriteReleases>true</overWriteReleases>
                   <outputDirectory>${project.build.directory}/lib</outputDirectory>
                 </configuration>

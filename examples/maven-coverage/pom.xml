@@ -8,7 +8,7 @@
   <version>1.0</version>
 
   <properties>
-    <maven.compiler.release>25</maven.compiler.release>
+    <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <offloadprof-version>0.1.0</offloadprof-version>
     <!-- What ./dev package leaves in dist/repository. -->
@@ -42,6 +42,11 @@
   </dependencyManagement>
 
   <dependencies>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.19.1</version>
+    </dependency>
     <dependency>
       <groupId>dev.offloadprof</groupId>
       <artifactId>offloadprof-junit</artifactId>

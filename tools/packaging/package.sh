@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Fills dist/ from a clean build; docs/install.md lists what is in it. Run it as ./dev package.
+# Its arguments are further goals and flags for Maven.
 set -euo pipefail
 umask 022
 cd "$(dirname "$0")/../.."
@@ -11,7 +12,7 @@ published+=,tools/junit,tools/maven-plugin,tools/spark
 echo 'Building...' >&2
 rm -rf "$dist"
 mvn --batch-mode --no-transfer-progress --quiet -Dquick -Dmaven.test.skip -Prelease \
-  --projects "$published" --also-make clean package deploy:deploy \
+  --projects "$published" --also-make clean package deploy:deploy "$@" \
   -DaltDeploymentRepository="dist::file:$repository" >&2
 # These hold the time of the build, and only version ranges need them.
 find "$repository" -name 'maven-metadata.xml*' -delete

@@ -10,8 +10,8 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 
 generate() {
   local module=$root/$1
-  rm -rf "$module/src/main/java/dev"
-  jextract "@$module/jextract/arguments.txt" -I "$2" --output "$module/src/main/java" \
+  rm -rf "$module/src/main/java22/dev"
+  jextract "@$module/jextract/arguments.txt" -I "$2" --output "$module/src/main/java22" \
     "$module/jextract/functions.h"
 }
 

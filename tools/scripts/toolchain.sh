@@ -31,20 +31,21 @@ real_folder() {
   path=$(command -v "$1") && dirname "$(readlink -f "$path")" || true
 }
 
+# find_jdk VERSION: prints its home.
 find_jdk() {
   local home store
   for home in "${JAVA_HOME:-}" "$(real_folder javac)/.." /usr/lib/jvm/*; do
-    if [[ -x $home/bin/javac ]] && grep -qs '^JAVA_VERSION="25' "$home/release"; then
+    if [[ -x $home/bin/javac ]] && grep -qs "^JAVA_VERSION=\"$1" "$home/release"; then
       (cd "$home" && pwd)
       return
     fi
   done
-  install jdk 'JDK 25' openjdk=25
+  install "jdk$1" "JDK $1" "openjdk=$1"
   # Like a distribution's JDK, trust what the system trusts, such as a company's proxy.
   for store in /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts; do
-    [[ ! -s $store ]] || ln -sf "$store" "$toolchain/jdk/lib/jvm/lib/security/cacerts"
+    [[ ! -s $store ]] || ln -sf "$store" "$toolchain/jdk$1/lib/jvm/lib/security/cacerts"
   done
-  echo "$toolchain/jdk/lib/jvm"
+  echo "$toolchain/jdk$1/lib/jvm"
 }
 
 find_maven() {
@@ -113,12 +114,23 @@ require_java8() {
   export OFFLOADPROF_JAVA8=$toolchain/java8/bin/java
 }
 
-JAVA_HOME=$(find_jdk)
+# require_jdk VERSION: the tests also run on Java 17 and 21. Exports OFFLOADPROF_JDK<VERSION>.
+require_jdk() {
+  local variable=OFFLOADPROF_JDK$1 home
+  home=${!variable:-$(find_jdk "$1")}
+  export "$variable=$home"
+}
+
+JAVA_HOME=$(find_jdk 25)
 maven=$(find_maven)
 OFFLOADPROF_CLANG=$(find_clang23)
 OFFLOADPROF_LLVM22=$(find_llvm22)
 [[ ! -f $toolchain/cuda/.complete ]] || require_cuda
-[[ ! -f $toolchain/java8/.complete ]] || require_java8
+if [[ -f $toolchain/java8/.complete ]]; then # The tests have run, so ./dev mvn can run them too.
+  require_java8
+  require_jdk 17
+  require_jdk 21
+fi
 
 # clang 23 is packaged without these, and looks for them on the PATH.
 mkdir -p "$toolchain/bin"

@@ -99,7 +99,6 @@
                     <exclude>META-INF/LICENSE.txt</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/proguard/**</exclude>
-                    <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -109,6 +108,7 @@
                   <mainClass>dev.offloadprof.cli.Main</mainClass>
                   <manifestEntries>
                     <Premain-Class>dev.offloadprof.agent.Agent</Premain-Class>
+                    <Multi-Release>true</Multi-Release>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                     <Automatic-Module-Name>dev.offloadprof.all</Automatic-Module-Name>
                     <Implementation-Version>${project.version}</Implementation-Version>

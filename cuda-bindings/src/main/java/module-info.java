@@ -1,5 +1,2 @@
-/** jextract's output for the functions that the profiler calls. */
-module dev.offloadprof.bindings.cuda {
-  exports dev.offloadprof.bindings.cuda to
-      dev.offloadprof.panama;
-}
+/** Empty before Java 22, which has the bindings and a descriptor that exports them. */
+module dev.offloadprof.bindings.cuda {}

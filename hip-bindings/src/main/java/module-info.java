@@ -1,5 +1,2 @@
-/** jextract's output for the functions that the profiler calls. */
-module dev.offloadprof.bindings.hip {
-  exports dev.offloadprof.bindings.hip to
-      dev.offloadprof.panama;
-}
+/** Empty before Java 22, which has the bindings and a descriptor that exports them. */
+module dev.offloadprof.bindings.hip {}

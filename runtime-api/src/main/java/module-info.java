@@ -12,6 +12,9 @@ module dev.offloadprof {
   requires static transitive org.jspecify;
 
   exports dev.offloadprof;
+  exports dev.offloadprof.internal to
+      dev.offloadprof.panama,
+      dev.offloadprof.spark;
   exports dev.offloadprof.internal.gpu to
       dev.offloadprof.panama;
 

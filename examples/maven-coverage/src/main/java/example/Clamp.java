@@ -1,12 +1,8 @@
 package example;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /** Clamps numbers on the GPU. Nothing here knows of the profiler. */
@@ -16,11 +12,9 @@ public final class Clamp {
   private Clamp() {}
 
   public static int[] clamp(int[] values, int low, int high) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment data = arena.allocateFrom(JAVA_INT, values);
-      GPU.run("clamp_all", values.length, data, values.length, low, high);
-      return data.toArray(JAVA_INT);
-    }
+    int[] data = values.clone();
+    GPU.run("clamp_all", data, values.length, low, high);
+    return data;
   }
 
   public static void main(String[] numbers) {

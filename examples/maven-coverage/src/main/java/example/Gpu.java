@@ -1,16 +1,8 @@
 package example;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
+import com.sun.jna.Memory;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
 import java.util.Arrays;
 import java.util.List;
 
@@ -19,7 +11,7 @@ final class Gpu {
   private static final int BLOCK = 64;
 
   private final boolean isCuda;
-  private final SymbolLookup library;
+  private final NativeLibrary library;
   private final long module;
 
   Gpu(byte[] image) {
@@ -29,88 +21,56 @@ final class Gpu {
             ? open(List.of("libcuda.so.1"))
             : open(List.of("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"));
     call(isCuda ? "cuInit" : "hipInit", 0);
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment out = arena.allocate(JAVA_LONG);
-      if (isCuda) {
-        call("cuDevicePrimaryCtxRetain", out.address(), 0);
-        call("cuCtxSetCurrent", out.get(JAVA_LONG, 0));
-      }
-      MemorySegment copy = arena.allocateFrom(JAVA_BYTE, Arrays.copyOf(image, image.length + 1));
-      call(isCuda ? "cuModuleLoadData" : "hipModuleLoadData", out.address(), copy.address());
-      module = out.get(JAVA_LONG, 0);
+    long[] result = new long[1];
+    if (isCuda) {
+      call("cuDevicePrimaryCtxRetain", result, 0);
+      call("cuCtxSetCurrent", result[0]);
     }
+    byte[] terminated = Arrays.copyOf(image, image.length + 1);
+    call(isCuda ? "cuModuleLoadData" : "hipModuleLoadData", result, terminated);
+    module = result[0];
   }
 
-  /** Runs {@code kernel(data, arguments...)} on at least that many threads, and waits. */
-  void run(String kernel, int threads, MemorySegment data, int... arguments) {
-    if (threads == 0) {
+  /** Runs {@code kernel(data, arguments...)} with a thread for each value, and waits. */
+  void run(String kernel, int[] data, int... arguments) {
+    if (data.length == 0) {
       return;
     }
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment function = arena.allocate(JAVA_LONG);
-      long name = arena.allocateFrom(kernel).address();
-      call(
-          isCuda ? "cuModuleGetFunction" : "hipModuleGetFunction",
-          function.address(),
-          module,
-          name);
+    long[] function = new long[1];
+    call(isCuda ? "cuModuleGetFunction" : "hipModuleGetFunction", function, module, kernel);
 
-      MemorySegment buffer = arena.allocate(JAVA_LONG);
-      call(isCuda ? "cuMemAlloc_v2" : "hipMalloc", buffer.address(), data.byteSize());
-      long device = buffer.get(JAVA_LONG, 0);
-      try {
-        MemorySegment pointers = arena.allocate(ADDRESS, 1 + arguments.length);
-        pointers.setAtIndex(ADDRESS, 0, buffer);
-        for (int i = 0; i < arguments.length; i++) {
-          pointers.setAtIndex(ADDRESS, 1 + i, arena.allocateFrom(JAVA_INT, arguments[i]));
-        }
-        call(isCuda ? "cuMemcpyHtoD_v2" : "hipMemcpyHtoD", device, data.address(), data.byteSize());
-        long[] launch = {
-          function.get(JAVA_LONG, 0),
-          Math.ceilDiv(threads, BLOCK),
-          1,
-          1,
-          BLOCK,
-          1,
-          1,
-          0,
-          0,
-          pointers.address(),
-          0
-        };
-        call(isCuda ? "cuLaunchKernel" : "hipModuleLaunchKernel", launch);
-        call(isCuda ? "cuMemcpyDtoH_v2" : "hipMemcpyDtoH", data.address(), device, data.byteSize());
-      } finally {
-        call(isCuda ? "cuMemFree_v2" : "hipFree", device);
+    long size = (long) data.length * Integer.BYTES;
+    long[] device = new long[1];
+    call(isCuda ? "cuMemAlloc_v2" : "hipMalloc", device, size);
+    try (Memory values = new Memory((1L + arguments.length) * Long.BYTES)) {
+      Pointer[] pointers = new Pointer[1 + arguments.length];
+      for (int i = 0; i < pointers.length; i++) {
+        pointers[i] = values.share((long) i * Long.BYTES);
+        pointers[i].setLong(0, i == 0 ? device[0] : arguments[i - 1]);
       }
+      call(isCuda ? "cuMemcpyHtoD_v2" : "hipMemcpyHtoD", device[0], data, size);
+      int blocks = (data.length + BLOCK - 1) / BLOCK;
+      String launch = isCuda ? "cuLaunchKernel" : "hipModuleLaunchKernel";
+      call(launch, function[0], blocks, 1, 1, BLOCK, 1, 1, 0, null, pointers, null);
+      call(isCuda ? "cuMemcpyDtoH_v2" : "hipMemcpyDtoH", data, device[0], size);
+    } finally {
+      call(isCuda ? "cuMemFree_v2" : "hipFree", device[0]);
     }
   }
 
-  private static SymbolLookup open(List<String> names) {
+  private static NativeLibrary open(List<String> names) {
     for (String name : names) {
       try {
-        return SymbolLookup.libraryLookup(name, Arena.global());
-      } catch (IllegalArgumentException notThere) {
+        return NativeLibrary.getInstance(name);
+      } catch (UnsatisfiedLinkError notThere) {
         // On to the next name.
       }
     }
     throw new IllegalStateException("Cannot load any of " + names + ". With no GPU, use -Pmock.");
   }
 
-  private void call(String function, long... arguments) {
-    MemoryLayout[] words = new MemoryLayout[arguments.length];
-    Arrays.fill(words, JAVA_LONG);
-    int error;
-    try {
-      error =
-          (int)
-              Linker.nativeLinker()
-                  .downcallHandle(
-                      library.findOrThrow(function), FunctionDescriptor.of(JAVA_INT, words))
-                  .invokeWithArguments(Arrays.stream(arguments).boxed().toList());
-    } catch (Throwable e) {
-      throw new IllegalStateException("Cannot call " + function, e);
-    }
+  private void call(String function, Object... arguments) {
+    int error = library.getFunction(function).invokeInt(arguments);
     if (error != 0) {
       throw new IllegalStateException(function + " returned " + error);
     }

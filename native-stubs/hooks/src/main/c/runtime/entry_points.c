@@ -33,7 +33,9 @@ static bool add_name(struct name **set, const char *text) {
 
 static void report_rival(const char *path) {
   static struct name *reported;
-  if (add_name(&reported, path))
+  // Before Java 22, each class loader has a copy of this library for its JNI methods.
+  bool is_our_copy = strcmp(basename(path), "liboffloadprof.so") == 0;
+  if (!is_our_copy && add_name(&reported, path))
     queue_note("%s links LLVM's own collector (libclang_rt.profile_rocm). If that writes device "
                "profiles too, merging them with offloadprof's counts each execution twice. Link "
                "the library without -fprofile-generate and -fprofile-instr-generate, or name "

@@ -67,8 +67,8 @@ final class EngineThread {
               tallies.all().stream().<List<?>>map(EngineThread::encode).toList();
           return List.of(encoded, tallies.resets(), tallies.problems());
         }
-        case "options" -> engine.noteLateOptions((Map<String, String>) arguments.getFirst());
-        case "shadow" -> engine.registerShadow((Long) arguments.getFirst());
+        case "options" -> engine.noteLateOptions((Map<String, String>) arguments.get(0));
+        case "shadow" -> engine.registerShadow((Long) arguments.get(0));
         case "reset" -> engine.reset();
         default -> throw new UnsupportedOperationException(request);
       }

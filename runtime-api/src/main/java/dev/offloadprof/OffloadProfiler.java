@@ -3,7 +3,6 @@ package dev.offloadprof;
 import static java.util.Objects.requireNonNull;
 
 import dev.offloadprof.internal.engine.ImageSource;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Any thread may call any method. Only a null argument or an invalid option throws: every other
  * failure is logged, and shows in the method's result.
+ *
+ * <p>On Java 22 and later, handles, images and shadows can also be given as {@code MemorySegment}s.
  */
-public final class OffloadProfiler {
+public final class OffloadProfiler extends SegmentMethods {
   private static @Nullable OffloadProfiler instance;
 
   private final Profiler profiler;
@@ -71,75 +72,47 @@ public final class OffloadProfiler {
    *
    * @param module a live {@code hipModule_t} or {@code CUmodule}, whose device is current on this
    *     thread; a virtual thread has no current device of its own, and names the device instead
-   * @param image what the module was loaded from. It may have length zero or no bound, as pointers
-   *     from native code do, and may be freed when this returns.
+   * @param image what the module was loaded from
    * @return the registration, to be closed before the module is unloaded
    */
-  public ProfiledModule registerModule(MemorySegment module, MemorySegment image) {
-    return registerModule(module.address(), ImageSource.of(image), OptionalInt.empty());
-  }
-
-  /** As {@link #registerModule(MemorySegment, MemorySegment)}, with the image in an array. */
-  public ProfiledModule registerModule(MemorySegment module, byte[] image) {
-    return registerModule(module.address(), image);
-  }
-
-  /** As {@link #registerModule(MemorySegment, MemorySegment)}, with the image in a file. */
-  public ProfiledModule registerModule(MemorySegment module, Path image) {
-    return registerModule(module.address(), image);
-  }
-
-  /** As {@link #registerModule(MemorySegment, MemorySegment)}, with both as addresses. */
-  public ProfiledModule registerModule(long module, long image) {
-    return registerModule(module, ImageSource.at(image), OptionalInt.empty());
-  }
-
-  /** As {@link #registerModule(MemorySegment, byte[])}, with the handle as a number. */
   public ProfiledModule registerModule(long module, byte[] image) {
-    return registerModule(module, ImageSource.of(image), OptionalInt.empty());
+    return registerImage(module, ImageSource.of(image), OptionalInt.empty());
   }
 
-  /** As {@link #registerModule(MemorySegment, Path)}, with the handle as a number. */
+  /** As {@link #registerModule(long, byte[])}, with the image in a file. */
   public ProfiledModule registerModule(long module, Path image) {
-    return registerModule(module, ImageSource.of(image), OptionalInt.empty());
+    return registerImage(module, ImageSource.of(image), OptionalInt.empty());
   }
 
   /**
-   * As {@link #registerModule(MemorySegment, MemorySegment)}, whatever device is current.
+   * As {@link #registerModule(long, byte[])}, with the image's address. It may be freed afterwards.
+   */
+  public ProfiledModule registerModule(long module, long image) {
+    return registerImage(module, ImageSource.at(image), OptionalInt.empty());
+  }
+
+  /**
+   * As {@link #registerModule(long, byte[])}, whatever device is current.
    *
    * @param device the ordinal of the device that the module was loaded on; with CUDA, into its
    *     primary context
    */
-  public ProfiledModule registerModule(MemorySegment module, MemorySegment image, int device) {
-    return registerModule(module.address(), ImageSource.of(image), OptionalInt.of(device));
-  }
-
-  /** As {@link #registerModule(MemorySegment, MemorySegment, int)}, with the image in an array. */
-  public ProfiledModule registerModule(MemorySegment module, byte[] image, int device) {
-    return registerModule(module.address(), image, device);
-  }
-
-  /** As {@link #registerModule(MemorySegment, MemorySegment, int)}, with the image in a file. */
-  public ProfiledModule registerModule(MemorySegment module, Path image, int device) {
-    return registerModule(module.address(), image, device);
-  }
-
-  /** As {@link #registerModule(MemorySegment, MemorySegment, int)}, with both as addresses. */
-  public ProfiledModule registerModule(long module, long image, int device) {
-    return registerModule(module, ImageSource.at(image), OptionalInt.of(device));
-  }
-
-  /** As {@link #registerModule(MemorySegment, byte[], int)}, with the handle as a number. */
   public ProfiledModule registerModule(long module, byte[] image, int device) {
-    return registerModule(module, ImageSource.of(image), OptionalInt.of(device));
+    return registerImage(module, ImageSource.of(image), OptionalInt.of(device));
   }
 
-  /** As {@link #registerModule(MemorySegment, Path, int)}, with the handle as a number. */
+  /** As {@link #registerModule(long, byte[], int)}, with the image in a file. */
   public ProfiledModule registerModule(long module, Path image, int device) {
-    return registerModule(module, ImageSource.of(image), OptionalInt.of(device));
+    return registerImage(module, ImageSource.of(image), OptionalInt.of(device));
   }
 
-  private ProfiledModule registerModule(long module, ImageSource image, OptionalInt device) {
+  /** As {@link #registerModule(long, byte[], int)}, with the image's address. */
+  public ProfiledModule registerModule(long module, long image, int device) {
+    return registerImage(module, ImageSource.at(image), OptionalInt.of(device));
+  }
+
+  @Override
+  ProfiledModule registerImage(long module, ImageSource image, OptionalInt device) {
     return profiler.registerModule(module, image, device);
   }
 
@@ -149,16 +122,17 @@ public final class OffloadProfiler {
    *
    * @param shadow the address of the host variable that stands for the table of profile sections
    */
-  public void registerShadowVariable(MemorySegment shadow) {
-    profiler.registerShadow(shadow.address());
+  @Override
+  public void registerShadowVariable(long shadow) {
+    profiler.registerShadow(shadow);
   }
 
   /**
-   * As {@link #registerShadowVariable}, for a variable that stands for one function's record,
+   * As {@link #registerShadowVariable(long)}, for a variable that stands for one function's record,
    * counters or name. Any one shadow is enough for its whole library.
    */
-  public void registerSectionShadowVariable(MemorySegment shadow) {
-    profiler.registerShadow(shadow.address());
+  public void registerSectionShadowVariable(long shadow) {
+    profiler.registerShadow(shadow);
   }
 
   /**

@@ -1,13 +1,10 @@
 package dev.offloadprof.examples;
 
 import static dev.offloadprof.examples.NativeApi.RESULT;
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -83,11 +80,13 @@ public final class Gpu {
 
   /** The first device's name. */
   public String deviceName() {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment text = arena.allocate(256);
-      api.call(name("DeviceGetName"), text, text.byteSize(), 0);
-      return text.getString(0);
-    }
+    byte[] name = new byte[256];
+    api.call(name("DeviceGetName"), name, name.length, 0);
+    return textAt(0, name);
+  }
+
+  private static String textAt(int offset, byte[] bytes) {
+    return new String(bytes, offset, bytes.length - offset, UTF_8).split("\0", 2)[0];
   }
 
   /** What to pass to {@code --offload-arch} for the first device. */
@@ -97,23 +96,16 @@ public final class Gpu {
           + api.get("cuDeviceGetAttribute", RESULT, COMPUTE_CAPABILITY_MAJOR, 0)
           + api.get("cuDeviceGetAttribute", RESULT, COMPUTE_CAPABILITY_MINOR, 0);
     }
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment properties = arena.allocate(2048, Long.BYTES);
-      boolean modern = api.has("hipGetDevicePropertiesR0600");
-      api.call(modern ? "hipGetDevicePropertiesR0600" : "hipGetDeviceProperties", properties, 0);
-      return properties
-          .getString(modern ? ARCHITECTURE_OFFSET : OLD_ARCHITECTURE_OFFSET)
-          .replaceFirst(":.*", "");
-    }
+    byte[] properties = new byte[2048];
+    boolean modern = api.has("hipGetDevicePropertiesR0600");
+    api.call(modern ? "hipGetDevicePropertiesR0600" : "hipGetDeviceProperties", properties, 0);
+    return textAt(modern ? ARCHITECTURE_OFFSET : OLD_ARCHITECTURE_OFFSET, properties)
+        .replaceFirst(":.*", "");
   }
 
   public long loadModule(byte[] image) {
-    try (Arena arena = Arena.ofConfined()) {
-      // PTX is text, and must end in a NUL.
-      MemorySegment copy = arena.allocate(image.length + 1L, Long.BYTES);
-      MemorySegment.copy(image, 0, copy, JAVA_BYTE, 0, image.length);
-      return api.get(name("ModuleLoadData"), RESULT, copy);
-    }
+    // PTX is text, and must end in a NUL.
+    return api.get(name("ModuleLoadData"), RESULT, Arrays.copyOf(image, image.length + 1));
   }
 
   public void unloadModule(long module) {
@@ -133,20 +125,14 @@ public final class Gpu {
 
   /** How many threads {@link #launch} starts for {@code n} items: whole workgroups. */
   public static long threadsFor(int n) {
-    return Math.ceilDiv((long) n, BLOCK) * BLOCK;
+    return (((long) n + BLOCK - 1) / BLOCK) * BLOCK;
   }
 
   /** Starts a kernel whose parameters are pointers and integers, and does not wait for it. */
   public void launch(long module, String kernel, int n, long... arguments) {
     long function = api.get(name("ModuleGetFunction"), RESULT, module, kernel);
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment pointers = arena.allocate(ADDRESS, arguments.length);
-      for (int i = 0; i < arguments.length; i++) {
-        pointers.setAtIndex(ADDRESS, i, arena.allocateFrom(JAVA_LONG, arguments[i]));
-      }
-      String launch = isHip ? "hipModuleLaunchKernel" : "cuLaunchKernel";
-      api.call(launch, function, threadsFor(n) / BLOCK, 1, 1, BLOCK, 1, 1, 0, 0, pointers, 0);
-    }
+    String launch = isHip ? "hipModuleLaunchKernel" : "cuLaunchKernel";
+    api.call(launch, function, threadsFor(n) / BLOCK, 1, 1, BLOCK, 1, 1, 0, 0, arguments, 0);
   }
 
   public void synchronize() {

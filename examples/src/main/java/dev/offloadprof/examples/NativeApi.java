@@ -1,15 +1,7 @@
 package dev.offloadprof.examples;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,21 +14,23 @@ public final class NativeApi {
   /** Stands for the result parameter in {@link #get}. */
   public static final Object RESULT = new Object();
 
-  private static final Map<Integer, MethodHandle> BY_ARITY = new ConcurrentHashMap<>();
+  /** JNA unloads a library that nothing refers to, and a GPU runtime must stay. */
+  private static final Map<String, CLibrary> LOADED = new ConcurrentHashMap<>();
 
-  private final SymbolLookup library;
+  private final CLibrary library;
 
-  private NativeApi(SymbolLookup library) {
+  private NativeApi(CLibrary library) {
     this.library = library;
   }
 
   /** The first of these libraries that loads. */
   public static Optional<NativeApi> load(List<String> names) {
     for (String name : names) {
-      try {
-        return Optional.of(new NativeApi(SymbolLookup.libraryLookup(name, Arena.global())));
-      } catch (IllegalArgumentException notThere) {
-        // On to the next name.
+      Optional<CLibrary> library =
+          Optional.ofNullable(LOADED.get(name)).or(() -> CLibrary.open(name));
+      if (library.isPresent()) {
+        LOADED.putIfAbsent(name, library.get());
+        return library.map(NativeApi::new);
       }
     }
     return Optional.empty();
@@ -46,31 +40,13 @@ public final class NativeApi {
     return library.find(function).isPresent();
   }
 
-  /** Returns the error code. An argument is a number, a segment or a string. */
+  /** Returns the error code. {@link CLibrary} says what an argument can be. */
   public int tryCall(String function, Object... arguments) {
-    MethodHandle call = BY_ARITY.computeIfAbsent(arguments.length, NativeApi::downcall);
-    try (Arena arena = Arena.ofConfined()) {
-      long[] words = new long[arguments.length];
-      for (int i = 0; i < words.length; i++) {
-        words[i] =
-            switch (arguments[i]) {
-              case MemorySegment segment -> segment.address();
-              case String text -> arena.allocateFrom(text).address();
-              default -> ((Number) arguments[i]).longValue();
-            };
-      }
-      return (int) call.invokeExact(library.findOrThrow(function), words);
-    } catch (Throwable e) {
-      throw new IllegalStateException("Cannot call " + function, e);
-    }
-  }
-
-  /** Each integer or pointer argument takes one 64-bit slot in Linux's calling conventions. */
-  private static MethodHandle downcall(int arity) {
-    MemoryLayout[] words = Collections.nCopies(arity, JAVA_LONG).toArray(MemoryLayout[]::new);
-    return Linker.nativeLinker()
-        .downcallHandle(FunctionDescriptor.of(JAVA_INT, words))
-        .asSpreader(long[].class, arity);
+    return CLibrary.call(
+        library
+            .find(function)
+            .orElseThrow(() -> new IllegalStateException("Cannot call " + function)),
+        arguments);
   }
 
   /** Throws unless the function succeeds. */
@@ -83,12 +59,10 @@ public final class NativeApi {
 
   /** Calls the function, and returns the number that it stored in place of {@link #RESULT}. */
   public long get(String function, Object... arguments) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment result = arena.allocate(JAVA_LONG);
-      List<Object> filled = new ArrayList<>(List.of(arguments));
-      Collections.replaceAll(filled, RESULT, result);
-      call(function, filled.toArray());
-      return result.get(JAVA_LONG, 0);
-    }
+    byte[] result = new byte[Long.BYTES];
+    List<Object> filled = new ArrayList<>(List.of(arguments));
+    Collections.replaceAll(filled, RESULT, result);
+    call(function, filled.toArray());
+    return ByteBuffer.wrap(result).order(ByteOrder.nativeOrder()).getLong();
   }
 }

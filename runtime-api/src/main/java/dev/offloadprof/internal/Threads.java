@@ -18,8 +18,7 @@ public final class Threads {
 
   /** A platform thread that neither keeps the JVM alive nor holds on to its creator's state. */
   public static Thread daemon(String name, Runnable work) {
-    return detach(
-        Thread.ofPlatform().name(name).inheritInheritableThreadLocals(false).unstarted(work));
+    return detach(new Thread(null, work, name, 0, false));
   }
 
   public static <T extends Thread> T detach(T thread) {

@@ -238,7 +238,7 @@ class CountingTest {
                     s.profiler().snapshot();
                     dump = s.profiler().dump();
                   } while (!dump.inFlight());
-                  assertThat(Path.of(dump.files().getFirst() + ".info"))
+                  assertThat(Path.of(dump.files().get(0) + ".info"))
                       .content()
                       .contains("in-flight true");
                   // The exit waits for the kernels.

@@ -204,7 +204,8 @@ class EndsTest {
 
     // Opening the pipe returns once clang reads it, which clang then does for as long as it is
     // open.
-    try (OutputStream _ = Files.newOutputStream(endless)) {
+    OutputStream open = Files.newOutputStream(endless);
+    try (open) {
       List<ProcessHandle> children = compile.descendants().toList();
       compile.toHandle().destroy();
       compile.waitFor();

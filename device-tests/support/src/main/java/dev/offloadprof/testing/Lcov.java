@@ -14,7 +14,7 @@ public record Lcov(String text, List<String> source) {
   }
 
   public long line(String ending) {
-    return lastFields("DA:", ending).getFirst();
+    return lastFields("DA:", ending).get(0);
   }
 
   public List<Long> branches(String ending) {

@@ -19,6 +19,11 @@ public final class Toolchain {
     return Path.of(System.getProperty("java.home"), "bin", "java");
   }
 
+  /** The home of JDK 17 or 21. */
+  public static Path jdk(int version) {
+    return fromEnvironment("OFFLOADPROF_JDK" + version);
+  }
+
   public static Path java8() {
     return fromEnvironment("OFFLOADPROF_JAVA8");
   }

@@ -1,19 +1,19 @@
 package dev.offloadprof.examples.routes;
 
 import static dev.offloadprof.examples.NativeApi.RESULT;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.offloadprof.examples.CLibrary;
 import dev.offloadprof.examples.Gpu;
 import dev.offloadprof.examples.NativeApi;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /**
- * Opens libamdhip64 or libcuda by itself and runs the kernel, once from code that then goes away
- * and once from code that it leaves loaded. Arguments: WAY IMAGE FIRST_COUNT SECOND_COUNT.
+ * Opens libamdhip64 or libcuda through FFM, or before Java 22 through JNA, and runs the kernel,
+ * once from code that then goes away and once from code that it leaves loaded. Arguments: WAY IMAGE
+ * FIRST_COUNT SECOND_COUNT.
  */
 public final class FfmSteps {
   /** How the code comes and goes. */
@@ -62,11 +62,9 @@ public final class FfmSteps {
       case HIP_LIBRARY, CUDA_LIBRARY ->
           api.get(name("LibraryLoadFromFile"), RESULT, image, 0, 0, 0, 0, 0, 0);
       case CUDA_PROC_ADDRESS -> {
-        try (Arena arena = Arena.ofConfined()) {
-          MemorySegment module = arena.allocate(JAVA_LONG);
-          callByAddress("cuModuleLoad", module.address(), arena.allocateFrom(image).address());
-          yield module.get(JAVA_LONG, 0);
-        }
+        byte[] module = new byte[Long.BYTES];
+        callByAddress("cuModuleLoad", module, image);
+        yield ByteBuffer.wrap(module).order(LITTLE_ENDIAN).getLong();
       }
       case CUDA_CONTEXT_DESTROY -> {
         api.get("cuCtxCreate_v2", RESULT, 0, 0);
@@ -81,7 +79,7 @@ public final class FfmSteps {
       case HIP_MODULE, CUDA_MODULE -> gpu.unloadModule(code);
       case HIP_LIBRARY, CUDA_LIBRARY -> api.call(name("LibraryUnload"), code);
       case HIP_DEVICE_RESET -> api.call("hipDeviceReset");
-      case CUDA_PROC_ADDRESS -> callByAddress("cuModuleUnload", code, 0);
+      case CUDA_PROC_ADDRESS -> callByAddress("cuModuleUnload", code);
       case CUDA_CONTEXT_DESTROY -> api.call("cuCtxDestroy_v2", api.get("cuCtxGetCurrent", RESULT));
       case CUDA_PRIMARY_RELEASE -> api.call("cuDevicePrimaryCtxRelease_v2", 0);
       case CUDA_PRIMARY_RESET -> api.call("cuDevicePrimaryCtxReset_v2", 0);
@@ -89,9 +87,9 @@ public final class FfmSteps {
     gpu.useDevice(0);
   }
 
-  private void callByAddress(String name, long first, long second) {
+  private void callByAddress(String name, Object... arguments) {
     long function = api.get("cuGetProcAddress_v2", name, RESULT, CUDA_12, 0, 0);
-    int error = FunctionPointer.invoke(function, first, second);
+    int error = CLibrary.call(function, arguments);
     if (error != 0) {
       throw new IllegalStateException(name + " returned " + error);
     }
@@ -101,21 +99,16 @@ public final class FfmSteps {
     boolean isLibrary = way == Way.HIP_LIBRARY || way == Way.CUDA_LIBRARY;
     String getKernel = name(isLibrary ? "LibraryGetKernel" : "ModuleGetFunction");
     long kernel = api.get(getKernel, RESULT, code, "count_steps");
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment steps = arena.allocate(JAVA_INT, count);
-      long onDevice = gpu.allocate(steps.byteSize());
-      MemorySegment parameters =
-          arena.allocateFrom(
-              JAVA_LONG,
-              arena.allocateFrom(JAVA_LONG, onDevice).address(),
-              arena.allocateFrom(JAVA_INT, count).address());
-      String launch = way.isHip() ? "hipModuleLaunchKernel" : "cuLaunchKernel";
-      api.call(launch, kernel, Math.ceilDiv(count, BLOCK), 1, 1, BLOCK, 1, 1, 0, 0, parameters, 0);
-      String copy = way.isHip() ? "hipMemcpyDtoH" : "cuMemcpyDtoH_v2";
-      api.call(copy, steps, onDevice, steps.byteSize());
-      gpu.free(onDevice);
-      return Arrays.stream(steps.toArray(JAVA_INT)).sum();
-    }
+    byte[] steps = new byte[count * Integer.BYTES];
+    long onDevice = gpu.allocate(steps.length);
+    long[] parameters = {onDevice, count};
+    String launch = way.isHip() ? "hipModuleLaunchKernel" : "cuLaunchKernel";
+    api.call(launch, kernel, (count + BLOCK - 1) / BLOCK, 1, 1, BLOCK, 1, 1, 0, 0, parameters, 0);
+    api.call(way.isHip() ? "hipMemcpyDtoH" : "cuMemcpyDtoH_v2", steps, onDevice, steps.length);
+    gpu.free(onDevice);
+    return IntStream.range(0, count)
+        .map(ByteBuffer.wrap(steps).order(LITTLE_ENDIAN).asIntBuffer()::get)
+        .sum();
   }
 
   private String name(String function) {

@@ -54,7 +54,7 @@ public final class JCudaSteps {
     cuMemAlloc(onDevice, size);
     Pointer parameters = Pointer.to(Pointer.to(onDevice), Pointer.to(new int[] {count}));
     cuLaunchKernel(
-        kernel, Math.ceilDiv(count, BLOCK), 1, 1, BLOCK, 1, 1, 0, null, parameters, null);
+        kernel, (count + BLOCK - 1) / BLOCK, 1, 1, BLOCK, 1, 1, 0, null, parameters, null);
     int[] steps = new int[count];
     cuMemcpyDtoH(Pointer.to(steps), onDevice, size);
     cuMemFree(onDevice);

@@ -53,7 +53,7 @@ public final class JavaCppSteps {
         PointerPointer<Pointer> parameters = new PointerPointer<>(onDevice, limit);
         IntPointer steps = new IntPointer((long) count)) {
       check(cuMemAlloc(onDevice, size));
-      int blocks = Math.ceilDiv(count, BLOCK);
+      int blocks = (count + BLOCK - 1) / BLOCK;
       check(cuLaunchKernel(kernel, blocks, 1, 1, BLOCK, 1, 1, 0, null, parameters, null));
       check(cuMemcpyDtoH(steps, onDevice.get(), size));
       check(cuMemFree(onDevice.get()));

@@ -1,9 +1,6 @@
 package dev.offloadprof.examples.routes;
 
-import static dev.offloadprof.examples.routes.FunctionPointer.invoke;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.SymbolLookup;
+import dev.offloadprof.examples.CLibrary;
 import java.nio.file.Path;
 
 /**
@@ -16,11 +13,10 @@ public final class JniSteps {
   /** Defined in kernels/steps_jni.hip. A negative result is the runtime's error. */
   public static native int totalSteps(int device, int count);
 
-  /** The JVM closes a JNI library only when it collects its class loader; an arena does it now. */
+  /** The JVM closes a JNI library only when it collects its class loader; this does it now. */
   public static int totalStepsThenClose(Path library, int device, int count) {
-    try (Arena arena = Arena.ofConfined()) {
-      SymbolLookup symbols = SymbolLookup.libraryLookup(library, arena);
-      return invoke(symbols.findOrThrow("total_steps").address(), device, count);
+    try (CLibrary own = CLibrary.open(library.toString()).orElseThrow()) {
+      return CLibrary.call(own.find("total_steps").orElseThrow(), device, count);
     }
   }
 

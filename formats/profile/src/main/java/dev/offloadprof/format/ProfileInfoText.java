@@ -146,7 +146,7 @@ final class ProfileInfoText {
     try {
       return !List.of("", ".", "..").contains(name)
           && name.equals(String.valueOf(Path.of(name).getFileName()));
-    } catch (InvalidPathException _) {
+    } catch (InvalidPathException e) {
       return false;
     }
   }

@@ -98,7 +98,7 @@ public final class RawProfileReader {
         raw.flags(),
         functions,
         RawSections.copy(raw.names()),
-        ids.isEmpty() ? new byte[0] : ids.getFirst(),
+        ids.isEmpty() ? new byte[0] : ids.get(0),
         raw.waveSize(),
         shape.slots(),
         counters,

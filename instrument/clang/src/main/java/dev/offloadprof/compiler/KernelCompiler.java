@@ -8,10 +8,10 @@ import java.util.function.Consumer;
 /**
  * Compiles kernels to an image that {@code hipModuleLoadData} or {@code cuModuleLoadData} takes.
  *
- * {@snippet :
+ * <pre>{@code
  * KernelCompiler.find()
  *     .compile(CompileRequest.of(Path.of("kernels.hip"), Mode.COVERAGE, "gfx942"), output);
- * }
+ * }</pre>
  */
 public final class KernelCompiler {
   private final Clang clang;

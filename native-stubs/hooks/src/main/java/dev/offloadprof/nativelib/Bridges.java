@@ -1,16 +1,13 @@
 package dev.offloadprof.nativelib;
 
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 
-/** Chooses the bridge. */
+/** Chooses the bridge. For Java 22 and later, the jar has another version of this class. */
 final class Bridges {
   private Bridges() {}
 
   static Bridge open(Path unpackUnder) throws IOException {
-    // Fails here, and not in a class initialiser, if the JVM denies native access.
-    MemorySegment _ = MemorySegment.NULL.reinterpret(0);
-    return new FfmBridge();
+    return JniBridge.load(unpackUnder);
   }
 }

@@ -37,7 +37,7 @@ public final class DeviceChoice {
       throw new GpuException(
           "there is no device " + given.getAsInt() + ". Give one from 0 to " + (devices - 1));
     }
-    if (given.isPresent() || !Thread.currentThread().isVirtual()) {
+    if (given.isPresent() || !isOnVirtualThread()) {
       return given;
     }
     // Its carrier may have changed since the load, and a look-up on the wrong device can abort.
@@ -46,5 +46,10 @@ public final class DeviceChoice {
           "a virtual thread has no current device. Pass the device to registerModule");
     }
     return OptionalInt.of(0);
+  }
+
+  /** Java 17 has no {@code Thread.isVirtual}. */
+  private static boolean isOnVirtualThread() {
+    return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
   }
 }

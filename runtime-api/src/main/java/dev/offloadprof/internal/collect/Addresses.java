@@ -78,7 +78,7 @@ final class Addresses {
   }
 
   Range firstRecord() throws GpuException {
-    return resolve(image.functions().getFirst().record(), recordSize());
+    return resolve(image.functions().get(0).record(), recordSize());
   }
 
   Optional<Range> shardControl() throws GpuException {
@@ -129,16 +129,15 @@ final class Addresses {
   }
 
   private Range resolve(Location location, long size) throws GpuException {
-    return switch (location) {
-      case Location.Virtual virtual -> new Range(virtual.address() + bias, size);
-      case Location.Symbol symbol -> {
-        Range found = lookUp(symbol.name());
-        long end = symbol.offset() + size;
-        if (found.size() < end) {
-          throw ImageCheck.mismatch(symbol.name() + " has " + found.size() + " bytes, not " + end);
-        }
-        yield new Range(found.address() + symbol.offset(), size);
-      }
-    };
+    if (location instanceof Location.Virtual virtual) {
+      return new Range(virtual.address() + bias, size);
+    }
+    Location.Symbol symbol = (Location.Symbol) location;
+    Range found = lookUp(symbol.name());
+    long end = symbol.offset() + size;
+    if (found.size() < end) {
+      throw ImageCheck.mismatch(symbol.name() + " has " + found.size() + " bytes, not " + end);
+    }
+    return new Range(found.address() + symbol.offset(), size);
   }
 }

@@ -22,7 +22,7 @@ public final class CodeCatalog {
   public boolean isInstrumented(Image image) throws IOException {
     List<CodeObject> objects = image.codeObjects();
     if (objects.size() == 1) {
-      return intern(objects.getFirst()).isPresent();
+      return intern(objects.get(0)).isPresent();
     }
     // Those for other devices are not worth keeping.
     for (CodeObject object : objects) {
@@ -42,6 +42,6 @@ public final class CodeCatalog {
       return Optional.of(known);
     }
     return ProfiledCode.of(bytes, slotPolicy)
-        .map(code -> byContents.computeIfAbsent(ByteBuffer.wrap(bytes), _ -> code));
+        .map(code -> byContents.computeIfAbsent(ByteBuffer.wrap(bytes), unused -> code));
   }
 }

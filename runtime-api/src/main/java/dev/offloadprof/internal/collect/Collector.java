@@ -106,7 +106,8 @@ public final class Collector {
       if (seen == null || !seen.counts().hasFlagSet()) {
         continue;
       }
-      long waited = System.nanoTime() - busySince.computeIfAbsent(load, _ -> System.nanoTime());
+      long waited =
+          System.nanoTime() - busySince.computeIfAbsent(load, unused -> System.nanoTime());
       try {
         if (call(
             load, patience, () -> load.clearFlagsOf(seen, waited < LONGEST_WAIT_FOR_REST_NANOS))) {

@@ -27,7 +27,7 @@ final class DeviceArray {
           room = DeviceMemory.MOST_BYTES_PER_READ;
         }
         long taken = Math.min(room, piece.size() - done);
-        batches.getLast().add(new Range(piece.address() + done, taken));
+        batches.get(batches.size() - 1).add(new Range(piece.address() + done, taken));
         room -= taken;
         done += taken;
       }

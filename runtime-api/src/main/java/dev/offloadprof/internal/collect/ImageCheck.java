@@ -41,7 +41,7 @@ final class ImageCheck {
     Range global =
         anchors.isEmpty()
             ? firstRecord
-            : new Range(anchors.getFirst().address() + addresses.bias(), anchors.getFirst().size());
+            : new Range(anchors.get(0).address() + addresses.bias(), anchors.get(0).size());
     return new ImageCheck(code, global, firstRecord);
   }
 

@@ -45,7 +45,7 @@ public final class Load {
 
     /** Tells loads apart: device addresses are unique in the process, over all devices. */
     long address() {
-      return counters.pieces().getFirst().address();
+      return counters.pieces().get(0).address();
     }
   }
 

@@ -31,7 +31,7 @@ public final class ProfiledCode {
    * @return empty if it is not instrumented
    */
   public static Optional<ProfiledCode> of(byte[] bytes, SlotPolicy slotPolicy) throws IOException {
-    CodeObject object = Images.parse(bytes).codeObjects().getFirst();
+    CodeObject object = Images.parse(bytes).codeObjects().get(0);
     Optional<Instrumentation> found = object.instrumentation();
     return found.isEmpty() || found.get().functions().isEmpty()
         ? Optional.empty()
@@ -123,7 +123,7 @@ public final class ProfiledCode {
 
   @Override
   public String toString() {
-    String first = functions.isEmpty() ? "no function" : nameOf(functions.getFirst());
+    String first = functions.isEmpty() ? "no function" : nameOf(functions.get(0));
     String rest = functions.size() > 1 ? " and " + (functions.size() - 1) + " more" : "";
     return "the " + object.architecture() + " code object with " + first + rest;
   }

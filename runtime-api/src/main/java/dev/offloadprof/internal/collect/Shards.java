@@ -58,7 +58,7 @@ final class Shards {
     int planes = countsWaves ? PARTIAL_WAVES + 1 : 1;
     long start = counters.stream().mapToLong(Range::address).min().orElseThrow();
     long end = counters.stream().mapToLong(Range::end).max().orElseThrow();
-    Range span = new Range(start, Math.ceilDiv(end - start, CACHE_LINE) * CACHE_LINE);
+    Range span = new Range(start, ((end - start + CACHE_LINE - 1) / CACHE_LINE) * CACHE_LINE);
     int count = (int) Long.highestOneBit(Math.min(MOST_SHARDS, limit / planes / span.size()));
     if (count < FEWEST_SHARDS || span.size() > Integer.MAX_VALUE) {
       return Optional.empty();

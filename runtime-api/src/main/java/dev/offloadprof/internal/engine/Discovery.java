@@ -208,14 +208,18 @@ public final class Discovery {
         hooks.scan();
       }
       while (current != null || (current = hooks.nextEvent().orElse(null)) != null) {
-        switch (current) {
-          case Event.Loaded loaded -> add(loaded.load(), loaded.image(), added);
-          case Event.Unloaded unloaded ->
-              afterSetUp(unloaded.id(), () -> otherEvents.accept(unloaded));
-          case Event.Inspect inspect -> inspect.answer().accept(isInstrumented(inspect.image()));
-          case Event.Request request -> requests().submit(request);
-          case Event.Warning warning -> log.warn(warning.text());
-          case Event other -> otherEvents.accept(other);
+        if (current instanceof Event.Loaded loaded) {
+          add(loaded.load(), loaded.image(), added);
+        } else if (current instanceof Event.Unloaded unloaded) {
+          afterSetUp(unloaded.id(), () -> otherEvents.accept(unloaded));
+        } else if (current instanceof Event.Inspect inspect) {
+          inspect.answer().accept(isInstrumented(inspect.image()));
+        } else if (current instanceof Event.Request request) {
+          requests().submit(request);
+        } else if (current instanceof Event.Warning warning) {
+          log.warn(warning.text());
+        } else {
+          otherEvents.accept(current);
         }
         current = null;
       }
@@ -262,7 +266,7 @@ public final class Discovery {
 
   /** An unload must not overtake its load, or what it saved would be freed unread. */
   private void afterSetUp(long id, Runnable action) {
-    Future<?> _ =
+    Future<?> unused =
         settingUp.getOrDefault(id, CompletableFuture.completedFuture(true)).thenRun(action);
   }
 
@@ -318,7 +322,7 @@ public final class Discovery {
   private static CodeObject chosen(Image image, LoadHooks.Found found, DeviceModule module)
       throws IOException {
     return found.library() == GpuLibrary.HIP
-        ? image.codeObjects().getFirst()
+        ? image.codeObjects().get(0)
         : image.select(module.device().architecture());
   }
 

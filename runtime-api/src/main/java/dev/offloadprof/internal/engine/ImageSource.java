@@ -1,13 +1,11 @@
 package dev.offloadprof.internal.engine;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
 import dev.offloadprof.codeobject.images.Images;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,14 +17,7 @@ public interface ImageSource {
   byte[] read() throws IOException;
 
   static ImageSource of(byte[] image) {
-    return of(MemorySegment.ofArray(image));
-  }
-
-  static ImageSource of(MemorySegment image) {
-    // A pointer from native code has length zero or, from jextract's bindings, no bound.
-    return image.isNative() && (image.byteSize() == 0 || image.byteSize() > Integer.MAX_VALUE)
-        ? new Address(image.address())
-        : new Segment(image);
+    return new Array(requireNonNull(image, "image"));
   }
 
   static ImageSource at(long address) {
@@ -37,15 +28,12 @@ public interface ImageSource {
     return new File(requireNonNull(image, "image"));
   }
 
-  /** Memory of known length. */
-  record Segment(MemorySegment segment) implements ImageSource {
+  /** An array. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Array(byte[] bytes) implements ImageSource {
     @Override
-    public byte[] read() throws IOException {
-      try {
-        return segment.toArray(JAVA_BYTE);
-      } catch (IllegalStateException | WrongThreadException e) {
-        throw new IOException("its memory cannot be read (" + e.getMessage() + ")", e);
-      }
+    public byte[] read() {
+      return bytes.clone();
     }
   }
 

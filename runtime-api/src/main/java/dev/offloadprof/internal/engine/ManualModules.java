@@ -203,7 +203,7 @@ public final class ManualModules {
     List<String> problems = new ArrayList<>();
     for (Load load : loads) {
       boolean last = holders.remove(load, 1);
-      holders.computeIfPresent(load, (_, count) -> count - 1);
+      holders.computeIfPresent(load, (unused, count) -> count - 1);
       problems.addAll(
           last ? collector.close(load, patience) : collector.collect(List.of(load), patience));
     }

@@ -52,7 +52,8 @@ final class ProfileFile {
   /** Calls {@code committed} as soon as the counts are in the file; what follows can still fail. */
   void add(Tally increase, Runnable committed) throws IOException {
     Files.createDirectories(folder());
-    try (Closeable _ = place.lock(lockWait)) {
+    Closeable lock = place.lock(lockWait);
+    try (lock) {
       stored =
           new StoredProfile(place.claim(written), stored.code(), stored.format(), stored.sources());
       boolean isFirst = !path().equals(written);

@@ -92,7 +92,7 @@ public final class ProfileOutput {
           pattern.merges() || pattern.has('p')
               ? null
               : families.computeIfAbsent(
-                  name, _ -> new ProfileFamily(name.path(), name.members(), runStart));
+                  name, unused -> new ProfileFamily(name.path(), name.members(), runStart));
       ProfilePlace place =
           new ProfilePlace(
               name, code, pattern.merges() ? 0 : files.size(), pattern.merges(), family);

@@ -34,7 +34,7 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<St
     if (profiles.isEmpty()) {
       return Optional.empty();
     }
-    RawProfile raw = profiles.getFirst();
+    RawProfile raw = profiles.get(0);
     if (profiles.size() > 1
         || raw.flags() != code.instrumentation().flags()
         || raw.slots() != format.slots()

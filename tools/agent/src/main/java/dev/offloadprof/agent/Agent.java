@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("PatternMatchingInstanceof")
 public final class Agent {
   private static final int BAD_OPTION = 2;
-  private static final int OLDEST_JAVA = 25;
+  private static final int OLDEST_JAVA = 17;
 
   private Agent() {}
 

@@ -22,7 +22,7 @@ public final class StandardErrorLogging implements SLF4JServiceProvider {
 
   @Override
   public ILoggerFactory getLoggerFactory() {
-    return _ -> new StandardErrorLogger();
+    return unused -> new StandardErrorLogger();
   }
 
   @Override

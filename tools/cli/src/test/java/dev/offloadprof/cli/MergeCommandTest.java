@@ -102,11 +102,9 @@ class MergeCommandTest {
     assertThat(counts()).isEqualTo(Map.of("f", List.of(15L, 18L)));
 
     Files.writeString(text, profile, UTF_16);
-    assertThat(tryMerge(text).err())
-        .contains(text.toString(), "UTF-16, save it as UTF-8");
+    assertThat(tryMerge(text).err()).contains(text.toString(), "UTF-16, save it as UTF-8");
     Files.writeString(list, paths, UTF_16);
-    assertThat(tryMerge("-f", list).err())
-        .contains(list.toString(), "UTF-16, save it as UTF-8");
+    assertThat(tryMerge("-f", list).err()).contains(list.toString(), "UTF-16, save it as UTF-8");
     assertThat(counts()).isEqualTo(Map.of("f", List.of(15L, 18L)));
   }
 

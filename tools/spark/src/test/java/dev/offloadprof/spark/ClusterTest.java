@@ -119,20 +119,20 @@ class ClusterTest {
             "executor.extraJavaOptions=" + QUICK_START,
             "executorEnv.LD_LIBRARY_PATH=" + mock.folder());
     return Command.of(Toolchain.java(), List.of(QUICK_START.split(" ")))
-        .with(List.of(JavaModuleOptions.defaultModuleOptionArray()))
+        .with(List.of(JavaModuleOptions.defaultModuleOptions().split(" ")))
         .with(settings.stream().map(setting -> "-Dspark." + setting).toList())
         .with("-Djava.io.tmpdir=" + folder, "-cp", CLASS_PATH, Jobs.class.getName(), job, folder)
         .env("SPARK_LOCAL_IP", "127.0.0.1")
         .env("SPARK_LOCAL_HOSTNAME", "127.0.0.1")
         .env("SPARK_HOME", folder.resolve("spark"))
-        .env("SPARK_SCALA_VERSION", "2.13")
+        .env("SPARK_SCALA_VERSION", scala.util.Properties.versionNumberString().substring(0, 4))
         .in(folder);
   }
 
   private static Path profile(String job, boolean coverage) throws IOException {
     List<Path> profiles = Jobs.profiles(folder.resolve(job));
     assertThat(profiles).hasSize(2);
-    boolean first = Jobs.isCoverage(RawProfileReader.read(profiles.get(0)).getFirst()) == coverage;
+    boolean first = Jobs.isCoverage(RawProfileReader.read(profiles.get(0)).get(0)) == coverage;
     return profiles.get(first ? 0 : 1);
   }
 

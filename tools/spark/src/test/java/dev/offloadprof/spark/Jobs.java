@@ -35,7 +35,7 @@ final class Jobs {
           onBothExecutors(spark, folder);
           long threads = SIZES.stream().mapToLong(Gpu::threadsFor).sum();
           awaitCalls(folder, "collatz", threads);
-          int attempt = spark.parallelize(List.of(0), 1).map(_ -> dieOnce(folder)).first();
+          int attempt = spark.parallelize(List.of(0), 1).map(unused -> dieOnce(folder)).first();
           System.out.println("finished in attempt " + attempt);
         }
         default -> throw new IllegalArgumentException(arguments[0]);
@@ -44,7 +44,7 @@ final class Jobs {
   }
 
   private static void onBothExecutors(JavaSparkContext spark, String folder) throws Exception {
-    while (spark.statusTracker().getExecutorInfos().length < 3) { // The driver is one of them.
+    while (spark.sc().statusTracker().getExecutorInfos().length < 3) { // The driver is one of them.
       Thread.sleep(50);
     }
     List<Long> processes =
@@ -87,7 +87,7 @@ final class Jobs {
   private static void awaitCalls(String folder, String kernel, long calls) throws Exception {
     while (true) {
       for (Path profile : profiles(Path.of(folder, "kill"))) {
-        RawProfile raw = RawProfileReader.read(profile).getFirst();
+        RawProfile raw = RawProfileReader.read(profile).get(0);
         int first = 0;
         for (RawFunction function : raw.functions()) {
           if (isCoverage(raw)

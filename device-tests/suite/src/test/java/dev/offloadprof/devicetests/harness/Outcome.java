@@ -41,7 +41,7 @@ public record Outcome(Path folder, Command.Result result) {
   /** The only profile. */
   public Path profile() {
     assertThat(profiles()).as("the profiles of a run that logged:%n%s", result.err()).hasSize(1);
-    return profiles().getFirst();
+    return profiles().get(0);
   }
 
   /** The records of this name in all the profiles. */
@@ -65,7 +65,7 @@ public record Outcome(Path folder, Command.Result result) {
       return Llvm23.read(profile);
     }
     try {
-      return new ProfileMerger(_ -> {})
+      return new ProfileMerger(unused -> {})
           .merge(List.of(ProfileInput.of(profile))).functions().stream()
               .map(Outcome::asLlvms)
               .toList();

@@ -7,6 +7,7 @@ import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportFormat;
 import dev.offloadprof.report.ReportRequest;
 import dev.offloadprof.report.frontend.OptionNames;
+import dev.offloadprof.report.frontend.Progress;
 import dev.offloadprof.report.internal.Caller;
 import dev.offloadprof.report.internal.input.CoverageLoader;
 import dev.offloadprof.report.internal.input.SourcePaths;
@@ -21,7 +22,7 @@ public final class Reports {
   private Reports() {}
 
   public static ExecutionProfile profile(Path folder) throws IOException {
-    Caller caller = new Caller(_ -> {}, (_, _, _) -> {}, OptionNames.COMMAND_LINE, false);
+    Caller caller = new Caller(unused -> {}, Progress.NONE, OptionNames.COMMAND_LINE, false);
     SourcePaths paths = new SourcePaths(List.of(), List.of());
     return new CoverageLoader(paths, caller).load(List.of(folder), List.of()).profile();
   }
@@ -33,12 +34,12 @@ public final class Reports {
             .filter(function -> function.symbol().contains(name))
             .toList();
     assertThat(found).as("the functions named " + name).hasSize(1);
-    return found.getFirst();
+    return found.get(0);
   }
 
   public static String text(Path folder, ReportFormat format) throws IOException {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
-    CoverageReport.load(ReportRequest.of(folder), _ -> {}).write(format, text);
+    CoverageReport.load(ReportRequest.of(folder), unused -> {}).write(format, text);
     return text.toString(UTF_8);
   }
 }

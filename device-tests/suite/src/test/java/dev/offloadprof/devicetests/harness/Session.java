@@ -1,7 +1,6 @@
 package dev.offloadprof.devicetests.harness;
 
 import static dev.offloadprof.examples.NativeApi.RESULT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.ProfiledModule;
@@ -9,10 +8,8 @@ import dev.offloadprof.examples.Gpu;
 import dev.offloadprof.mock.MockControl;
 import java.io.IOException;
 import java.io.ObjectInputStream;
-import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -77,7 +74,7 @@ public final class Session {
   /** Waits for something that another thread or process does. */
   public static void await(BooleanSupplier condition) throws InterruptedException {
     while (!condition.getAsBoolean()) {
-      Thread.sleep(Duration.ofMillis(5));
+      Thread.sleep(5);
     }
   }
 
@@ -104,10 +101,7 @@ public final class Session {
 
     /** Where a global of a HIP module lies. */
     public long address(String symbol) {
-      try (Arena arena = Arena.ofConfined()) {
-        return gpu.api()
-            .get("hipModuleGetGlobal", RESULT, arena.allocate(JAVA_LONG), handle, symbol);
-      }
+      return gpu.api().get("hipModuleGetGlobal", RESULT, new byte[Long.BYTES], handle, symbol);
     }
 
     /** Unloads it, as an application should. */

@@ -9,11 +9,10 @@ import dev.offloadprof.devicetests.harness.Outcome;
 import dev.offloadprof.devicetests.harness.Route;
 import dev.offloadprof.devicetests.harness.Session;
 import dev.offloadprof.devicetests.harness.TestGpu;
+import dev.offloadprof.examples.CLibrary;
 import dev.offloadprof.examples.Gpu;
 import dev.offloadprof.examples.routes.JniSteps;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -74,7 +73,8 @@ class ShadowsTest {
                   System.load(library);
                   launch(0, 100);
                   assertThat(session.profiler().snapshot().functions()).isEmpty();
-                  MemorySegment inside = SymbolLookup.loaderLookup().findOrThrow("total_steps");
+                  long inside =
+                      CLibrary.open(library).orElseThrow().find("total_steps").orElseThrow();
                   session.profiler().registerShadowVariable(inside);
                   session.profiler().registerSectionShadowVariable(inside);
                   launch(0, 50);
@@ -140,7 +140,8 @@ class ShadowsTest {
     String library = libraries.link("eager", object, "-fPIC", source);
 
     // ROCr itself deadlocks if its first wait for a kernel comes inside dlopen.
-    Outcome outcome = App.in(folder).onMock().agent("").run(_ -> launchThenClose(library, 100));
+    Outcome outcome =
+        App.in(folder).onMock().agent("").run(unused -> launchThenClose(library, 100));
 
     assertThat(Steps.in(outcome)).isEqualTo(Steps.of(30, 100, 40));
   }
@@ -249,7 +250,7 @@ class ShadowsTest {
     return App.in(folder)
         .agent("")
         .runLogging(
-            _ -> {
+            unused -> {
               System.load(library);
               launch(0, 100);
             });

@@ -55,7 +55,7 @@ public record Steps(long odd, long even) {
     return outcome.profiles().stream()
         .flatMap(profile -> Outcome.read(profile).stream())
         .filter(record -> record.name().endsWith(function))
-        .mapToLong(record -> record.counts().getFirst())
+        .mapToLong(record -> record.counts().get(0))
         .sum();
   }
 }

@@ -9,9 +9,9 @@ final class Arithmetic {
 
   /** {@code operand} gives the value at a position, where 0 is the destination's. */
   static long evaluate(Step step, IntToLongFunction operand, long laneBit) {
-    String type = step.opcode().getLast();
+    String type = step.opcode().get(step.opcode().size() - 1);
     IntToLongFunction in = position -> extend(operand.applyAsLong(position), type);
-    String operation = step.opcode().getFirst();
+    String operation = step.opcode().get(0);
     long a = operation.equals("activemask") ? laneBit : in.applyAsLong(1);
     long result =
         switch (operation) {
@@ -45,7 +45,9 @@ final class Arithmetic {
 
   private static boolean compare(Step step, long a, long b) {
     int order =
-        step.opcode().getLast().startsWith("s") ? Long.compare(a, b) : Long.compareUnsigned(a, b);
+        step.opcode().get(step.opcode().size() - 1).startsWith("s")
+            ? Long.compare(a, b)
+            : Long.compareUnsigned(a, b);
     return switch (step.opcode().get(1)) {
       case "eq" -> order == 0;
       case "ne" -> order != 0;

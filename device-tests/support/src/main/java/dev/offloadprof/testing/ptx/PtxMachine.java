@@ -96,7 +96,7 @@ public final class PtxMachine {
     void run() {
       for (int next = 0; next < code.steps().size() && stepsLeft-- > 0; ) {
         Step step = code.steps().get(next++);
-        if (step.opcode().getFirst().isEmpty()) {
+        if (step.opcode().get(0).isEmpty()) {
           continue; // A directive.
         }
         executed.merge(code.name() + ":" + step.line(), 1L, Long::sum);
@@ -109,7 +109,7 @@ public final class PtxMachine {
     /** Returns the index of the next step. */
     private int execute(Step step, int next) {
       List<String> operands = step.operands();
-      switch (step.opcode().getFirst()) {
+      switch (step.opcode().get(0)) {
         case "bra" -> {
           return code.find(operands.get(0), step);
         }
@@ -148,16 +148,16 @@ public final class PtxMachine {
     private void call(Step step) {
       List<String> words = new ArrayList<>(step.operands());
       words.removeIf(String::isEmpty);
-      String result = words.getFirst().startsWith("retval") ? words.removeFirst() : "";
-      String callee = words.removeFirst();
+      String result = words.get(0).startsWith("retval") ? words.remove(0) : "";
+      String callee = words.remove(0);
       if (callee.startsWith("%")) {
-        code.find(words.removeLast(), step); // Its prototype must be in sight.
+        code.find(words.remove(words.size() - 1), step); // Its prototype must be in sight.
       }
       Code function = functions.get((int) (valueOf(callee) >> Integer.SIZE) - 1);
       Frame frame = new Frame(function, words.stream().mapToLong(this::valueOf).toArray());
       frame.run();
       if (!result.isEmpty()) {
-        values.put(result, frame.values.getOrDefault(function.parameters().getFirst(), 0L));
+        values.put(result, frame.values.getOrDefault(function.parameters().get(0), 0L));
       }
     }
 

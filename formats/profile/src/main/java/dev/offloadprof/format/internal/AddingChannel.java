@@ -3,7 +3,6 @@ package dev.offloadprof.format.internal;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
@@ -20,9 +19,7 @@ public final class AddingChannel implements WritableByteChannel {
   private record Range(long start, long end, boolean holdsBits) {}
 
   private final Queue<Range> ranges = new ArrayDeque<>();
-  private final Arena arena = Arena.ofConfined();
-  private final ByteBuffer sum =
-      arena.allocate(BUFFER_BYTES, Long.BYTES).asByteBuffer().order(LITTLE_ENDIAN);
+  private final ByteBuffer sum = ByteBuffer.allocate(BUFFER_BYTES).order(LITTLE_ENDIAN);
   private final FileChannel file;
   private final WritableByteChannel target;
   private long position;
@@ -91,13 +88,9 @@ public final class AddingChannel implements WritableByteChannel {
 
   @Override
   public boolean isOpen() {
-    return arena.scope().isAlive();
+    return target.isOpen();
   }
 
   @Override
-  public void close() {
-    if (isOpen()) {
-      arena.close();
-    }
-  }
+  public void close() {}
 }

@@ -102,10 +102,9 @@ public final class NamesSection {
   /** From the chunks' headers, so that nothing is inflated for a section that is refused. */
   private static long expandedSize(byte[] section) throws MalformedException {
     long allowed =
-        Math.clamp(
-            (long) section.length * MAX_COMPRESSION,
+        Math.max(
             ALWAYS_ALLOWED_BYTES,
-            ProfileLimits.MAX_NAME_BYTES);
+            Math.min((long) section.length * MAX_COMPRESSION, ProfileLimits.MAX_NAME_BYTES));
     long total = 0;
     for (Input in = new Input(ByteBuffer.wrap(section)); in.skipZeros(); ) {
       long size = in.leb128(WHAT);
@@ -129,7 +128,8 @@ public final class NamesSection {
     if (size > (long) compressed.remaining() * MAX_ZLIB_RATIO) {
       throw wrongSize();
     }
-    try (Inflater inflater = new Inflater()) {
+    Inflater inflater = new Inflater();
+    try {
       inflater.setInput(compressed);
       byte[] chunk = new byte[size];
       if (inflater.inflate(chunk) != size
@@ -140,6 +140,8 @@ public final class NamesSection {
       return chunk;
     } catch (DataFormatException e) {
       throw new MalformedException("damaged: the names cannot be decompressed", e);
+    } finally {
+      inflater.end();
     }
   }
 

@@ -121,10 +121,11 @@ public final class RawShape {
       if (total + length > Math.min((long) capacity * MAX_SHARING, Integer.MAX_VALUE / 2)) {
         throw new MalformedException("damaged: too many functions share the same " + what);
       }
-      if (runs.isEmpty() || runs.getLast().start + runs.getLast().length != start) {
+      if (runs.isEmpty()
+          || runs.get(runs.size() - 1).start + runs.get(runs.size() - 1).length != start) {
         runs.add(new Run((int) start));
       }
-      runs.getLast().length += (int) length;
+      runs.get(runs.size() - 1).length += (int) length;
       total += (int) length;
     }
 

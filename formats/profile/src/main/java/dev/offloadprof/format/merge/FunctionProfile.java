@@ -102,7 +102,7 @@ public final class FunctionProfile {
   }
 
   static byte[] allUniform(int counterCount) {
-    byte[] bits = new byte[Math.ceilDiv(counterCount, 8)];
+    byte[] bits = new byte[(counterCount + 7) / 8];
     Arrays.fill(bits, (byte) -1);
     return bits;
   }

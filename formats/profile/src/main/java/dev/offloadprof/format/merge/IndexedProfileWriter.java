@@ -147,7 +147,7 @@ public final class IndexedProfileWriter {
   private long bucketSize(List<List<FunctionProfile>> bucket) {
     long size = Character.BYTES;
     for (List<FunctionProfile> ofOneName : bucket) {
-      size += 3 * Long.BYTES + ofOneName.getFirst().symbol.length() + dataSize(ofOneName);
+      size += 3 * Long.BYTES + ofOneName.get(0).symbol.length() + dataSize(ofOneName);
     }
     return size;
   }
@@ -157,7 +157,7 @@ public final class IndexedProfileWriter {
       out.reserve(Character.BYTES).putChar((char) bucket.size());
     }
     for (List<FunctionProfile> ofOneName : bucket) {
-      FunctionProfile first = ofOneName.getFirst();
+      FunctionProfile first = ofOneName.get(0);
       out.u64(first.nameRef());
       out.u64(first.symbol.length());
       out.u64(dataSize(ofOneName));
@@ -175,7 +175,7 @@ public final class IndexedProfileWriter {
       size += (3L + counters) * Long.BYTES + values(function).binarySize();
       if (version >= FIRST_WITH_UNIFORMITY) {
         size += Output.padded(function.bitmap().length) + Long.BYTES;
-        size += function.hasUniformity() ? Output.padded(Math.ceilDiv(counters, 8)) : 0;
+        size += function.hasUniformity() ? Output.padded((counters + 7) / 8) : 0;
       } else {
         size += (long) function.bitmap().length * Long.BYTES;
       }

@@ -32,7 +32,7 @@ public final class MergedProfile {
     this.symbols = symbols;
     this.provenance = provenance;
     for (FunctionProfile function : this.functions) {
-      byNameRef.computeIfAbsent(function.nameRef(), _ -> new ArrayList<>(1)).add(function);
+      byNameRef.computeIfAbsent(function.nameRef(), unused -> new ArrayList<>(1)).add(function);
     }
   }
 

@@ -52,7 +52,7 @@ final class ProfileFolders {
     }
     if (!raw.isEmpty() && !merged.isEmpty()) {
       warnings.accept(
-          merged.getFirst()
+          merged.get(0)
               + (merged.size() > 1 ? " and " + (merged.size() - 1) + " more" : "")
               + ": left out, since the folder has raw profiles; name a merged one to add it");
     }

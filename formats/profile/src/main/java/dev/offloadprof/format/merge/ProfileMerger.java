@@ -55,7 +55,7 @@ public final class ProfileMerger {
   private boolean eachFileOnce;
   private int threads;
   private @Nullable Path output;
-  private Progress progress = (_, _) -> {};
+  private Progress progress = (done, total) -> {};
   private final Consumer<String> warnings;
 
   /** The warnings come on the calling thread, after the last progress, in a fixed order. */
@@ -110,7 +110,7 @@ public final class ProfileMerger {
           "kind mismatch: %s, but %s. Merge each kind on its own."
               .formatted(describeKind(kinds.get(0)), describeKind(kinds.get(1))));
     }
-    return kinds.getFirst();
+    return kinds.get(0);
   }
 
   /** One sum for each kind among the inputs, such as IR and front-end; there is at least one. */
@@ -119,15 +119,13 @@ public final class ProfileMerger {
   }
 
   private static String describeKind(MergedProfile profile) {
-    return profile.provenance().files().getFirst()
-        + " is "
-        + ProfileFlags.describe(profile.flags());
+    return profile.provenance().files().get(0) + " is " + ProfileFlags.describe(profile.flags());
   }
 
   private boolean isOutput(Path file) {
     try {
       return output != null && Files.isSameFile(output, file);
-    } catch (IOException _) {
+    } catch (IOException e) {
       return false;
     }
   }
@@ -180,7 +178,7 @@ public final class ProfileMerger {
           }
         } catch (IOException e) {
           jobs.add(new Job(input));
-          jobs.getLast().fail(e);
+          jobs.get(jobs.size() - 1).fail(e);
         }
       }
       if (eachFileOnce) {
@@ -222,7 +220,10 @@ public final class ProfileMerger {
       }
       long fitting = Runtime.getRuntime().maxMemory() / (HEAP_PER_FILE_BYTE * largest + 1);
       int processors = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
-      int count = Math.min(jobs.size(), threads > 0 ? threads : Math.clamp(fitting, 1, processors));
+      int count =
+          Math.min(
+              jobs.size(),
+              threads > 0 ? threads : (int) Math.max(1, Math.min(fitting, processors)));
       int bufferSize = (int) Math.min(largest, MAX_BUFFER_BYTES);
       if (count == 1) {
         work(bufferSize);
@@ -232,7 +233,8 @@ public final class ProfileMerger {
     }
 
     private void workInParallel(int count, int bufferSize) {
-      try (ExecutorService pool = Executors.newCachedThreadPool()) {
+      ExecutorService pool = Executors.newCachedThreadPool();
+      try {
         CompletableFuture<?>[] workers = new CompletableFuture<?>[count];
         for (int i = 0; i < count; i++) {
           workers[i] = CompletableFuture.runAsync(() -> work(bufferSize), pool);
@@ -243,6 +245,8 @@ public final class ProfileMerger {
           throw outOfMemory;
         }
         throw e;
+      } finally {
+        pool.shutdown();
       }
     }
 

@@ -158,19 +158,19 @@ final class RawFileAdder {
   private Open open(RawProgram program) {
     for (int i = 0; i < open.size(); i++) {
       if (open.get(i).program == program) {
-        open.addFirst(open.remove(i));
-        return open.getFirst();
+        open.add(0, open.remove(i));
+        return open.get(0);
       }
     }
     if (open.size() == MAX_OPEN_PROGRAMS) {
       closeOldest();
     }
-    open.addFirst(new Open(program));
-    return open.getFirst();
+    open.add(0, new Open(program));
+    return open.get(0);
   }
 
   private void closeOldest() {
-    open.removeLast().groups.values().forEach(group -> sink.accept(group.split()));
+    open.remove(open.size() - 1).groups.values().forEach(group -> sink.accept(group.split()));
   }
 
   private static long @Nullable [] readUniformCountsFile(Path profile, List<Checked> profiles)

@@ -167,7 +167,7 @@ final class TextProfileReader {
       return text.startsWith("0x") || text.startsWith("0X")
           ? Long.parseUnsignedLong(text.substring(2), 16)
           : Long.parseUnsignedLong(text);
-    } catch (NumberFormatException _) {
+    } catch (NumberFormatException e) {
       throw expected(what + " (a whole number from 0 to 2^64 - 1)", text);
     }
   }

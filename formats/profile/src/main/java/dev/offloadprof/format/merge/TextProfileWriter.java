@@ -117,7 +117,7 @@ public final class TextProfileWriter {
         functions.isEmpty()
             ? profile.symbols.vtableNames.getOrDefault(
                 value, profile.symbols.callTargets.get(value))
-            : functions.getFirst().symbol;
+            : functions.get(0).symbol;
     if (name == null && value != ValueProfile.EXTERNAL) {
       namelessTargets++;
     }

@@ -35,7 +35,7 @@ final class ValueProfile {
 
   /** Turns the addresses of a raw profile into name refs. */
   interface Resolver {
-    Resolver UNCHANGED = (_, value) -> value;
+    Resolver UNCHANGED = (unused, value) -> value;
 
     long resolve(int kind, long value);
   }
@@ -168,7 +168,8 @@ final class ValueProfile {
 
   void scale(long weight) {
     for (List<Site> sites : kinds) {
-      sites.forEach(site -> site.counts.replaceAll((_, count) -> Unsigned.multiply(count, weight)));
+      sites.forEach(
+          site -> site.counts.replaceAll((unused, count) -> Unsigned.multiply(count, weight)));
     }
   }
 

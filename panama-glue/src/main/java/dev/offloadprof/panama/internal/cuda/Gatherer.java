@@ -47,7 +47,7 @@ final class Gatherer {
   /** The one of the current context; empty if the driver will not have it, and copies must do. */
   static synchronized Optional<Gatherer> of(Cuda cuda, long context) {
     try {
-      return ALL.computeIfAbsent(cuda.contextId(context), _ -> load(cuda));
+      return ALL.computeIfAbsent(cuda.contextId(context), unused -> load(cuda));
     } catch (GpuException olderDriver) {
       return Optional.empty();
     }

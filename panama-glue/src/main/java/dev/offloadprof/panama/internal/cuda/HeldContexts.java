@@ -1,5 +1,6 @@
 package dev.offloadprof.panama.internal.cuda;
 
+import dev.offloadprof.internal.Threads;
 import dev.offloadprof.internal.gpu.GpuException;
 import java.util.HashSet;
 import java.util.Optional;
@@ -15,8 +16,7 @@ import java.util.concurrent.Executors;
  */
 final class HeldContexts {
   private final ExecutorService holder =
-      Executors.newSingleThreadExecutor(
-          Thread.ofPlatform().name("offloadprof-contexts").daemon().factory());
+      Executors.newSingleThreadExecutor(work -> Threads.daemon("offloadprof-contexts", work));
 
   /** Belongs to the holder's thread. */
   private final Set<Long> held = new HashSet<>();

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -24,7 +26,7 @@ class JarContentsTest {
   @Test
   void theAllInOneJarCannotClashWithAnApplication() throws IOException {
     assertThat(files(ALL))
-        .filteredOn(name -> !name.startsWith("dev/offloadprof/"))
+        .filteredOn(name -> !name.matches("(META-INF/versions/22/)?dev/offloadprof/.*"))
         .filteredOn(name -> !name.startsWith("META-INF/services/dev.offloadprof."))
         .containsExactlyInAnyOrder(
             "META-INF/MANIFEST.MF", "META-INF/LICENSE", "META-INF/THIRD-PARTY.txt");
@@ -40,6 +42,32 @@ class JarContentsTest {
             .toList();
 
     assertThat(text(ALL, "META-INF/THIRD-PARTY.txt")).contains(bundled);
+  }
+
+  @Test
+  void onlyTheFolderForJava22HasClassesThatJava17CannotLoad() throws IOException {
+    int java17 = 61;
+    List<Path> jars;
+    try (Stream<Path> tree = Files.walk(Artifacts.REPOSITORY.resolve("dev/offloadprof"))) {
+      jars = tree.filter(file -> file.toString().endsWith(".jar")).toList();
+    }
+
+    assertThat(jars)
+        .contains(
+            ALL,
+            Artifacts.jar("offloadprof-hip-bindings"),
+            Artifacts.jar("offloadprof-maven-plugin"));
+    for (Path jar : jars) {
+      try (ZipFile zip = new ZipFile(jar.toFile())) {
+        for (ZipEntry entry : Collections.list(zip.entries())) {
+          if (entry.getName().matches("(?!META-INF/versions/22/).*\\.class")) {
+            assertThat((int) zip.getInputStream(entry).readNBytes(8)[7])
+                .as("%s in %s", entry, jar)
+                .isLessThanOrEqualTo(java17);
+          }
+        }
+      }
+    }
   }
 
   @Test

@@ -33,7 +33,7 @@ class LauncherTest {
         Files.createSymbolicLink(
             folder.resolve("second"), Files.createSymbolicLink(folder.resolve("first"), relative));
     oldJava = Files.createDirectories(folder.resolve("old/bin")).resolve("java");
-    Files.writeString(oldJava, "#!/bin/sh\necho 'openjdk version \"17.0.15\" 2025-04-15' >&2\n");
+    Files.writeString(oldJava, "#!/bin/sh\necho 'openjdk version \"11.0.27\" 2025-04-15' >&2\n");
     Files.setPosixFilePermissions(oldJava, PosixFilePermissions.fromString("rwx------"));
   }
 
@@ -75,6 +75,6 @@ class LauncherTest {
     Command.Result run = Command.of(link, "--help").env("OFFLOADPROF_JAVA", oldJava).run();
 
     assertThat(run.exitCode()).isEqualTo(2);
-    assertThat(run.err()).contains("needs Java 25 or newer", oldJava.toString());
+    assertThat(run.err()).contains("needs Java 17 or newer", oldJava.toString());
   }
 }

@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An application with the one dependency, as Maven resolves it. */
 class LibraryTest {
@@ -29,6 +31,10 @@ class LibraryTest {
         public static void main(String[] arguments) {
           OffloadProfiler profiler = OffloadProfiler.register();
           Clamp.clamp(new int[] {-1, -2, 5, 20}, 0, 10);
+          if (arguments.length > 0) {
+            profiler.registerModule(1L, new byte[0]);
+            profiler.registerModule(1L, java.nio.file.Path.of(""), 0);
+          }
           System.out.print(profiler.snapshot().counts("clamp_all"));
         }
       }
@@ -38,7 +44,7 @@ class LibraryTest {
   private static final String COUNTS = "[64, 60, 2, 1]";
 
   private static final String NATIVE_MODULES =
-      "example,dev.offloadprof.panama,dev.offloadprof.nativelib,dev.offloadprof.bindings.hip,"
+      "com.sun.jna,dev.offloadprof.panama,dev.offloadprof.nativelib,dev.offloadprof.bindings.hip,"
           + "dev.offloadprof.bindings.cuda";
 
   @TempDir static Path folder;
@@ -60,11 +66,11 @@ class LibraryTest {
 
     Path sources = project.file("src/main/java");
     classes = project.file("classes");
-    Command.of(Toolchain.java().resolveSibling("javac"), "-p", jars, "-d", classes)
+    Command.of(Toolchain.jdk(17).resolve("bin/javac"), "-p", jars, "-d", classes)
         .with(
             Files.writeString(
                 sources.resolve("module-info.java"),
-                "module example { requires dev.offloadprof; }"))
+                "module example { requires dev.offloadprof; requires com.sun.jna; }"))
         .with(Files.writeString(sources.resolve("example/Main.java"), MAIN))
         .with(sources.resolve("example/Clamp.java"), sources.resolve("example/Gpu.java"))
         .succeed();
@@ -78,7 +84,7 @@ class LibraryTest {
   @Test
   void bringsNothingButItselfTheLoggingApiAndTheAnnotations() {
     assertThat(Stream.of(jars.split(":")).map(jar -> Path.of(jar).getFileName().toString()))
-        .filteredOn(name -> !name.startsWith("offloadprof-"))
+        .filteredOn(name -> !name.startsWith("offloadprof-") && !name.startsWith("jna-"))
         .map(name -> name.replaceFirst("-[0-9.]+jar", ""))
         .containsExactlyInAnyOrder("slf4j-api", "jspecify");
     assertThat(jars).doesNotContain("agent", "mock", "test-support", "offloadprof-all");
@@ -105,12 +111,36 @@ class LibraryTest {
     assertCounts("--enable-native-access=ALL-UNNAMED", "-cp", path, "example.Main");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {17, 21})
+  void olderJavasNeedNoFlag(int version) {
+    Path java = Toolchain.jdk(version).resolve("bin/java");
+
+    assertCounts(Command.of(java, "-cp", jars + ":" + classes, "example.Main"));
+    assertCounts(Command.of(java, "-p", jars + ":" + classes, "-m", "example/example.Main"));
+  }
+
+  @Test
+  void theMethodsForSegmentsCompileOnTheModulePath(@TempDir Path sources) throws IOException {
+    String program =
+        "package p; class P { Object m(java.lang.foreign.MemorySegment s) { return dev.offloadprof.OffloadProfiler.register().registerModule(s, s, 0); } }";
+
+    Command.of(Toolchain.java().resolveSibling("javac"), "-p", jars, "-d", sources)
+        .with(
+            Files.writeString(
+                sources.resolve("module-info.java"), "module p { requires dev.offloadprof; }"))
+        .with(Files.writeString(sources.resolve("P.java"), program))
+        .succeed();
+
+    assertThat(sources.resolve("p/P.class")).exists();
+  }
+
   private static void assertCounts(String... arguments) {
-    Command.Result run =
-        Command.of(Toolchain.java(), "--illegal-native-access=deny", List.of(arguments))
-            .env("LD_LIBRARY_PATH", mock.folder())
-            .in(folder)
-            .succeed();
+    assertCounts(Command.of(Toolchain.java(), "--illegal-native-access=deny", List.of(arguments)));
+  }
+
+  private static void assertCounts(Command java) {
+    Command.Result run = java.env("LD_LIBRARY_PATH", mock.folder()).in(folder).succeed();
     assertThat(run.out()).isEqualTo(COUNTS);
     // slf4j remarks that the application has chosen no back end.
     assertThat(run.err().lines()).allMatch(line -> line.startsWith("SLF4J(W)"));

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.testing.Command;
+import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MavenPluginTest {
   private ExampleProject project;
@@ -19,9 +22,14 @@ class MavenPluginTest {
     project = ExampleProject.copy("maven-coverage", folder.resolve("a project, 100%p"));
   }
 
-  @Test
-  void verifyReportsCoverageAndFailsBelowTheMinimum() throws IOException {
-    Command.Result all = project.maven("-Pmock", "verify").succeed();
+  @ParameterizedTest
+  @ValueSource(ints = {17, 25})
+  void verifyReportsCoverageAndFailsBelowTheMinimum(int java) throws IOException {
+    Object home = java == 25 ? System.getProperty("java.home") : Toolchain.jdk(java);
+    Command.Result all =
+        project.maven("-Pmock", "--show-version", "verify").env("JAVA_HOME", home).succeed();
+
+    assertThat(all.out()).contains("Java version: " + java);
 
     assertThat(all.out()).contains("Tests run: 2,", "Mock gfx1100", "Lines: 100.0% (9 of 9)");
     assertThat(all.out() + all.err()).doesNotContain("WARNING", "SLF4J");
@@ -41,7 +49,8 @@ class MavenPluginTest {
     byte[] image = Files.readAllBytes(project.file("target/classes/kernels.image"));
 
     // With no clean between: the first build's counts must not make up for the missing test.
-    Command.Result half = project.maven("-Pmock", "-Dtest=ClampTest#raises*", "verify").run();
+    Command.Result half =
+        project.maven("-Pmock", "-Dtest=ClampTest#raises*", "verify").env("JAVA_HOME", home).run();
 
     assertThat(half.exitCode()).isEqualTo(1);
     assertThat(half.out())

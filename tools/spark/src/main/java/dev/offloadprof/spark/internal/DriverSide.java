@@ -2,6 +2,7 @@ package dev.offloadprof.spark.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offloadprof.internal.Threads;
 import dev.offloadprof.spark.internal.Message.Reply;
 import java.io.IOException;
 import java.util.List;
@@ -30,7 +31,7 @@ public final class DriverSide implements DriverPlugin {
   private final Receiver receiver = new Receiver(System::nanoTime);
   private final ScheduledExecutorService writer =
       Executors.newSingleThreadScheduledExecutor(
-          Thread.ofPlatform().name("offloadprof-spark-writer").daemon().factory());
+          work -> Threads.daemon("offloadprof-spark-writer", work));
   private volatile @Nullable Started started;
   private volatile @Nullable Path folder;
 
@@ -63,7 +64,7 @@ public final class DriverSide implements DriverPlugin {
     Path own = run.output().folder(application + (attempt.isEmpty() ? "" : "_" + attempt.get()));
     folder = own;
     long millis = run.settings().interval().toMillis();
-    Future<?> _ =
+    Future<?> unused =
         writer.scheduleWithFixedDelay(() -> write(run, own), millis, millis, TimeUnit.MILLISECONDS);
   }
 

@@ -48,19 +48,15 @@ sealed interface Message {
 
   default byte[] encode() {
     WireWriter out = new WireWriter().number(VERSION).text(executor());
-    return (switch (this) {
-          case Hello _ -> out.number('H');
-          case Offer offer -> out.number('O').text(offer.code());
-          case Chunk chunk ->
-              out.number('C')
-                  .number(chunk.upload())
-                  .flag(chunk.isCode())
-                  .number(chunk.offset())
-                  .flag(chunk.isLast())
-                  .bytes(chunk.bytes());
-          case Goodbye _ -> out.number('G');
-        })
-        .toBytes();
+    if (this instanceof Offer offer) {
+      out.number('O').text(offer.code());
+    } else if (this instanceof Chunk chunk) {
+      out.number('C').number(chunk.upload()).flag(chunk.isCode());
+      out.number(chunk.offset()).flag(chunk.isLast()).bytes(chunk.bytes());
+    } else {
+      out.number(this instanceof Hello ? 'H' : 'G');
+    }
+    return out.toBytes();
   }
 
   static Message decode(byte[] bytes) throws IOException {

@@ -43,16 +43,15 @@ final class Receiver {
   /** Null for a message that is not answered. A failure leaves the totals as they were. */
   synchronized @Nullable Reply receive(Message message) throws IOException {
     Peer peer = peer(message.executor());
-    Reply reply =
-        switch (message) {
-          case Message.Hello _ -> null;
-          case Message.Offer offer -> answer(peer, offer.code());
-          case Message.Chunk chunk -> accept(peer, chunk);
-          case Message.Goodbye _ -> {
-            executorIsGone(message.executor());
-            yield Reply.OK;
-          }
-        };
+    Reply reply = null;
+    if (message instanceof Message.Offer offer) {
+      reply = answer(peer, offer.code());
+    } else if (message instanceof Message.Chunk chunk) {
+      reply = accept(peer, chunk);
+    } else if (message instanceof Message.Goodbye) {
+      executorIsGone(message.executor());
+      reply = Reply.OK;
+    }
     peer.lastHeard = nanoTime.getAsLong();
     return reply;
   }
@@ -84,7 +83,7 @@ final class Receiver {
   }
 
   private Peer peer(String executor) {
-    return peers.computeIfAbsent(executor, _ -> new Peer());
+    return peers.computeIfAbsent(executor, unused -> new Peer());
   }
 
   private Reply answer(Peer peer, String code) {
@@ -126,7 +125,7 @@ final class Receiver {
       peer.begin(chunk.upload());
       if (chunk.isCode()) {
         CodeProfile code = CodeFiles.decode(whole);
-        totals.computeIfAbsent(code.name(), _ -> new Total(code));
+        totals.computeIfAbsent(code.name(), unused -> new Total(code));
         claims.remove(code.name());
       } else {
         addAll(chunk.executor(), Delta.decode(whole));

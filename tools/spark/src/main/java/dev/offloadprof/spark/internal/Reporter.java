@@ -2,6 +2,7 @@ package dev.offloadprof.spark.internal;
 
 import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.Status;
+import dev.offloadprof.internal.Threads;
 import dev.offloadprof.spark.internal.Message.Reply;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
@@ -30,7 +31,7 @@ final class Reporter {
   /** Its thread starts with the first task that it is given. */
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(
-          Thread.ofPlatform().name("offloadprof-spark-sender").daemon().factory());
+          work -> Threads.daemon("offloadprof-spark-sender", work));
 
   /** A cluster manager's SIGTERM does not wait for an executor that is already stopping. */
   private final Thread exitHook = new Thread(this::finish, "offloadprof-spark-exit");
@@ -63,7 +64,8 @@ final class Reporter {
     long millis = settings.interval().toMillis();
     // Executors start together, and should not report together.
     long first = 1 + ThreadLocalRandom.current().nextLong(millis);
-    Future<?> _ = thread.scheduleWithFixedDelay(this::send, first, millis, TimeUnit.MILLISECONDS);
+    Future<?> unused =
+        thread.scheduleWithFixedDelay(this::send, first, millis, TimeUnit.MILLISECONDS);
     Runtime.getRuntime().addShutdownHook(exitHook);
   }
 

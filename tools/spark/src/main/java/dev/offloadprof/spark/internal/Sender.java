@@ -80,7 +80,7 @@ final class Sender {
   private void offer(String code) throws IOException, InterruptedException {
     Reply reply;
     while ((reply = ask(new Message.Offer(executor, code))) == Reply.WAIT) {
-      Thread.sleep(OFFER_PAUSE);
+      Thread.sleep(OFFER_PAUSE.toMillis());
     }
     if (reply == Reply.SEND) {
       upload(++uploads, true, source.codeFiles(code));

@@ -21,14 +21,16 @@ final class WireReader {
   }
 
   static WireReader ofCompressed(byte[] compressed) throws IOException {
-    try (Inflater inflater = new Inflater();
-        InputStream in =
-            new InflaterInputStream(new ByteArrayInputStream(compressed), inflater, 1 << 16)) {
+    Inflater inflater = new Inflater();
+    try (InputStream in =
+        new InflaterInputStream(new ByteArrayInputStream(compressed), inflater, 1 << 16)) {
       byte[] bytes = in.readNBytes(MAX_UPLOAD_BYTES);
       if (in.read() >= 0) {
         throw new IOException("an upload is larger than " + MAX_UPLOAD_BYTES + " bytes");
       }
       return new WireReader(bytes);
+    } finally {
+      inflater.end();
     }
   }
 

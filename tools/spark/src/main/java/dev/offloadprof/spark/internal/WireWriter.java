@@ -54,9 +54,11 @@ final class WireWriter {
 
   byte[] toCompressedBytes() throws IOException {
     ByteArrayOutputStream compressed = new ByteArrayOutputStream();
-    try (Deflater deflater = new Deflater(Deflater.BEST_SPEED);
-        DeflaterOutputStream out = new DeflaterOutputStream(compressed, deflater, 1 << 16)) {
+    Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+    try (DeflaterOutputStream out = new DeflaterOutputStream(compressed, deflater, 1 << 16)) {
       out.write(buffer.array(), 0, buffer.position());
+    } finally {
+      deflater.end();
     }
     return compressed.toByteArray();
   }

@@ -81,7 +81,7 @@ public final class AmdgpuInstrumentation {
     Layout layout = map.layout();
     boolean isByteCoverage =
         Settings.isByteCoverage(
-            memory.read(map.units().getFirst().counters().start(), 1, "the counters"));
+            memory.read(map.units().get(0).counters().start(), 1, "the counters"));
     OptionalLong stated = statedFlags();
     long width = isByteCoverage ? ProfileFlags.BYTE_COVERAGE : 0;
     int counterBytes = ProfileFlags.counterBytes(stated.orElse(0) | width);

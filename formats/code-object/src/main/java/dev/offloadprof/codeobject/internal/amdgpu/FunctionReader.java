@@ -35,7 +35,7 @@ final class FunctionReader {
         slots(
             layout,
             memory
-                .read(map.units().getFirst().records().start(), fields.recordSize(), "a record")
+                .read(map.units().get(0).records().start(), fields.recordSize(), "a record")
                 .asBuffer(),
             0);
     decoder = new Records(fields);

@@ -113,7 +113,7 @@ record ProfileMap(Layout layout, List<Unit> units, OptionalLong versionWord, Lis
   }
 
   private static Layout commonLayout(List<Symbol> tables) throws CodeObjectException {
-    Layout layout = Layout.of(tables.getFirst());
+    Layout layout = Layout.of(tables.get(0));
     for (Symbol table : tables) {
       String other = Layout.of(table).name();
       if (!other.equals(layout.name())) {

@@ -11,7 +11,8 @@ final class Zlib {
   private Zlib() {}
 
   static int decompress(Bytes stream, byte[] output) throws CodeObjectException {
-    try (Inflater inflater = new Inflater()) {
+    Inflater inflater = new Inflater();
+    try {
       inflater.setInput(stream.asBuffer());
       int produced = inflater.inflate(output);
       if (inflater.inflate(new byte[1]) != 0 || !inflater.finished()) {
@@ -20,6 +21,8 @@ final class Zlib {
       return produced;
     } catch (DataFormatException e) {
       throw Compression.ZLIB.damaged(String.valueOf(e.getMessage()));
+    } finally {
+      inflater.end();
     }
   }
 
@@ -28,7 +31,8 @@ final class Zlib {
    */
   static long end(Source source, long start, long size) throws CodeObjectException {
     byte[] discarded = new byte[1 << 14];
-    try (Inflater inflater = new Inflater()) {
+    Inflater inflater = new Inflater();
+    try {
       while (!inflater.finished()) {
         if (inflater.needsDictionary() || inflater.getBytesWritten() > size) {
           throw Compression.ZLIB.damaged("it does not end where its header says");
@@ -45,6 +49,8 @@ final class Zlib {
       return start + inflater.getBytesRead();
     } catch (DataFormatException e) {
       throw Compression.ZLIB.damaged(String.valueOf(e.getMessage()));
+    } finally {
+      inflater.end();
     }
   }
 }

@@ -70,7 +70,7 @@ final class ZstdLiterals {
 
   private void decodeFourStreams(HuffmanTable table, ForwardBits in) throws CodeObjectException {
     int[] sizes = {in.read(16), in.read(16), in.read(16)};
-    int share = Math.ceilDiv(count, STREAMS);
+    int share = (count + STREAMS - 1) / STREAMS;
     for (int i = 0; i < STREAMS; i++) {
       Bytes stream = i < sizes.length ? in.take(sizes[i]) : in.rest();
       table.decode(stream, bytes, i * share, Math.min(count, (i + 1) * share));

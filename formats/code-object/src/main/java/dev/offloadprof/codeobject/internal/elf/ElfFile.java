@@ -1,5 +1,7 @@
 package dev.offloadprof.codeobject.internal.elf;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.internal.io.Bytes;
 import dev.offloadprof.codeobject.internal.io.Limits;
@@ -44,7 +46,7 @@ public final class ElfFile {
     sectionNames =
         sections.isEmpty()
             ? Bytes.EMPTY
-            : contents(section(names == EXTENDED_INDEX ? sections.getFirst().link() : names));
+            : contents(section(names == EXTENDED_INDEX ? sections.get(0).link() : names));
   }
 
   private static List<Section> readSections(Source source, Bytes header)
@@ -60,9 +62,7 @@ public final class ElfFile {
     long count = header.u16(60);
     if (count == 0) {
       count =
-          new SectionTable(source.read(offset, Section.BYTES, "the section table"))
-              .getFirst()
-              .size();
+          new SectionTable(source.read(offset, Section.BYTES, "the section table")).get(0).size();
     }
     Limits.check(count, Limits.SECTIONS, "the number of sections");
     Limits.checkHeapBesideImage(count * HEAP_PER_SECTION, "the sections");
@@ -159,7 +159,7 @@ public final class ElfFile {
 
   public Optional<Section> sectionNamed(String name) {
     List<Section> found = sectionsNamed(name);
-    return found.isEmpty() ? Optional.empty() : Optional.of(found.getFirst());
+    return found.isEmpty() ? Optional.empty() : Optional.of(found.get(0));
   }
 
   /** The section's bytes in the file: none if it is filled with zeros when loaded. */

@@ -43,7 +43,7 @@ public final class FileSource implements Source, AutoCloseable {
 
   @Override
   public Bytes readSome(long offset) throws CodeObjectException {
-    return read(offset, Math.clamp(size - offset, 0, Limits.IMAGE_BYTES), "the file");
+    return read(offset, Math.max(0, Math.min(size - offset, Limits.IMAGE_BYTES)), "the file");
   }
 
   @Override

@@ -42,6 +42,6 @@ public final class MemorySource implements Source {
     // Memory is readable in whole pages, so the rest of this one is safe.
     byte[] rest = new byte[PAGE_BYTES - (int) ((address + offset) & (PAGE_BYTES - 1))];
     int found = memory.read(address + offset, rest, 0, rest.length);
-    return Bytes.of(rest).read(0, Math.clamp(found, 0, rest.length), "the image");
+    return Bytes.of(rest).read(0, Math.max(0, Math.min(found, rest.length)), "the image");
   }
 }

@@ -52,7 +52,7 @@ public final class NvptxProfile {
       throw new CodeObjectException(
           "it links code that clang instrumented with rewritten PTX; instrument all of it one way");
     }
-    Global first = records.getFirst();
+    Global first = records.get(0);
     RawLayout layout = Records.layoutOf(first.name(), first.size());
     long flags = flags(layout, first);
     int counterBytes = ProfileFlags.counterBytes(flags);

@@ -35,7 +35,7 @@ public record AmdgpuTarget(String processor, List<String> features) implements T
   /** Takes a target id, with or without a bundle entry's kind and triple before it. */
   public static AmdgpuTarget parse(String id) {
     List<String> parts = List.of(id.substring(Math.max(0, id.indexOf("gfx"))).split(":", -1));
-    String processor = parts.getFirst();
+    String processor = parts.get(0);
     return new AmdgpuTarget(
         isProcessorName(processor) ? processor : "unknown", parts.subList(1, parts.size()));
   }

@@ -87,7 +87,8 @@ final class FileTable {
   }
 
   private static byte[] inflate(byte[] compressed, int size) throws MalformedException {
-    try (Inflater inflater = new Inflater()) {
+    Inflater inflater = new Inflater();
+    try {
       inflater.setInput(compressed);
       byte[] result = new byte[size];
       if (inflater.inflate(result) != size) {
@@ -96,6 +97,8 @@ final class FileTable {
       return result;
     } catch (DataFormatException e) {
       throw new MalformedException("its file names do not decompress: " + e.getMessage());
+    } finally {
+      inflater.end();
     }
   }
 }

@@ -7,9 +7,18 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.Map;
 
 /** Words for the I/O errors whose message is a bare path. */
 public final class FileErrors {
+  private static final Map<Class<?>, String> CAUSES =
+      Map.of(
+          NoSuchFileException.class, "no such file or folder",
+          AccessDeniedException.class, "permission denied",
+          FileAlreadyExistsException.class, "a file is in the way",
+          NotDirectoryException.class, "not a folder",
+          DirectoryNotEmptyException.class, "a folder is in the way");
+
   private FileErrors() {}
 
   /** The file, where the error knows it, and the cause. */
@@ -21,14 +30,12 @@ public final class FileErrors {
 
   /** The cause alone, for a caller that names the file itself. */
   public static String cause(IOException error) {
-    return switch (error) {
-      case FileSystemException e when e.getReason() != null -> e.getReason();
-      case NoSuchFileException _ -> "no such file or folder";
-      case AccessDeniedException _ -> "permission denied";
-      case FileAlreadyExistsException _ -> "a file is in the way";
-      case NotDirectoryException _ -> "not a folder";
-      case DirectoryNotEmptyException _ -> "a folder is in the way";
-      default -> error.getMessage() == null ? error.toString() : error.getMessage();
-    };
+    if (error instanceof FileSystemException known) {
+      String cause = known.getReason() != null ? known.getReason() : CAUSES.get(known.getClass());
+      if (cause != null) {
+        return cause;
+      }
+    }
+    return error.getMessage() == null ? error.toString() : error.getMessage();
   }
 }
