@@ -121,6 +121,16 @@ require_jdk() {
   export "$variable=$home"
 }
 
+# require_clang VERSION: the tests also build with the compilers of older ROCm releases. Exports
+# OFFLOADPROF_LLVM<VERSION>, the folder of that clang, its linker and its profile tools.
+require_clang() {
+  local variable=OFFLOADPROF_LLVM$1
+  [[ -z ${!variable:-} ]] || return 0
+  install "llvm$1" "LLVM $1 (or set $variable to its bin folder)" \
+    "clangxx=$1" "clang-tools=$1" "lld=$1" "llvm-tools=$1"
+  export "$variable=$toolchain/llvm$1/bin"
+}
+
 JAVA_HOME=$(find_jdk 25)
 maven=$(find_maven)
 OFFLOADPROF_CLANG=$(find_clang23)
@@ -130,6 +140,8 @@ if [[ -f $toolchain/java8/.complete ]]; then # The tests have run, so ./dev mvn 
   require_java8
   require_jdk 17
   require_jdk 21
+  require_clang 17
+  require_clang 20
 fi
 
 # clang 23 is packaged without these, and looks for them on the PATH.

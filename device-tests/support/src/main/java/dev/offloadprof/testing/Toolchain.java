@@ -15,6 +15,11 @@ public final class Toolchain {
     return fromEnvironment("OFFLOADPROF_LLVM22").resolve(tool);
   }
 
+  /** A tool of LLVM 17 or 20, which stand for the compilers of older ROCm releases. */
+  public static Path llvm(int version, String tool) {
+    return fromEnvironment("OFFLOADPROF_LLVM" + version).resolve(tool);
+  }
+
   public static Path java() {
     return Path.of(System.getProperty("java.home"), "bin", "java");
   }
