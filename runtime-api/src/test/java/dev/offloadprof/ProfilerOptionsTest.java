@@ -50,7 +50,7 @@ class ProfilerOptionsTest {
     "timeout, 0",
     "shard-memory, 64x",
     "shard-memory, m",
-    "raw-version, 9",
+    "raw-version, 7",
     "discover, yes",
     "file, %q",
     "file, %m-%m",

@@ -39,6 +39,11 @@ public interface CodeObject {
   /** The major version of the newest clang that the code object names. */
   OptionalInt compilerMajorVersion();
 
+  /** Whether that clang was built before its release, as AMD's are, and may lack its changes. */
+  default boolean compilerIsSnapshot() {
+    return false;
+  }
+
   /**
    * Reads the profile layout; empty if the code is not instrumented. Keep the result, since each
    * call reads it anew.

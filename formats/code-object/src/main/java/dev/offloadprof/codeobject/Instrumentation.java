@@ -21,7 +21,8 @@ import java.util.OptionalInt;
  * @param nonAtomic whether lanes are known to race on the counters; false if it cannot be told
  * @param shardControl the control block of our device runtime, if that is linked in
  * @param shardsCountWaves whether a shard also has planes for full and for partial waves
- * @param anchors the symbols that give the load bias; empty on nvptx
+ * @param anchors the symbols that give the load bias; empty on nvptx, and if clang 17 or 18
+ *     exported no variable
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Instrumentation(

@@ -42,6 +42,7 @@ public record CodeProfile(String name, RawProfile profile, ProfileInfo info, byt
             devices,
             info.architecture(),
             info.compilerMajor(),
+            info.indexedVersion(),
             info.codeObject(),
             info.samplingBits(),
             inFlight,

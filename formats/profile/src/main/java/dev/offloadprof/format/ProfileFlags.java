@@ -6,7 +6,7 @@ import dev.offloadprof.format.internal.RawLayout;
 public final class ProfileFlags {
   public static final long MASK = RawLayout.FLAGS;
 
-  public static final long LOOP_ENTRIES = 1L << 55;
+  public static final long LOOP_ENTRIES = RawLayout.LOOP_ENTRIES;
 
   /** Set by {@code -fprofile-generate}, clear for {@code -fprofile-instr-generate}. */
   public static final long IR = 1L << 56;

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What a raw profile cannot say, kept in a text file beside it. Everything works without it.
  *
  * @param devices the names of the devices that counted
+ * @param indexedVersion the newest that the compiler is sure to read, see {@link IndexedVersions}
  * @param codeObject the file name of the saved code object, in the profile's folder
  * @param samplingBits 1 workgroup in 2^n counted; empty if unknown
  * @param inFlight whether kernels may have been running when the counters were read
@@ -33,6 +34,7 @@ public record ProfileInfo(
     List<String> devices,
     String architecture,
     OptionalInt compilerMajor,
+    OptionalInt indexedVersion,
     Optional<String> codeObject,
     OptionalInt samplingBits,
     boolean inFlight,
@@ -45,6 +47,34 @@ public record ProfileInfo(
   public ProfileInfo {
     devices = List.copyOf(devices);
     sources = List.copyOf(sources);
+  }
+
+  /** For a profile whose compiler is known by its version at most. */
+  public ProfileInfo(
+      List<String> devices,
+      String architecture,
+      OptionalInt compilerMajor,
+      Optional<String> codeObject,
+      OptionalInt samplingBits,
+      boolean inFlight,
+      boolean uniformityMeasured,
+      int waveSize,
+      long @Nullable [] waves,
+      long countersChecksum,
+      List<String> sources) {
+    this(
+        devices,
+        architecture,
+        compilerMajor,
+        OptionalInt.empty(),
+        codeObject,
+        samplingBits,
+        inFlight,
+        uniformityMeasured,
+        waveSize,
+        waves,
+        countersChecksum,
+        sources);
   }
 
   public static Path pathFor(Path profile) {
@@ -78,6 +108,7 @@ public record ProfileInfo(
         devices,
         architecture,
         compilerMajor,
+        indexedVersion,
         codeObject,
         samplingBits,
         inFlight,

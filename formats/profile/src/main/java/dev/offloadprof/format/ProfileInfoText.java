@@ -34,6 +34,7 @@ final class ProfileInfoText {
     info.devices().forEach(device -> line(text, "device", device));
     line(text, "architecture", info.architecture());
     info.compilerMajor().ifPresent(major -> line(text, "compiler-major", major));
+    info.indexedVersion().ifPresent(version -> line(text, "indexed-version", version));
     info.codeObject().ifPresent(name -> line(text, "code-object", name));
     info.samplingBits().ifPresent(bits -> line(text, "sampling-bits", bits));
     line(text, "in-flight", info.inFlight());
@@ -122,6 +123,7 @@ final class ProfileInfoText {
         devices,
         values.getOrDefault("architecture", ""),
         number(values, "compiler-major"),
+        indexedVersion(values),
         Optional.ofNullable(codeObject),
         samplingBits,
         Boolean.parseBoolean(values.get("in-flight")),
@@ -130,6 +132,14 @@ final class ProfileInfoText {
         waveCounts.length == 0 ? null : waveCounts,
         Long.parseUnsignedLong(values.getOrDefault("counters-crc32c", "0"), 16),
         sources);
+  }
+
+  /** A compiler that reads a version beyond ours reads ours too. */
+  private static OptionalInt indexedVersion(Map<String, String> values) {
+    int version = number(values, "indexed-version").orElse(0);
+    return version < IndexedVersions.OLDEST
+        ? OptionalInt.empty()
+        : OptionalInt.of(Math.min(version, IndexedVersions.WITH_UNIFORMITY));
   }
 
   private static void readWaves(String counts, LongStream.Builder into, HeapBudget heap)

@@ -30,10 +30,11 @@ public record RawProfile(
     byte[] bitmap) {
 
   public RawProfile {
-    require(RawLayout.ofVersion(version).isPresent(), "the raw version must be 10 or 11");
+    require(RawLayout.ofVersion(version).isPresent(), "the raw version must be 8 to 11");
     require((flags & ~ProfileFlags.MASK) == 0, "the flags must not hold the version");
     require(slots >= 1 && slots <= 1 << 16, "there must be 1 to 65536 slots");
     require(slots == 1 || version == 10, "only raw v10 can be slotted");
+    require(fits(version, flags, functions), "the raw version has no place for all of the profile");
     functions = List.copyOf(functions);
     long counterCount = 0;
     long bitmapSize = 0;
@@ -46,6 +47,21 @@ public record RawProfile(
     require(
         uniform == null || uniform.length == counters.length,
         "the uniform counters must match the counters");
+  }
+
+  /**
+   * Whether a version can hold such a profile. Version 8 has no MC/DC bitmaps, and before 10 there
+   * are no vtable sites and no counters at loop entries.
+   */
+  public static boolean fits(int version, long flags, List<RawFunction> functions) {
+    RawLayout layout = RawLayout.ofVersion(version).orElseThrow();
+    for (RawFunction function : functions) {
+      if ((function.bitmapByteCount() > 0 && !layout.has(RawLayout.Field.BITMAP_BYTE_COUNT))
+          || (function.valueSites().vtables() > 0 && !layout.has(RawLayout.Field.VTABLE_SITES))) {
+        return false;
+      }
+    }
+    return layout.takes(flags);
   }
 
   RawLayout layout() {

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads raw profiles of versions 10 and 11. */
+/** Reads raw profiles of versions 8 to 11. */
 public final class RawProfileReader {
   private static final int HEADER_AND_ID_BYTES = 1024;
 

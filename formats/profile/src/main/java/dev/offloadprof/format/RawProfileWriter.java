@@ -42,8 +42,8 @@ public final class RawProfileWriter {
   }
 
   /**
-   * Writes the profile and leaves the channel open. Version 10 has no place for uniform counters:
-   * they go in a {@link UniformCountsFile}.
+   * Writes the profile and leaves the channel open. Only version 11 has a place for uniform
+   * counters: otherwise they go in a {@link UniformCountsFile}.
    */
   public static void write(RawProfile profile, WritableByteChannel channel) throws IOException {
     new RawProfileWriter(profile, channel).write();
@@ -115,7 +115,8 @@ public final class RawProfileWriter {
     header.put(Header.NAMES_SIZE, (long) profile.names().length);
     header.put(Header.COUNTERS_DELTA, countersDelta);
     header.put(Header.BITMAP_DELTA, bitmapDelta);
-    header.put(Header.LAST_VALUE_KIND, ValueSites.KINDS - 1L);
+    header.put(
+        Header.LAST_VALUE_KIND, ValueSites.KINDS - (layout.has(Field.VTABLE_SITES) ? 1L : 2L));
     layout.putHeader(out.reserve(layout.headerSize()), header);
   }
 
@@ -149,6 +150,7 @@ public final class RawProfileWriter {
       layout.put(buffer, at, Field.SLOTS_MINUS_ONE, profile.slots() - 1);
       layout.put(buffer, at, Field.WAVE_SIZE, profile.waveSize());
       layout.put(buffer, at, Field.BITMAP_BYTE_COUNT, function.bitmapByteCount());
+      layout.put(buffer, at, Field.PADDING, 0);
       buffer.position(at + layout.recordSize());
       record += layout.recordSize();
       counter += (long) function.counterCount() * profile.slots();

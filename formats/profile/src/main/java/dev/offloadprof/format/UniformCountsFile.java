@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 
-/** The {@code .unifcnts} side file: uniform counters, parallel to those of a raw v10 profile. */
+/**
+ * The {@code .unifcnts} side file: uniform counters, parallel to those of a raw profile before v11.
+ */
 public final class UniformCountsFile {
   private static final long MAGIC = 0x55434E5450524F46L;
   private static final long VERSION = 1;

@@ -35,8 +35,19 @@ final class Addresses {
     this.bias = knownBias.isPresent() ? knownBias.getAsLong() : lookUpBias(image, memory);
   }
 
+  /** Whether the image has nothing that a runtime can look up. */
+  static boolean needsKnownBias(Instrumentation image) {
+    return image.anchors().isEmpty()
+        && image.functions().get(0).counters() instanceof Location.Virtual;
+  }
+
   /** Looks up every anchor: some runtimes copy only from symbols that have been looked up. */
   private static long lookUpBias(Instrumentation image, DeviceMemory memory) throws GpuException {
+    if (needsKnownBias(image)) {
+      throw new GpuException(
+          "it exports no variable by which to find its counters, as is usual for clang 17 and 18."
+              + " Build it with 'offloadprof compile', or leave 'discover' on and do not register it");
+    }
     long bias = 0;
     boolean first = true;
     for (Anchor anchor : image.anchors()) {

@@ -67,6 +67,10 @@ final class DeviceCounters {
       Shards.Folded folded = shards.fold(memory);
       // The standard counters do not count waves.
       waves = isZero(counts) ? countWaves(folded) : null;
+      // Before clang 23 they have no uniform counters either, so the shards must have seen it all.
+      if (inFullWaves == null && waves != null && code.instrumentation().shardsCountWaves()) {
+        inFullWaves = new long[counts.length];
+      }
       sawPartialWaves = !isZero(folded.partialWaves());
       for (int i = 0; i < counts.length; i++) {
         counts[i] += folded.inPartialWaves()[i] + folded.inFullWaves()[i];

@@ -44,6 +44,13 @@ public final class LoadRegistry {
    */
   public Optional<Load> add(ProfiledCode code, DeviceModule module, LoadHooks.@Nullable Found found)
       throws GpuException {
+    if (module.loadBias().isEmpty() && Addresses.needsKnownBias(code.instrumentation())) {
+      // Only the hooks can tell where it lies, and with one load there is no doubt which it is.
+      List<Load> known = all.stream().filter(load -> load.code() == code).toList();
+      if (known.size() == 1) {
+        return Optional.of(known.get(0));
+      }
+    }
     try (DeviceMemory memory = module.access()) {
       Addresses addresses = new Addresses(code.instrumentation(), memory, module.loadBias());
       Load.Located located = new Load.Located(code, module, found, addresses.counters());

@@ -100,7 +100,7 @@ public final class ProfileOutput {
           new StoredProfile(
               place.path(),
               code,
-              ProfileFormat.of(code, settings),
+              ProfileFormat.of(code, settings, log),
               SourcesAtRunTime.of(code.object()));
       file =
           new ProfileFile(

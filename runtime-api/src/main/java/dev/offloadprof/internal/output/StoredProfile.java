@@ -4,6 +4,7 @@ import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.format.AtomicFile;
 import dev.offloadprof.format.CodeProfile;
 import dev.offloadprof.format.Counts;
+import dev.offloadprof.format.IndexedVersions;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.RawProfile;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** One code object's profile on disk, with its side files. */
 record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<String> sources) {
@@ -130,6 +132,7 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<St
             List.of(),
             code.object().architecture(),
             code.object().compilerMajorVersion(),
+            OptionalInt.of(indexedVersion()),
             format.savesCode() ? Optional.of(codeName()) : Optional.empty(),
             code.instrumentation().samplingBits(),
             false,
@@ -141,6 +144,13 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<St
     return new CodeProfile(
             String.valueOf(path.getFileName()), toRaw(tally.counts()), facts, code.bytes())
         .with(tally.counts(), tally.devices(), tally.inFlight());
+  }
+
+  private int indexedVersion() {
+    int major = code.object().compilerMajorVersion().orElse(0);
+    return IndexedVersions.readBy(
+        code.instrumentation().rawVersion(),
+        code.object().compilerIsSnapshot() ? major - 1 : major);
   }
 
   private String codeName() {

@@ -13,7 +13,7 @@ public enum Setting {
   FILE(Kind.PATTERN, ""),
   OUTPUT("file", "none"),
   NAMING("triple", "arch"),
-  RAW_VERSION("auto", "10", "11"),
+  RAW_VERSION("auto", "8", "9", "10", "11"),
   SLOTS("fold", "fold-without-last", "keep"),
   SAVE_CODE_OBJECTS("true", "false"),
   FILE_LIST(Kind.PATH, ""),

@@ -86,8 +86,7 @@ final class CodeObjectCheck {
     if (code.shardControl().isEmpty()) {
       findings.note(
           name
-              + "it lacks our device runtime, so counting is slow. 'offloadprof compile' links it"
-              + (callsRuntime ? "." : " with clang 23."));
+              + "it lacks our device runtime, so counting is slow. 'offloadprof compile' links it.");
     }
     if (object.coverage().isEmpty() && object.counterMaps().isEmpty()) {
       findings.note(

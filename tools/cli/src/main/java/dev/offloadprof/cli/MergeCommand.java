@@ -1,6 +1,7 @@
 package dev.offloadprof.cli;
 
 import dev.offloadprof.format.AtomicFile;
+import dev.offloadprof.format.IndexedVersions;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.format.merge.IndexedProfileWriter;
@@ -31,9 +32,6 @@ import picocli.CommandLine.Spec;
       "  offloadprof merge --text -o - app.amdgcn-amd-amdhsa.0.profraw"
     })
 final class MergeCommand implements Callable<Integer> {
-  /** From this version on, clang computes front-end hashes differently. */
-  private static final int NEW_FRONT_END_HASHES = 13;
-
   @Spec private CommandSpec command;
 
   @Option(
@@ -45,9 +43,9 @@ final class MergeCommand implements Callable<Integer> {
 
   @Option(
       names = "--indexed-version",
-      paramLabel = "12|13|14",
+      paramLabel = "10..14",
       description = {
-        "13 for clang 22; 14, with uniformity, for clang 23; 12 for older ones "
+        "10 for clang 17; 11 for 18; 12 for 19 to 21; 13 for 22; 14, with uniformity, for 23 "
             + "(default: what the inputs' compiler reads)."
       })
   private @Nullable Integer indexedVersion;
@@ -90,7 +88,7 @@ final class MergeCommand implements Callable<Integer> {
     if (indexedVersion != null && text) {
       problem = "--text and --indexed-version exclude each other";
     } else if (indexedVersion != null && !IndexedProfileWriter.supports(indexedVersion)) {
-      problem = "--indexed-version must be 12, 13 or 14";
+      problem = "--indexed-version must be 10 to 14";
     } else if (isStandardOutput() && !text) {
       problem = "an indexed profile cannot go to standard output; name a file, or add --text";
     } else if (!isStandardOutput() && Files.isDirectory(output)) {
@@ -105,11 +103,12 @@ final class MergeCommand implements Callable<Integer> {
   }
 
   private static void warnOfOtherHashes(MergedProfile profile, int version, Terminal terminal) {
-    boolean newHashes = version >= NEW_FRONT_END_HASHES;
+    boolean newHashes = version >= IndexedVersions.WITH_SHORT_HASHES;
     if (!ProfileFlags.has(profile.flags(), ProfileFlags.IR)
         && profile.provenance().sources().stream()
+            .filter(source -> !source.mayReadNext())
             .flatMapToInt(source -> source.indexedVersion().stream())
-            .anyMatch(own -> (own >= NEW_FRONT_END_HASHES) != newHashes)) {
+            .anyMatch(own -> (own >= IndexedVersions.WITH_SHORT_HASHES) != newHashes)) {
       terminal.warn(
           "front-end hashes changed between indexed versions 12 and 13, so clang may take some"
               + " functions as out of date unless version "

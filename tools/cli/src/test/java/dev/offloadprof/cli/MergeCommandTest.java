@@ -55,10 +55,12 @@ class MergeCommandTest {
   @Test
   void defaultVersionIsWhatTheCompilerReads() throws IOException {
     Path old = SampleProfiles.raw(folder.resolve("old.profraw"), 10);
-    assertThat(merge(old).out()).contains("indexed v13");
+    assertThat(merge(old).out()).contains("indexed v12");
     assertThat(merge(old, raw).err()).contains("uniformity is left out");
     assertThat(Llvm23.show(output)).startsWith("version=0xd ");
 
+    SampleProfiles.describe(old, 22, 0);
+    assertThat(merge(old).out()).contains("indexed v13");
     SampleProfiles.describe(old, 23, 0);
     assertThat(merge(old).out()).contains("indexed v14");
     assertThat(merge("--indexed-version=12", old).out()).contains("indexed v12");
@@ -143,8 +145,8 @@ class MergeCommandTest {
     assertRefused(bad + ": truncated or damaged: the data ends inside the names", raw, bad);
     Files.write(bad, Arrays.copyOf(indexed, indexed.length - 9));
     assertRefused(bad + ": truncated", bad);
-    whole[8] = 9;
-    assertRefused(bad + ": raw profile version 9 is not supported", Files.write(bad, whole));
+    whole[8] = 7;
+    assertRefused(bad + ": raw profile version 7 is not supported", Files.write(bad, whole));
     assertRefused(
         bad + ": not a raw, indexed or text",
         Files.write(bad, new byte[] {0x7f, 'E', 'L', 'F', 0}));
@@ -220,7 +222,7 @@ class MergeCommandTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "--indexed-version=11 | 12, 13 or 14",
+        "--indexed-version=9 | 10 to 14",
         "--weighted-input=x,a | is not WEIGHT,PATH",
         "--wave-size=0 | 1 or more",
         "--spars | --sparse",

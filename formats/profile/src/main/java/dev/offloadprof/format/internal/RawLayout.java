@@ -17,6 +17,9 @@ public final class RawLayout {
   /** The flag of counters that have one byte. */
   public static final long BYTE_COVERAGE = 1L << 60;
 
+  /** The flag of counters that also sit at the entries of loops. */
+  public static final long LOOP_ENTRIES = 1L << 55;
+
   /** The 64-bit words of the header, in file order. */
   public enum Header {
     MAGIC,
@@ -56,7 +59,8 @@ public final class RawLayout {
     /** Padding in a stock v10 record; the slotted layout gave it a meaning. */
     SLOTS_MINUS_ONE(2),
     WAVE_SIZE(2),
-    BITMAP_BYTE_COUNT(4);
+    BITMAP_BYTE_COUNT(4),
+    PADDING(4);
 
     private final int size;
 
@@ -65,13 +69,41 @@ public final class RawLayout {
     }
   }
 
+  private static final List<Header> BITMAP_WORDS =
+      List.of(Header.BITMAP_SIZE, Header.PADDING_AFTER_BITMAP, Header.BITMAP_DELTA);
+  private static final List<Header> VTABLE_WORDS =
+      List.of(Header.VTABLE_COUNT, Header.VTABLE_NAMES_SIZE);
+  private static final List<Header> UNIFORM_WORDS =
+      List.of(Header.UNIFORM_COUNT, Header.PADDING_AFTER_UNIFORM, Header.UNIFORM_DELTA);
+
+  public static final RawLayout V8 =
+      new RawLayout(
+          8,
+          List.of(BITMAP_WORDS, VTABLE_WORDS, UNIFORM_WORDS),
+          List.of(
+              Field.UNIFORM_POINTER,
+              Field.BITMAP_POINTER,
+              Field.VTABLE_SITES,
+              Field.SLOTS_MINUS_ONE,
+              Field.WAVE_SIZE,
+              Field.BITMAP_BYTE_COUNT,
+              Field.PADDING));
+  public static final RawLayout V9 =
+      new RawLayout(
+          9,
+          List.of(VTABLE_WORDS, UNIFORM_WORDS),
+          List.of(
+              Field.UNIFORM_POINTER, Field.VTABLE_SITES, Field.SLOTS_MINUS_ONE, Field.WAVE_SIZE));
   public static final RawLayout V10 =
       new RawLayout(
           10,
-          List.of(Header.UNIFORM_COUNT, Header.PADDING_AFTER_UNIFORM, Header.UNIFORM_DELTA),
-          List.of(Field.UNIFORM_POINTER, Field.WAVE_SIZE));
+          List.of(UNIFORM_WORDS),
+          List.of(Field.UNIFORM_POINTER, Field.WAVE_SIZE, Field.PADDING));
+  public static final RawLayout V11 =
+      new RawLayout(11, List.of(), List.of(Field.SLOTS_MINUS_ONE, Field.PADDING));
 
-  public static final RawLayout V11 = new RawLayout(11, List.of(), List.of(Field.SLOTS_MINUS_ONE));
+  /** The oldest first. */
+  public static final List<RawLayout> ALL = List.of(V8, V9, V10, V11);
 
   private static final int ABSENT = -1;
 
@@ -80,9 +112,11 @@ public final class RawLayout {
   private final int[] offsets;
   private final int recordSize;
 
-  private RawLayout(int version, List<Header> absentWords, List<Field> absentFields) {
+  private RawLayout(int version, List<List<Header>> absentWords, List<Field> absentFields) {
     this.version = version;
-    header.removeAll(absentWords);
+    for (List<Header> words : absentWords) {
+      header.removeAll(words);
+    }
     offsets = new int[Field.values().length];
     int size = 0;
     for (Field field : Field.values()) {
@@ -95,7 +129,12 @@ public final class RawLayout {
 
   /** The layout of a version, given without flags. */
   public static Optional<RawLayout> ofVersion(long version) {
-    return version == 10 ? Optional.of(V10) : version == 11 ? Optional.of(V11) : Optional.empty();
+    for (RawLayout layout : ALL) {
+      if (layout.version == version) {
+        return Optional.of(layout);
+      }
+    }
+    return Optional.empty();
   }
 
   public static int counterBytes(long flags) {
@@ -104,6 +143,11 @@ public final class RawLayout {
 
   public int version() {
     return version;
+  }
+
+  /** Whether the compilers of this version know all of these flags. */
+  public boolean takes(long flags) {
+    return version >= 10 || (flags & LOOP_ENTRIES) == 0;
   }
 
   public int headerSize() {

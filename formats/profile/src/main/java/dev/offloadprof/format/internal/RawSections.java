@@ -55,6 +55,9 @@ public record RawSections(
     long flags = versionWord & RawLayout.FLAGS;
     RawLayout layout =
         RawLayout.ofVersion(versionWord ^ flags).orElseThrow(() -> unknown(versionWord ^ flags));
+    if (!layout.takes(flags)) {
+      throw new MalformedException("damaged: " + layout + " has no counters at loop entries");
+    }
     in.seek(start, "the header");
     Map<Header, Long> header = layout.getHeader(in.slice(1, layout.headerSize(), "the header"));
 
@@ -139,7 +142,7 @@ public record RawSections(
 
   private static MalformedException unknown(long version) {
     return new MalformedException(
-        "raw profile version %d is not supported, only 10 and 11; merge it with the llvm-profdata"
+        "raw profile version %d is not supported, only 8 to 11; merge it with the llvm-profdata"
                 .formatted(version)
             + " of its own compiler first");
   }

@@ -3,6 +3,7 @@ package dev.offloadprof.format.merge;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.offloadprof.format.Counts;
+import dev.offloadprof.format.IndexedVersions;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.internal.HeapBudget;
@@ -40,7 +41,7 @@ final class IndexedProfileReader {
       throw new MalformedException(
           "indexed profile version "
               + Integer.toUnsignedString(version)
-              + " is not supported, only 12 to 14; convert it with llvm-profdata merge --text");
+              + " is not supported, only 10 to 14; convert it with llvm-profdata merge --text");
     }
     ProfilePart.checkCarried(flags);
   }
@@ -78,7 +79,7 @@ final class IndexedProfileReader {
     in.skip(1, Long.BYTES, HEADER); // MemProf
     long binaryIds = in.u64(HEADER);
     in.skip(1, Long.BYTES, HEADER); // temporal traces
-    long vtableNames = in.u64(HEADER);
+    long vtableNames = version >= IndexedVersions.WITH_VTABLES ? in.u64(HEADER) : 0;
     skipSummary();
     if (ProfileFlags.has(flags, ProfileFlags.CONTEXT_SENSITIVE)) {
       skipSummary();
@@ -113,9 +114,11 @@ final class IndexedProfileReader {
     symbols.binaryIds.addAll(
         RawSections.splitBinaryIds(
             in.over(in.slice(in.u64("the binary ids"), 1, "the binary ids"))));
-    in.seek(vtableNames, "the vtable names");
-    byte[] names = in.bytes(in.u64("the vtable names"), "the vtable names");
-    symbols.vtableNames.putAll(NamesSection.decode(names, ISO_8859_1, in.heap()));
+    if (version >= IndexedVersions.WITH_VTABLES) {
+      in.seek(vtableNames, "the vtable names");
+      byte[] names = in.bytes(in.u64("the vtable names"), "the vtable names");
+      symbols.vtableNames.putAll(NamesSection.decode(names, ISO_8859_1, in.heap()));
+    }
     return symbols;
   }
 
@@ -143,8 +146,11 @@ final class IndexedProfileReader {
     if (counts.length == 0) {
       throw new MalformedException("damaged: a function has no counters");
     }
-    boolean isPacked = version >= IndexedProfileWriter.FIRST_WITH_UNIFORMITY;
-    byte[] bitmap = isPacked ? packedBytes(data) : bytesInWords(data);
+    boolean isPacked = version >= IndexedVersions.WITH_UNIFORMITY;
+    byte[] bitmap = new byte[0];
+    if (version >= IndexedVersions.WITH_BITMAPS) {
+      bitmap = isPacked ? packedBytes(data) : bytesInWords(data);
+    }
     FunctionProfile function =
         new FunctionProfile(symbol, nameRef, hash, new Counts(counts, bitmap, false));
     if (isPacked) {

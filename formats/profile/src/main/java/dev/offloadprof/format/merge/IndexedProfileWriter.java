@@ -2,7 +2,9 @@ package dev.offloadprof.format.merge;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.offloadprof.format.IndexedVersions;
 import dev.offloadprof.format.ProfileFlags;
+import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.internal.NamesSection;
 import dev.offloadprof.format.internal.Output;
 import java.io.ByteArrayOutputStream;
@@ -22,9 +24,9 @@ public final class IndexedProfileWriter {
   /** "OFPPARTS". It starts {@link MergedProfile#parts}, behind all that LLVM's tools read. */
   static final long PARTS_MAGIC = 0x535452415050464fL;
 
-  static final int FIRST_WITH_UNIFORMITY = 14;
+  /** Without the word for the vtable names. */
+  private static final int HEADER_WORDS = 8;
 
-  private static final int HEADER_WORDS = 9;
   private static final ValueProfile NO_VALUES = new ValueProfile();
 
   private final MergedProfile profile;
@@ -43,7 +45,7 @@ public final class IndexedProfileWriter {
   }
 
   public static boolean supports(int version) {
-    return version >= 12 && version <= 14;
+    return version >= IndexedVersions.OLDEST && version <= IndexedVersions.WITH_UNIFORMITY;
   }
 
   /** Writes the profile, leaves the channel open, and warns of what the version cannot say. */
@@ -51,16 +53,48 @@ public final class IndexedProfileWriter {
       MergedProfile profile, int version, WritableByteChannel channel, Consumer<String> warnings)
       throws IOException {
     if (!supports(version)) {
-      throw new IllegalArgumentException("the indexed version must be 12, 13 or 14");
+      throw new IllegalArgumentException("the indexed version must be 10 to 14");
+    }
+    if (version < IndexedVersions.WITH_VTABLES
+        && ProfileFlags.has(profile.flags(), ProfileFlags.LOOP_ENTRIES)) {
+      throw new ProfileFormatException(
+          "indexed version "
+              + version
+              + " cannot carry counters at loop entries; write 12 or later");
     }
     new IndexedProfileWriter(profile, version, channel).write();
     if (profile.parts().size() > 1) {
       writeParts(profile.parts(), version, channel);
     }
-    if (version < FIRST_WITH_UNIFORMITY && profile.hasUniformity()) {
+    warnOfLosses(profile, version, warnings);
+  }
+
+  private static void warnOfLosses(MergedProfile profile, int version, Consumer<String> warnings) {
+    if (version < IndexedVersions.WITH_UNIFORMITY
+        && profile.hasUniformity()
+        && !isOfOlderCompilers(profile)) {
       warnings.accept(
           "uniformity is left out, since only indexed version 14 (clang 23) has a place for it");
     }
+    if (version < IndexedVersions.WITH_BITMAPS
+        && profile.functions().stream().anyMatch(each -> each.bitmap().length > 0)) {
+      warnings.accept("MC/DC is left out, since only indexed version 11 and later have it");
+    }
+    if (version < IndexedVersions.WITH_VTABLES
+        && profile.functions().stream()
+            .anyMatch(each -> each.values != null && each.values.hasVtables())) {
+      warnings.accept("vtables are left out, since only indexed version 12 and later have them");
+    }
+  }
+
+  /** Their users have no version to turn to, so a warning would only nag. */
+  private static boolean isOfOlderCompilers(MergedProfile profile) {
+    return profile.provenance().sources().stream()
+        .allMatch(
+            source ->
+                source.info().stream()
+                    .flatMapToInt(info -> info.indexedVersion().stream())
+                    .anyMatch(own -> own < IndexedVersions.WITH_UNIFORMITY));
   }
 
   private static void writeParts(
@@ -85,7 +119,10 @@ public final class IndexedProfileWriter {
             ? summary(true)
             : new long[0];
 
-    long position = (long) (HEADER_WORDS + summary.length + contextSummary.length) * Long.BYTES;
+    boolean hasVtables = version >= IndexedVersions.WITH_VTABLES;
+    long position =
+        (long) (HEADER_WORDS + (hasVtables ? 1 : 0) + summary.length + contextSummary.length)
+            * Long.BYTES;
     long[] bucketOffsets = new long[buckets.size()];
     for (int i = 0; i < bucketOffsets.length; i++) {
       if (!buckets.get(i).isEmpty()) {
@@ -99,10 +136,11 @@ public final class IndexedProfileWriter {
         profile.symbols.binaryIds.stream()
             .mapToLong(id -> Long.BYTES + Output.padded(id.length))
             .sum();
-    long vtableNames = binaryIds + Long.BYTES + binaryIdsSize;
 
-    out.longs(
-        new long[] {MAGIC, profile.flags() | version, 0, MD5, table, 0, binaryIds, 0, vtableNames});
+    out.longs(new long[] {MAGIC, profile.flags() | version, 0, MD5, table, 0, binaryIds, 0});
+    if (hasVtables) {
+      out.u64(binaryIds + Long.BYTES + binaryIdsSize);
+    }
     out.longs(summary);
     out.longs(contextSummary);
     for (List<List<FunctionProfile>> bucket : buckets) {
@@ -116,8 +154,10 @@ public final class IndexedProfileWriter {
     for (byte[] id : profile.symbols.binaryIds) {
       writePacked(id);
     }
-    writePacked(
-        NamesSection.encode(new TreeSet<>(profile.symbols.vtableNames.values()), ISO_8859_1));
+    if (hasVtables) {
+      writePacked(
+          NamesSection.encode(new TreeSet<>(profile.symbols.vtableNames.values()), ISO_8859_1));
+    }
     out.flush();
   }
 
@@ -172,12 +212,12 @@ public final class IndexedProfileWriter {
     long size = 0;
     for (FunctionProfile function : functions) {
       int counters = function.counts().length;
-      size += (3L + counters) * Long.BYTES + values(function).binarySize();
-      if (version >= FIRST_WITH_UNIFORMITY) {
-        size += Output.padded(function.bitmap().length) + Long.BYTES;
+      size += (2L + counters) * Long.BYTES + values(function).binarySize();
+      if (version >= IndexedVersions.WITH_UNIFORMITY) {
+        size += Output.padded(function.bitmap().length) + 2 * Long.BYTES;
         size += function.hasUniformity() ? Output.padded((counters + 7) / 8) : 0;
-      } else {
-        size += (long) function.bitmap().length * Long.BYTES;
+      } else if (version >= IndexedVersions.WITH_BITMAPS) {
+        size += (1L + function.bitmap().length) * Long.BYTES;
       }
     }
     return size;
@@ -187,10 +227,10 @@ public final class IndexedProfileWriter {
     out.u64(function.hash());
     out.u64(function.counts().length);
     out.longs(function.counts());
-    if (version >= FIRST_WITH_UNIFORMITY) {
+    if (version >= IndexedVersions.WITH_UNIFORMITY) {
       writePacked(function.bitmap());
       writePacked(function.uniformityBits());
-    } else {
+    } else if (version >= IndexedVersions.WITH_BITMAPS) {
       out.u64(function.bitmap().length);
       for (byte bits : function.bitmap()) {
         out.u64(Byte.toUnsignedLong(bits));
@@ -205,7 +245,10 @@ public final class IndexedProfileWriter {
     out.pad(bytes.length);
   }
 
-  private static ValueProfile values(FunctionProfile function) {
-    return function.values == null ? NO_VALUES : function.values;
+  private ValueProfile values(FunctionProfile function) {
+    ValueProfile values = function.values == null ? NO_VALUES : function.values;
+    return version < IndexedVersions.WITH_VTABLES && values.hasVtables()
+        ? values.withoutVtables()
+        : values;
   }
 }

@@ -3,7 +3,6 @@ package dev.offloadprof.format.merge;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.internal.Input;
 import dev.offloadprof.format.internal.MalformedException;
-import dev.offloadprof.format.internal.RawLayout;
 import dev.offloadprof.format.internal.RawSections;
 import dev.offloadprof.format.internal.shared.FileErrors;
 import java.io.IOException;
@@ -84,20 +83,15 @@ final class InputReader {
       ProfileInput input, int position, ByteBuffer bytes, Optional<ProfileInfo> info)
       throws IOException {
     Optional<ProfileInfo> facts = info.map(ProfileInfo::withoutWaves);
-    OptionalInt compiler = info.map(ProfileInfo::compilerMajor).orElse(OptionalInt.empty());
     for (RawFileAdder.Checked profile : rawFiles.add(input, position, bytes, info)) {
-      int version = indexedVersion(profile.raw().layout(), compiler);
+      int version = profile.raw().layout().version();
       sumFor
           .apply(profile.raw().flags())
           .partFor(profile.ids())
-          .addSource(position, new Provenance.Source(input.path(), facts, OptionalInt.of(version)));
+          .addSource(
+              position,
+              RawSources.describe(input.path(), facts, version, profile.program().hashes));
     }
-  }
-
-  /** The compiler decides where it is known, since the raw version can be chosen. */
-  private static int indexedVersion(RawLayout layout, OptionalInt compilerMajor) {
-    int major = compilerMajor.orElse(layout.version() >= 11 ? 23 : 22);
-    return major >= 23 ? 14 : major == 22 ? 13 : 12;
   }
 
   private void add(ProfileInput input, int position, ProfilePart part, OptionalInt version) {

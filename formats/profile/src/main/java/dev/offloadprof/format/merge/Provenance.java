@@ -1,5 +1,6 @@
 package dev.offloadprof.format.merge;
 
+import dev.offloadprof.format.IndexedVersions;
 import dev.offloadprof.format.ProfileInfo;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,16 +10,19 @@ import java.util.function.Function;
 
 /** The files that went into a merged profile, and what their side files say. */
 public record Provenance(List<Source> sources) {
-  /** Both clang 22 and clang 23 read it. */
-  private static final int PORTABLE_INDEXED_VERSION = 13;
-
   /**
    * One input file.
    *
    * @param info its side file, without the wave counts
    * @param indexedVersion the indexed version that its compiler reads, where that can be told
+   * @param mayReadNext whether nothing rules out that the compiler reads the version after that
    */
-  public record Source(Path file, Optional<ProfileInfo> info, OptionalInt indexedVersion) {
+  public record Source(
+      Path file, Optional<ProfileInfo> info, OptionalInt indexedVersion, boolean mayReadNext) {
+    public Source(Path file, Optional<ProfileInfo> info, OptionalInt indexedVersion) {
+      this(file, info, indexedVersion, false);
+    }
+
     /** The code object that was saved beside it. It may have been deleted since. */
     public Optional<Path> codeObject() {
       return info.flatMap(ProfileInfo::codeObject).map(file::resolveSibling);
@@ -68,10 +72,15 @@ public record Provenance(List<Source> sources) {
 
   /** The newest indexed version that the compilers of all inputs read. */
   public int indexedVersion() {
+    // An input that cannot tell is most likely of the same compiler as one that can.
+    boolean someAreSure =
+        sources.stream().anyMatch(each -> each.indexedVersion().isPresent() && !each.mayReadNext());
     return sources.stream()
-        .flatMapToInt(source -> source.indexedVersion().stream())
+        .filter(each -> each.indexedVersion().isPresent())
+        .mapToInt(
+            each -> each.indexedVersion().getAsInt() + (someAreSure && each.mayReadNext() ? 1 : 0))
         .min()
-        .orElse(PORTABLE_INDEXED_VERSION);
+        .orElse(IndexedVersions.WITH_SHORT_HASHES);
   }
 
   private <T extends Comparable<T>> List<T> distinct(Function<ProfileInfo, List<T>> part) {

@@ -31,6 +31,7 @@ final class RawProgram {
   final long flags;
   final RawShape shape;
   final List<RawFunction> functions;
+  final RawSources.Hashes hashes;
   final List<String> names = new ArrayList<>();
   final Map<Long, String> vtableNames;
 
@@ -63,6 +64,7 @@ final class RawProgram {
     vtableNames = NamesSection.decode(vtableNamesSection.array(), ISO_8859_1, heap);
     Map<Long, String> known = NamesSection.decode(namesSection.array(), ISO_8859_1, heap);
     functions = RawFunction.readAll(raw.layout().version(), raw.records());
+    hashes = RawSources.hashesOf(flags, functions);
     for (RawFunction function : functions) {
       String name = known.get(function.nameRef());
       if (name == null) {

@@ -79,6 +79,16 @@ final class ValueProfile {
     return kinds.get(kind);
   }
 
+  boolean hasVtables() {
+    return !sites(VTABLE).isEmpty();
+  }
+
+  ValueProfile withoutVtables() {
+    ValueProfile rest = copy();
+    rest.kinds.set(VTABLE, List.of());
+    return rest;
+  }
+
   int kindCount() {
     int count = 0;
     for (List<Site> sites : kinds) {

@@ -38,7 +38,7 @@ class HostProgramTest {
   void agreesWithLlvm22(String program, String flags, String expected) throws IOException {
     List<Path> raw = run(CLANG_22, program, flags);
     MergedProfile merged = Merges.merge(raw);
-    Path ours = Merges.indexed(merged, merged.provenance().indexedVersion(), file("ours.profdata"));
+    Path ours = Merges.indexed(merged, 13, file("ours.profdata"));
     Path theirs = merge22(file("theirs.profdata"), raw);
 
     String text = text22(theirs);

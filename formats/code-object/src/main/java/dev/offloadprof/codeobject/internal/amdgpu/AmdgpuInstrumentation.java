@@ -144,12 +144,16 @@ public final class AmdgpuInstrumentation {
     return Bytes.join(List.copyOf(parts.values()), 1, "the names");
   }
 
-  /** The wave size is a compiler flag, so the first kernel speaks for all. */
+  /**
+   * The wave size is a compiler flag, so the first kernel speaks for all; but not one that the back
+   * end adds to run constructors, which has the processor's default.
+   */
   private int waveSize() throws CodeObjectException {
     if (target.generation() < 10 && target.generation() != 0) {
       return 64;
     }
-    Optional<Symbol> kernel = exported.firstObject(KERNEL_DESCRIPTOR_BYTES, ".kd");
+    Optional<Symbol> kernel =
+        exported.firstObject(KERNEL_DESCRIPTOR_BYTES, ".kd", "amdgcn.device.");
     if (kernel.isEmpty()) {
       return 32;
     }

@@ -93,10 +93,16 @@ record Layout(
               true,
               List.of("__llvm_prf_c_", "__llvm_prf_d_", "__profu_all", ProfileSymbols.NAMES)));
 
-  /** No table: the sections bound the data, and each record is exported. */
-  static Layout perFunction(RawLayout records) {
+  /** No table: the sections bound the data. */
+  static Layout withoutTable(RawLayout records, boolean exportsRecords) {
     return new Layout(
-        "per-function symbols", "", List.of(), records, OptionalLong.empty(), false, List.of());
+        exportsRecords ? "per-function symbols" : "sections",
+        "",
+        List.of(),
+        records,
+        OptionalLong.empty(),
+        false,
+        List.of());
   }
 
   static String[] tableNames() {

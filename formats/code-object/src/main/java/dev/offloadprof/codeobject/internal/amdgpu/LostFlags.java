@@ -5,11 +5,9 @@ import dev.offloadprof.codeobject.InstrumentedFunction;
 import dev.offloadprof.codeobject.Location;
 import dev.offloadprof.codeobject.internal.elf.AddressSpace;
 import dev.offloadprof.codeobject.internal.elf.ElfFile;
-import dev.offloadprof.codeobject.internal.elf.ElfNotes;
 import dev.offloadprof.codeobject.internal.elf.Section;
 import dev.offloadprof.codeobject.internal.io.Bytes;
 import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
-import dev.offloadprof.codeobject.internal.layout.Records;
 import dev.offloadprof.format.ProfileFlags;
 import dev.offloadprof.format.internal.RawLayout;
 import java.util.HashSet;
@@ -23,7 +21,6 @@ import java.util.Set;
  * the word with it under LTO.
  */
 final class LostFlags {
-  private static final int OLDEST_CLANG_WITH_RAW_10 = 19;
   private static final long FRONT_END = 0;
   private static final long IR_OPTIONS =
       ProfileFlags.LOOP_ENTRIES
@@ -46,14 +43,11 @@ final class LostFlags {
   }
 
   long recover(boolean isByteCoverage) throws CodeObjectException {
-    int clang = ElfNotes.clangMajorVersion(elf).orElse(OLDEST_CLANG_WITH_RAW_10);
-    if (clang < OLDEST_CLANG_WITH_RAW_10) {
-      throw Records.unknownLayout("the records of clang " + clang);
-    }
     if (elf.sectionNamed(ProfileSymbols.COVMAP_SECTION).isPresent() || !recordsPointToFunctions()) {
       return FRONT_END;
     }
-    Set<Long> words = versionWordsAmongConstants(isByteCoverage);
+    Set<Long> words = versionWordsAmongConstants(elf, layout);
+    words.removeIf(word -> ProfileFlags.has(word, ProfileFlags.BYTE_COVERAGE) != isByteCoverage);
     if (words.size() == 1) {
       return words.iterator().next() & ProfileFlags.MASK;
     }
@@ -72,14 +66,14 @@ final class LostFlags {
     return !memory.pointersAt(fields).isEmpty();
   }
 
-  private Set<Long> versionWordsAmongConstants(boolean isByteCoverage) throws CodeObjectException {
+  static Set<Long> versionWordsAmongConstants(ElfFile elf, RawLayout layout)
+      throws CodeObjectException {
     Set<Long> words = new HashSet<>();
     Optional<Section> section = elf.sectionNamed(".rodata");
     Bytes constants = section.isPresent() ? elf.contents(section.get()) : Bytes.EMPTY;
     for (long at = 0; at + Long.BYTES <= constants.length(); at += Long.BYTES) {
       long word = constants.u64(at);
-      if ((word & ~IR_OPTIONS) == (ProfileFlags.IR | layout.version())
-          && ProfileFlags.has(word, ProfileFlags.BYTE_COVERAGE) == isByteCoverage) {
+      if ((word & ~IR_OPTIONS) == (ProfileFlags.IR | layout.version()) && layout.takes(word)) {
         words.add(word);
       }
     }

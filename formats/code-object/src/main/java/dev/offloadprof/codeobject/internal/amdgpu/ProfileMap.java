@@ -10,6 +10,7 @@ import dev.offloadprof.codeobject.internal.elf.SymbolTable;
 import dev.offloadprof.codeobject.internal.io.Limits;
 import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import dev.offloadprof.codeobject.internal.layout.Records;
+import dev.offloadprof.format.internal.RawLayout;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +37,9 @@ record ProfileMap(Layout layout, List<Unit> units, OptionalLong versionWord, Lis
       throws CodeObjectException {
     List<Symbol> tables = exported.startingWith(Layout.tableNames());
     ProfileMap map =
-        tables.isEmpty() ? fromSections(elf, exported) : fromTables(tables, exported, memory);
+        tables.isEmpty()
+            ? fromSections(elf, exported, memory)
+            : fromTables(tables, exported, memory);
     if (map != null && !map.units.isEmpty()) {
       return Optional.of(map);
     }
@@ -47,8 +50,8 @@ record ProfileMap(Layout layout, List<Unit> units, OptionalLong versionWord, Lis
     return Optional.empty();
   }
 
-  private static @Nullable ProfileMap fromSections(ElfFile elf, SymbolTable exported)
-      throws CodeObjectException {
+  private static @Nullable ProfileMap fromSections(
+      ElfFile elf, SymbolTable exported, AddressSpace memory) throws CodeObjectException {
     Range records = section(elf, ProfileSymbols.RECORDS_SECTION);
     if (records.size() == 0) {
       return null;
@@ -57,22 +60,32 @@ record ProfileMap(Layout layout, List<Unit> units, OptionalLong versionWord, Lis
       throw new CodeObjectException(
           "the code object is not linked yet, so no runtime can load it; link it first");
     }
-    Optional<Symbol> record = exported.firstStartingWith(ProfileSymbols.RECORD);
-    if (record.isEmpty()) {
-      throw Records.unknownLayout(
-          "section "
-              + ProfileSymbols.RECORDS_SECTION
-              + " with neither a table nor a record in .dynsym");
-    }
     Unit unit =
         new Unit(
             records,
             section(elf, ProfileSymbols.COUNTERS_SECTION),
             section(elf, ProfileSymbols.UNIFORM_SECTION),
             section(elf, ProfileSymbols.NAMES_SECTION));
-    Layout layout = Layout.perFunction(Records.layoutOf(record.get().name(), record.get().size()));
+    RawLayout fields =
+        new RecordLayouts(elf, exported, memory)
+            .of(records, unit.counters, section(elf, ProfileSymbols.BITMAP_SECTION));
     return new ProfileMap(
-        layout, List.of(unit), OptionalLong.empty(), List.of(anchor(record.get(), new long[0])));
+        Layout.withoutTable(fields, exported.firstStartingWith(ProfileSymbols.RECORD).isPresent()),
+        List.of(unit),
+        OptionalLong.empty(),
+        firstExported(exported));
+  }
+
+  /** Before clang 20 no record is exported, but any variable gives the load bias. */
+  private static List<Anchor> firstExported(SymbolTable exported) throws CodeObjectException {
+    for (String prefix :
+        List.of(ProfileSymbols.RECORD, ProfileSymbols.SHARD_CONTROL, ProfileSymbols.UNIT_ID)) {
+      Optional<Symbol> symbol = exported.firstStartingWith(prefix);
+      if (symbol.isPresent()) {
+        return List.of(anchor(symbol.get(), new long[0]));
+      }
+    }
+    return List.of();
   }
 
   private static Range section(ElfFile elf, String name) {

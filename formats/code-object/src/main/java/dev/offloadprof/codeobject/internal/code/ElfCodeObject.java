@@ -50,6 +50,11 @@ public abstract sealed class ElfCodeObject implements TargetedCodeObject
   }
 
   @Override
+  public boolean compilerIsSnapshot() {
+    return ElfNotes.clangIsSnapshot(elf);
+  }
+
+  @Override
   public Optional<CoverageSections> coverage() throws CodeObjectException {
     if (elf.sectionNamed(ProfileSymbols.COVMAP_SECTION).isEmpty()) {
       return Optional.empty();

@@ -7,6 +7,7 @@ import java.util.OptionalInt;
 
 /** What an ELF file says about itself in notes and comments. Damage here only loses the remark. */
 public final class ElfNotes {
+  private static final String CLANG = "clang version ";
   private static final int GNU_BUILD_ID = 3;
   private static final int HEADER_BYTES = 12;
   private static final int MAX_BUILD_ID_BYTES = 256;
@@ -56,18 +57,30 @@ public final class ElfNotes {
 
   /** The newest clang in {@code .comment}; older ones there built the device libraries. */
   public static OptionalInt clangMajorVersion(ElfFile elf) {
-    String mark = "clang version ";
     int newest = 0;
     try {
-      Optional<Section> section = elf.sectionNamed(".comment");
-      Bytes comment = section.isPresent() ? elf.contents(section.get()) : Bytes.EMPTY;
-      for (int at = comment.indexOf(mark, 0); at >= 0; at = comment.indexOf(mark, at + 1)) {
-        newest = Math.max(newest, leadingNumber(comment, at + mark.length()));
+      Bytes comment = comment(elf);
+      for (int at = comment.indexOf(CLANG, 0); at >= 0; at = comment.indexOf(CLANG, at + 1)) {
+        newest = Math.max(newest, leadingNumber(comment, at + CLANG.length()));
       }
     } catch (CodeObjectException damaged) {
       return OptionalInt.empty();
     }
     return newest == 0 ? OptionalInt.empty() : OptionalInt.of(newest);
+  }
+
+  /** From 18 on, the first release of a major version is numbered N.1.0. */
+  public static boolean clangIsSnapshot(ElfFile elf) {
+    try {
+      return comment(elf).indexOf(CLANG + clangMajorVersion(elf).orElse(0) + ".0.0", 0) >= 0;
+    } catch (CodeObjectException damaged) {
+      return false;
+    }
+  }
+
+  private static Bytes comment(ElfFile elf) throws CodeObjectException {
+    Optional<Section> section = elf.sectionNamed(".comment");
+    return section.isPresent() ? elf.contents(section.get()) : Bytes.EMPTY;
   }
 
   private static int leadingNumber(Bytes text, int start) throws CodeObjectException {

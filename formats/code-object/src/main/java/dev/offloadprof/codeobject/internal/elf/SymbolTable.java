@@ -69,14 +69,15 @@ public final class SymbolTable {
     return Optional.empty();
   }
 
-  /** The first object of this size whose name ends with the suffix. */
-  public Optional<Symbol> firstObject(long size, String suffix) throws CodeObjectException {
+  /** The first object of this size whose name has the suffix, and not the prefix. */
+  public Optional<Symbol> firstObject(long size, String suffix, String notPrefix)
+      throws CodeObjectException {
     long nameBytes = 0;
     for (int i = 1; i < size() && nameBytes < Limits.SYMBOL_NAMES_BYTES; i++) {
       long at = (long) i * ENTRY_BYTES;
       if ((entries.u8(at + 4) & 0xf) == OBJECT && entries.u64(at + 16) == size && isDefined(i)) {
         Symbol symbol = get(i);
-        if (symbol.name().endsWith(suffix)) {
+        if (symbol.name().endsWith(suffix) && !symbol.name().startsWith(notPrefix)) {
           return Optional.of(symbol);
         }
         nameBytes += symbol.name().length();

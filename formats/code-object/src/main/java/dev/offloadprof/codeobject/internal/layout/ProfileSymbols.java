@@ -6,6 +6,7 @@ import java.util.List;
 public final class ProfileSymbols {
   public static final String RECORDS_SECTION = "__llvm_prf_data";
   public static final String COUNTERS_SECTION = "__llvm_prf_cnts";
+  public static final String BITMAP_SECTION = "__llvm_prf_bits";
   public static final String UNIFORM_SECTION = "__llvm_prf_ucnts";
   public static final String NAMES_SECTION = "__llvm_prf_names";
   public static final String COVMAP_SECTION = "__llvm_covmap";
@@ -22,6 +23,9 @@ public final class ProfileSymbols {
   // These may be followed by a suffix that tells translation units apart.
   public static final String NAMES = "__llvm_prf_nm";
   public static final String COVERAGE_MAPPING = "__llvm_coverage_mapping";
+
+  /** A byte that HIP code exports for each translation unit, from clang 19 on. */
+  public static final String UNIT_ID = "__hip_cuid_";
 
   public static final String VERSION = "__llvm_profile_raw_version";
   public static final String FILE_NAME = "__llvm_profile_filename";

@@ -24,21 +24,25 @@ public final class Records {
     this.layout = layout;
   }
 
-  /** The layout whose records are as long as this one. */
+  /** The layout of a record for NVIDIA, where no clang before 22 can count. */
   public static RawLayout layoutOf(String symbol, long size) throws CodeObjectException {
     for (RawLayout layout : List.of(RawLayout.V10, RawLayout.V11)) {
       if (layout.recordSize() == size) {
         return layout;
       }
     }
-    throw unknownLayout(symbol + " is a record of " + size + " bytes");
+    throw ofUnknownSize(symbol, size);
+  }
+
+  public static CodeObjectException ofUnknownSize(String symbol, long size) {
+    return unknownLayout(symbol + " is a record of " + size + " bytes");
   }
 
   public static CodeObjectException unknownLayout(String what) {
     return new CodeObjectException(
         "unknown profile layout: "
             + what
-            + "; compile with clang 22 or 23, or use a newer offloadprof");
+            + "; compile with clang 17 to 24, or use a newer offloadprof");
   }
 
   public static CodeObjectException damaged(String what) {

@@ -21,6 +21,9 @@ public final class Settings {
       throw Records.unknownLayout(
           "raw version " + version + " with records of " + layout.recordSize() + " bytes");
     }
+    if (!layout.takes(versionWord)) {
+      throw Records.unknownLayout(layout + " with counters at loop entries");
+    }
     return versionWord & ProfileFlags.MASK;
   }
 

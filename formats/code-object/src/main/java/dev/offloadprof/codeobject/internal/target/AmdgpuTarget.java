@@ -30,7 +30,9 @@ public record AmdgpuTarget(String processor, List<String> features) implements T
           "gfx12-generic",
           "gfx120.",
           "gfx12-5-generic",
-          "gfx125.");
+          "gfx125.",
+          "gfx13-generic",
+          "gfx131.");
 
   /** Takes a target id, with or without a bundle entry's kind and triple before it. */
   public static AmdgpuTarget parse(String id) {

@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads version 7 of the coverage mapping, which clang has written since release 18. */
+/** Reads the coverage mapping: version 6 of clang 17, and version 7, which adds MC/DC. */
 public final class CoverageMappingReader {
-  private static final int VERSION = 7;
+  private static final int OLDEST_VERSION = 6;
+  private static final int NEWEST_VERSION = 7;
 
   /** Of all the functions of one object. That is millions of lines of source. */
   private static final int MAX_BYTES = 128 << 20;
@@ -84,9 +85,10 @@ public final class CoverageMappingReader {
       long size = in.littleEndian(Integer.BYTES);
       in.littleEndian(Integer.BYTES); // Once their size.
       long version = in.littleEndian(Integer.BYTES) + 1;
-      if (version != VERSION) {
+      if (version < OLDEST_VERSION || version > NEWEST_VERSION) {
         throw new MalformedException(
-            "it has version " + version + ", and only version " + VERSION + " is known");
+            "it has version %d, and only %d and %d are known; compile with clang 17 to 24"
+                .formatted(version, OLDEST_VERSION, NEWEST_VERSION));
       }
       byte[] table = in.bytes(size);
       tables.put(ProfileNames.nameRef(table), decoder.decode(table));
@@ -121,6 +123,6 @@ public final class CoverageMappingReader {
         functions.put(nameRef, function);
       }
     }
-    return List.copyOf(functions.values());
+    return DecisionEncoding.settle(List.copyOf(functions.values()));
   }
 }

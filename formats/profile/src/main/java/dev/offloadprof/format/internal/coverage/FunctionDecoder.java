@@ -157,7 +157,8 @@ final class FunctionDecoder {
       }
     } else if (payload == DECISION) {
       kind = Kind.DECISION;
-      mcdc = new Region.Decision(in.atMost(Integer.MAX_VALUE, "a bitmap index"), conditions());
+      mcdc =
+          new Region.Decision(in.atMost(Integer.MAX_VALUE, "a bitmap index"), conditions(), false);
     } else if (payload != CODE) {
       throw new MalformedException("region kind " + payload + " is unknown");
     }

@@ -39,11 +39,22 @@ public record Region(
   /** The parameters of modified condition/decision coverage. */
   public sealed interface Mcdc {}
 
-  /** A boolean expression whose test vectors are the bits just before {@code bitmapEnd}. */
-  public record Decision(int bitmapEnd, int conditions) implements Mcdc {}
+  /**
+   * A boolean expression.
+   *
+   * @param bitmapIndex the bit before which its test vectors end or, for a table, the byte at which
+   *     they start
+   * @param isTable whether each combination of values has a bit, as with clang 18, and not only
+   *     each path through the conditions
+   */
+  public record Decision(int bitmapIndex, int conditions, boolean isTable) implements Mcdc {}
 
   /** An operand of a decision, and the operands evaluated after it; -1 ends the decision. */
   public record Condition(int id, int nextIfTrue, int nextIfFalse) implements Mcdc {}
+
+  Region withMcdc(Mcdc newMcdc) {
+    return new Region(kind, file, start, end, counter, falseCounter, expandedFile, newMcdc);
+  }
 
   Region withCounter(int newCounter) {
     return new Region(kind, file, start, end, newCounter, falseCounter, expandedFile, mcdc);

@@ -12,11 +12,15 @@ import java.util.List;
  *
  * <p>The conditions form a graph, and each path through it has one bit. The paths that reach a
  * condition are numbered edge by edge, in breadth-first order; the edges that end the decision
- * follow each other in the bitmap, those with the most paths first.
+ * follow each other in the bitmap, those with the most paths first. In clang 18's tables, the
+ * number of a path's bit is instead the set of its true conditions.
  */
 public final class TestVectors {
   /** Of one decision. Finding the pairs among them takes quadratic time. */
   private static final int MAX_EXECUTED = 8192;
+
+  /** No compiler that writes tables takes more. */
+  private static final int MAX_TABLE_CONDITIONS = 6;
 
   /**
    * One way in which a decision was evaluated.
@@ -46,8 +50,38 @@ public final class TestVectors {
       return List.of();
     }
     TestVectors graph = new TestVectors();
-    graph.number(byId(conditions));
-    return graph.decode(decision.bitmapEnd(), bitmap);
+    Region.Condition[] byId = byId(conditions);
+    // It also refuses a circle, on which the walk through a table would not end.
+    graph.number(byId);
+    return decision.isTable()
+        ? decodeTable(decision.bitmapIndex(), byId, bitmap)
+        : graph.decode(decision.bitmapIndex(), bitmap);
+  }
+
+  private static List<Vector> decodeTable(int firstByte, Region.Condition[] byId, byte[] bitmap)
+      throws ProfileFormatException {
+    if (byId.length > MAX_TABLE_CONDITIONS) {
+      throw malformed();
+    }
+    int rows = 1 << byId.length;
+    if (8L * firstByte + rows > 8L * bitmap.length) {
+      throw outsideBitmap();
+    }
+    List<Vector> vectors = new ArrayList<>();
+    for (int row = 0; row < rows; row++) {
+      if ((bitmap[firstByte + (row >> 3)] >> (row & 7) & 1) != 0) {
+        BitSet evaluated = new BitSet();
+        BitSet values = new BitSet();
+        boolean value = false;
+        for (int id = 0; id >= 0; id = value ? byId[id].nextIfTrue() : byId[id].nextIfFalse()) {
+          value = (row >> id & 1) != 0;
+          evaluated.set(id);
+          values.set(id, value);
+        }
+        vectors.add(new Vector(evaluated, values, value));
+      }
+    }
+    return vectors;
   }
 
   /** The ids of the conditions that alone changed the result between two of the vectors. */
@@ -131,7 +165,7 @@ public final class TestVectors {
       bit -= ending.paths;
     }
     if (bit < 0 || bitmapEnd > 8L * bitmap.length) {
-      throw new ProfileFormatException("a decision lies outside the profile's bitmap");
+      throw outsideBitmap();
     }
     List<Vector> vectors = new ArrayList<>();
     for (Edge ending : endings) {
@@ -164,6 +198,10 @@ public final class TestVectors {
         path -= earlier.paths;
       }
     }
+  }
+
+  private static ProfileFormatException outsideBitmap() {
+    return new ProfileFormatException("a decision lies outside the profile's bitmap");
   }
 
   private static ProfileFormatException malformed() {
