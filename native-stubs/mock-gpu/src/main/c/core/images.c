@@ -146,7 +146,7 @@ static bool is_generic_for(const char *generic, const char *processor) {
   } families[] = {{"gfx9-generic", "gfx90"},     {"gfx9-4-generic", "gfx94"},
                   {"gfx9-4-generic", "gfx95"},   {"gfx10-1-generic", "gfx101"},
                   {"gfx10-3-generic", "gfx103"}, {"gfx11-generic", "gfx11"},
-                  {"gfx12-generic", "gfx120"}};
+                  {"gfx12-generic", "gfx120"},   {"gfx13-generic", "gfx131"}};
   if (!strcmp(processor, "gfx908") || !strcmp(processor, "gfx90a"))
     return false;
   for (size_t i = 0; i < COUNT_OF(families); i++)

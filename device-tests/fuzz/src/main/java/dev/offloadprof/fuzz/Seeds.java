@@ -87,6 +87,7 @@ final class Seeds {
         FuzzTarget.ELF,
         CodeObjectFixtures.slotted().slots(2).cuids("a", "b").build(build.resolve("slotted")));
     addCoverage(table);
+    olderImages(build, kernels);
 
     Map<String, Path> entries = new TreeMap<>(Map.of("gfx1100", stripped, "gfx942:xnack-", seven));
     CodeObjectFixtures.bundle(seed(FuzzTarget.BUNDLE, "plain"), entries);
@@ -96,6 +97,24 @@ final class Seeds {
         CodeObjectFixtures.compressedBundle(
             seed(FuzzTarget.BUNDLE, method.name() + version), entries, version, method);
       }
+    }
+  }
+
+  private void olderImages(Path build, List<Path> kernels) throws IOException {
+    Path of17 =
+        CodeObjectFixtures.withOlderClang(
+            17,
+            build.resolve("clang17"),
+            "gfx90a",
+            kernels,
+            "-Xclang",
+            "-fprofile-instrument=clang",
+            "-Xclang",
+            "-fcoverage-mapping");
+    for (Path object : List.of(of17, SOURCES.resolve("clang18/kernels.hsaco"))) {
+      add(FuzzTarget.ELF, object);
+      CodeObjectFixtures.strip(seed(FuzzTarget.ELF, object.getFileName() + ".stripped"), object);
+      addCoverage(object);
     }
   }
 
@@ -174,13 +193,17 @@ final class Seeds {
   private void deviceProfiles() throws IOException {
     deviceProfile("uniform", 11, 1);
     deviceProfile("slotted", 10, 2);
+    deviceProfile("clang18", 9, 1);
+    deviceProfile("clang17", 8, 1);
   }
 
   private void deviceProfile(String name, int version, int slots) throws IOException {
     long[] cells = {64, 32, 7, 0};
     long[] uniform = {64, 0, 0, 0};
+    byte[] bitmap = version == 8 ? new byte[0] : new byte[] {5};
     RawFunction function =
-        new RawFunction(ProfileNames.nameRef("k"), 1, cells.length / slots, 1, ValueSites.NONE);
+        new RawFunction(
+            ProfileNames.nameRef("k"), 1, cells.length / slots, bitmap.length, ValueSites.NONE);
     RawProfile profile =
         new RawProfile(
             version,
@@ -192,7 +215,7 @@ final class Seeds {
             slots,
             cells,
             uniform,
-            new byte[] {5});
+            bitmap);
     AtomicFile.write(
         seed(FuzzTarget.RAW_PROFILE, name), out -> RawProfileWriter.write(profile, out));
     addMerged(name);
@@ -201,7 +224,7 @@ final class Seeds {
   /** Adds a raw seed in the other formats. */
   private void addMerged(String name) throws IOException {
     MergedProfile merged = Parsers.merge(seed(FuzzTarget.RAW_PROFILE, name), 1);
-    for (int version : new int[] {12, 13, 14}) {
+    for (int version : new int[] {10, 11, 12, 13, 14}) {
       AtomicFile.write(
           seed(FuzzTarget.INDEXED_PROFILE, name + version),
           out -> IndexedProfileWriter.write(merged, version, out, _ -> {}));
@@ -217,6 +240,7 @@ final class Seeds {
             List.of("first device", "second"),
             "gfx942",
             OptionalInt.of(23),
+            OptionalInt.of(14),
             Optional.of("k.hsaco"),
             OptionalInt.of(3),
             true,

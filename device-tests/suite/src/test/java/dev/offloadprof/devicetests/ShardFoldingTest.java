@@ -2,18 +2,30 @@ package dev.offloadprof.devicetests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
+import dev.offloadprof.devicetests.harness.Project;
+import dev.offloadprof.devicetests.harness.Reports;
 import dev.offloadprof.devicetests.harness.Route;
 import dev.offloadprof.devicetests.harness.Session;
+import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.merge.MergedProfile;
+import dev.offloadprof.format.merge.ProfileInput;
+import dev.offloadprof.format.merge.ProfileMerger;
+import dev.offloadprof.format.merge.WaveCounts;
+import dev.offloadprof.report.ReportFormat;
+import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Llvm23;
+import dev.offloadprof.testing.Toolchain;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +67,38 @@ class ShardFoldingTest {
     assertThat(Files.readAllLines(Path.of(outcome.profile() + ".info")))
         .contains("uniformity-measured true")
         .anyMatch(line -> line.matches("waves( 0)* 10( 0)*"));
+  }
+
+  @Test
+  void codeWithoutUniformCountersGetsThemFromTheShards() throws Exception {
+    String image =
+        Kernels.build(
+            Toolchain.llvm(17, "clang"),
+            CompileRequest.of(Kernels.source("decisions.hip"), Mode.COVERAGE, "gfx90a"));
+    App app = App.in(folder).onMockOf("gfx90a");
+
+    for (int run = 0; run < 2; run++) {
+      app.run(
+          s -> {
+            Session.Loaded module = s.load(image);
+            // Three full waves of 64 lanes, and two of 5.
+            storeInShard(s, module, 0, 1, 192);
+            storeInShard(s, module, -1, 0, 10);
+            storeInShard(s, module, -1, 2, 2);
+          });
+    }
+
+    MergedProfile merged = new ProfileMerger(_ -> {}).merge(List.of(ProfileInput.of(folder)));
+    WaveCounts never =
+        merged.named(ProfileNames.nameRef("never")).getFirst().waveCounts().orElseThrow();
+    assertThat(never.uniform()).containsExactly(2 * 192L);
+    assertThat(never.waves()).containsExactly(2 * 5L);
+    assertThat(never.waveSize()).isEqualTo(64);
+    assertThat(Reports.text(folder, ReportFormat.TEXT))
+        .containsPattern("never.*95\\.0%|95\\.0%.*never");
+    Command.Result merge = new Project(folder).offloadprof("merge", "-o", "k.profdata", ".");
+    assertThat(merge.out()).contains("indexed v10");
+    assertThat(merge.err()).isEmpty();
   }
 
   @Test

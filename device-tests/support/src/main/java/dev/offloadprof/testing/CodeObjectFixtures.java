@@ -66,6 +66,25 @@ public final class CodeObjectFixtures {
         compileHip(Toolchain.llvm22("clang"), output, architecture, sources, flags));
   }
 
+  /**
+   * Compiles and links HIP sources with the clang and lld of release 17 or 20. Their drivers drop
+   * profile flags for a GPU, so give those with {@code -Xclang}.
+   */
+  public static Path withOlderClang(
+      int release, Path output, String architecture, List<Path> sources, String... flags) {
+    Path clang = Toolchain.llvm(release, "clang");
+    List<Path> objects = compileHip(clang, output, architecture, sources, flags);
+    // clang 17 calls these from a constructor, and has no library that defines them for a GPU.
+    Path registration =
+        Toolchain.inProject("device-tests/support/src/main/c/fixtures/registration.c");
+    objects.add(compile(clang, registration, architecture, scratchBeside(output)));
+    Command.of(Toolchain.llvm(release, "ld.lld"), "-shared", "--no-undefined", "-o", output)
+        // clang 20 exports each unit's names under one symbol.
+        .with("--allow-multiple-definition", objects)
+        .succeed();
+    return output;
+  }
+
   /** An object file with LLVM's algorithm and the table without a suffix, beside a given file. */
   private static Path stockRuntime(Path beside, String architecture) {
     return compileC("stock_runtime.c", architecture, scratchBeside(beside));

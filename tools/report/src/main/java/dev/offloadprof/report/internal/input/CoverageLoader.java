@@ -49,6 +49,7 @@ public final class CoverageLoader {
 
   private final Caller caller;
   private final ObjectFiles objectFiles = new ObjectFiles();
+  private final SystemCode systemCode = new SystemCode();
   private final FunctionTable table;
   private final Run run = new Run();
   private final SourcePaths paths;
@@ -69,12 +70,18 @@ public final class CoverageLoader {
   public Result load(List<Path> profileInputs, List<Path> objectInputs) throws IOException {
     List<MergedProfile> profiles = frontEndProfiles(profileInputs);
     for (Path file : objectInputs) {
-      if (objectFiles.read(file).isEmpty()) {
+      if (objectFiles.read(file).isEmpty() && !systemCode.add(file)) {
         throw noMapping(file);
       }
       remember(objectFiles.read(file), Long.MAX_VALUE, List.of());
     }
-    List<Pairing> pairings = pair(profiles, profileInputs, !objectInputs.isEmpty());
+    List<Pairing> pairings = pair(profiles, profileInputs, !objects.isEmpty());
+    for (Path file : systemCode.files()) {
+      run.inputs.add(file);
+      run.leftOut.add(
+          "%s is left out, since it has no coverage mapping. Its kernels all come from system headers, or it was built without %s."
+              .formatted(file, caller.options().coverageBuild()));
+    }
     versions.leaveOutOlderBuilds();
     for (Pairing pairing : pairings) {
       if (pairing.objects().stream().anyMatch(MappedObject::isReported)) {
@@ -214,6 +221,9 @@ public final class CoverageLoader {
     }
     List<MergedProfile> strangers = new ArrayList<>();
     for (MergedProfile part : withoutCode) {
+      if (isOfSystemCode(part)) {
+        continue;
+      }
       Pairing pairing =
           Pairing.among(
               part, objectsAreNamed ? List.copyOf(objects) : candidatesFor(part, profileInputs));
@@ -223,7 +233,9 @@ public final class CoverageLoader {
         pairings.add(pairing);
       }
     }
-    if (pairings.isEmpty()) {
+    if (objects.isEmpty()) {
+      throw noMapping(systemCode.files().get(0));
+    } else if (pairings.isEmpty() && !strangers.isEmpty()) {
       throw table.mismatch(
           nameOf(strangers.get(0)), objects.iterator().next().file, "it is of another build");
     }
@@ -233,6 +245,17 @@ public final class CoverageLoader {
               .formatted(nameOf(part), part.binaryIds().get(0)));
     }
     return pairings;
+  }
+
+  /** For a part whose saved code object, if it has one, lacks a mapping. */
+  private boolean isOfSystemCode(MergedProfile part) throws IOException {
+    for (Provenance.Source source : part.provenance().sources()) {
+      Optional<Path> saved = source.codeObject().filter(Files::isRegularFile);
+      if (!systemCode.made(part) && saved.isPresent()) {
+        return systemCode.add(saved.get());
+      }
+    }
+    return systemCode.made(part);
   }
 
   /** One of the copies of the code object that lie beside a part's profiles. */
@@ -284,7 +307,9 @@ public final class CoverageLoader {
         }
       }
     }
-    if (objects.isEmpty()) {
+    if (objects.isEmpty() && !systemCode.files().isEmpty()) {
+      throw noMapping(systemCode.files().get(0));
+    } else if (objects.isEmpty()) {
       throw new Refusal(
           nameOf(profile)
               + ": no code object with a coverage mapping is known for it. Name the kernel image or"
@@ -334,7 +359,11 @@ public final class CoverageLoader {
   }
 
   private Refusal noMapping(Path object) {
-    return new Refusal(object + ": the code object has no coverage mapping. " + howToRebuild());
+    return new Refusal(
+        object
+            + ": the code object has no coverage mapping. "
+            + howToRebuild()
+            + " Code from system headers never gets one.");
   }
 
   static String nameOf(MergedProfile profile) {
