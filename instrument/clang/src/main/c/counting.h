@@ -26,8 +26,8 @@ OFFLOADPROF_INLINE ofp_u32 ofp_add_carry(ofp_u32 a, ofp_u32 b, ofp_lanes x, ofp_
 OFFLOADPROF_INLINE ofp_u32 ofp_sum(ofp_lanes lanes, ofp_u32 halves) {
   ofp_u32 sum = 0;
   for (ofp_u32 bit = 0; ofp_ballot(lanes, halves != 0); bit++, halves = halves >> 1 & 0x7fff7fff)
-    sum += (ofp_u32)(__builtin_popcountg(ofp_ballot(lanes, halves & 1)) |
-                     __builtin_popcountg(ofp_ballot(lanes, halves >> 16 & 1)) << 16)
+    sum += (ofp_u32)(ofp_popcount(ofp_ballot(lanes, halves & 1)) |
+                     ofp_popcount(ofp_ballot(lanes, halves >> 16 & 1)) << 16)
            << bit;
   return sum;
 }
@@ -81,7 +81,7 @@ OFFLOADPROF_INLINE void ofp_commit(struct ofp_counter counter, ofp_u64 full_step
 
 // The leader's part in one execution by `lanes`, of which `stepping` have step 1 and the rest 0.
 OFFLOADPROF_INLINE void ofp_count(struct ofp_counter counter, ofp_lanes lanes, ofp_lanes stepping) {
-  ofp_u32 steps = __builtin_popcountg(stepping);
+  ofp_u32 steps = ofp_popcount(stepping);
   // No set of active lanes is empty, so one comparison asks both whether full and whether sharded.
   if (__builtin_expect(lanes == (counter.shard ? ofp_all_lanes() : 0), 1)) {
     ofp_u64 to_cell = counter.shard + OFP_FULL_STEPS * ofp_read_shards().plane_stride;
@@ -114,7 +114,7 @@ OFFLOADPROF_INLINE void ofp_count_any(ofp_u64 *standard, ofp_u64 *uniform, ofp_u
   // The leader adds 1 for each lane. A lane with a larger step adds the rest itself.
   if (leads || step > 1) {
     struct ofp_counter counter = {standard, uniform, ofp_shard()};
-    ofp_u64 steps = step - 1 + (leads ? __builtin_popcountg(stepping) : 0);
+    ofp_u64 steps = step - 1 + (leads ? ofp_popcount(stepping) : 0);
     int full = peers == ofp_all_lanes();
     ofp_commit(counter, full ? steps : 0, full ? 0 : steps, leads && !full);
   }

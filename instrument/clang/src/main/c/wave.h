@@ -20,6 +20,12 @@ struct __attribute__((aligned(32))) ofp_shards {
   ofp_u64 bias, shard_stride, plane_stride, shard_mask;
 };
 
+#if __has_builtin(__builtin_popcountg)
+#define ofp_popcount __builtin_popcountg
+#else
+#define ofp_popcount __builtin_popcountll
+#endif
+
 #if defined(__NVPTX__)
 
 typedef ofp_u32 ofp_lanes;
@@ -91,18 +97,34 @@ OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) {
 
 typedef ofp_u64 ofp_lanes;
 
-OFFLOADPROF_INLINE ofp_u32 ofp_wave_size(void) { return __builtin_amdgcn_wavefrontsize(); }
-OFFLOADPROF_INLINE ofp_lanes ofp_active_lanes(void) { return __builtin_amdgcn_ballot_w64(1); }
+// An older clang has no builtin for the size, and a ballot of only its own size.
+#if !__has_builtin(__builtin_amdgcn_wavefrontsize)
+#define OFFLOADPROF_WAVE_SIZE __AMDGCN_WAVEFRONT_SIZE__
+#endif
+
+OFFLOADPROF_INLINE ofp_u32 ofp_wave_size(void) {
+#ifdef OFFLOADPROF_WAVE_SIZE
+  return OFFLOADPROF_WAVE_SIZE;
+#else
+  return __builtin_amdgcn_wavefrontsize();
+#endif
+}
+
+OFFLOADPROF_INLINE ofp_lanes ofp_ballot(ofp_lanes lanes, int vote) {
+#if OFFLOADPROF_WAVE_SIZE == 32
+  return __builtin_amdgcn_ballot_w32(vote);
+#else
+  return __builtin_amdgcn_ballot_w64(vote);
+#endif
+}
+
+OFFLOADPROF_INLINE ofp_lanes ofp_active_lanes(void) { return ofp_ballot(0, 1); }
 
 OFFLOADPROF_INLINE ofp_lanes ofp_lanes_up_to(void) {
   ofp_u32 lane = __builtin_amdgcn_mbcnt_lo(~0u, 0);
   if (ofp_wave_size() == 32)
     return (2u << lane) - 1;
   return ((ofp_lanes)2 << __builtin_amdgcn_mbcnt_hi(~0u, lane)) - 1;
-}
-
-OFFLOADPROF_INLINE ofp_lanes ofp_ballot(ofp_lanes lanes, int vote) {
-  return __builtin_amdgcn_ballot_w64(vote);
 }
 
 OFFLOADPROF_INLINE ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value) {
@@ -114,8 +136,13 @@ OFFLOADPROF_INLINE ofp_lanes ofp_lanes_with(ofp_lanes lanes, int vote) {
 }
 
 OFFLOADPROF_INLINE void ofp_add(ofp_u64 address, ofp_u64 amount) {
-  __scoped_atomic_fetch_add((__attribute__((address_space(1))) ofp_u64 *)address, amount,
-                            __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  __attribute__((address_space(1))) ofp_u64 *cell =
+      (__attribute__((address_space(1))) ofp_u64 *)address;
+#ifdef __MEMORY_SCOPE_DEVICE
+  __scoped_atomic_fetch_add(cell, amount, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+#else
+  __hip_atomic_fetch_add(cell, amount, __ATOMIC_RELAXED, /* the device */ 4);
+#endif
 }
 
 OFFLOADPROF_INLINE ofp_u64 ofp_pin(ofp_u64 value) {

@@ -49,7 +49,11 @@ int cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments
 #define OFFLOADPROF_blockIdx(axis) __builtin_amdgcn_workgroup_id_##axis()
 #define OFFLOADPROF_blockDim(axis) __builtin_amdgcn_workgroup_size_##axis()
 #define OFFLOADPROF_gridDim(axis) (__builtin_amdgcn_grid_size_##axis() / OFFLOADPROF_blockDim(axis))
+#if __has_builtin(__builtin_amdgcn_wavefrontsize)
 #define warpSize ((int)__builtin_amdgcn_wavefrontsize())
+#else
+#define warpSize __AMDGCN_WAVEFRONT_SIZE__
+#endif
 #else
 #define OFFLOADPROF_threadIdx(axis) __nvvm_read_ptx_sreg_tid_##axis()
 #define OFFLOADPROF_blockIdx(axis) __nvvm_read_ptx_sreg_ctaid_##axis()
@@ -85,9 +89,17 @@ OFFLOADPROF_BUILTIN void __threadfence() { __builtin_amdgcn_fence(__ATOMIC_SEQ_C
 OFFLOADPROF_BUILTIN void __threadfence() { __nvvm_membar_gl(); }
 #endif
 
+#ifdef __MEMORY_SCOPE_DEVICE
+#define OFFLOADPROF_RELAXED(operation, ...)                                                        \
+  __scoped_atomic_##operation(__VA_ARGS__, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
+#else
+// These order the whole system's memory, which is more than is needed.
+#define OFFLOADPROF_RELAXED(operation, ...) __atomic_##operation(__VA_ARGS__, __ATOMIC_RELAXED)
+#endif
+
 #define OFFLOADPROF_ATOMIC(name, operation, type)                                                  \
   OFFLOADPROF_BUILTIN type name(type *address, type value) {                                       \
-    return __scoped_atomic_##operation(address, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);   \
+    return OFFLOADPROF_RELAXED(operation, address, value);                                         \
   }
 
 #define OFFLOADPROF_INTEGER(type)                                                                  \
@@ -100,8 +112,7 @@ OFFLOADPROF_BUILTIN void __threadfence() { __nvvm_membar_gl(); }
   OFFLOADPROF_ATOMIC(atomicXor, fetch_xor, type)                                                   \
   OFFLOADPROF_ATOMIC(atomicExch, exchange_n, type)                                                 \
   OFFLOADPROF_BUILTIN type atomicCAS(type *address, type expected, type value) {                   \
-    __scoped_atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED,         \
-                                       __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);                   \
+    OFFLOADPROF_RELAXED(compare_exchange_n, address, &expected, value, false, __ATOMIC_RELAXED);   \
     return expected;                                                                               \
   }                                                                                                \
   OFFLOADPROF_BUILTIN type min(type a, type b) { return __builtin_elementwise_min(a, b); }         \
@@ -130,5 +141,5 @@ OFFLOADPROF_MATH(double, )
 
 OFFLOADPROF_BUILTIN int __popc(unsigned x) { return __builtin_popcount(x); }
 OFFLOADPROF_BUILTIN int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
-OFFLOADPROF_BUILTIN int __clz(int x) { return __builtin_clzg((unsigned)x, 32); }
+OFFLOADPROF_BUILTIN int __clz(int x) { return x ? __builtin_clz(x) : 32; }
 OFFLOADPROF_BUILTIN int __ffs(int x) { return __builtin_ffs(x); }

@@ -29,16 +29,11 @@ import org.jspecify.annotations.Nullable;
  * optimised IR module; that is rewritten, and clang inlines the device runtime and generates code.
  */
 final class Build implements AutoCloseable {
-  private static final Pattern PTX_VERSION = Pattern.compile("[\",](\\+ptx\\d+)[\",]");
-
   private static final Set<String> WRITE_NO_CODE =
       Set.of("-E", "-M", "-MM", "-###", "-fsyntax-only");
 
   /** Their file would name the temporary folder, and only the last source. */
   private static final Set<String> WRITE_DEPENDENCIES = Set.of("-MD", "-MMD");
-
-  /** Counting calls look costly to the unroller, though the rewriting will make them cheap. */
-  private static final List<String> UNROLL_DESPITE_CALLS = List.of("-mllvm=-unroll-threshold=600");
 
   private final Clang clang;
   private final CompileRequest request;
@@ -46,14 +41,16 @@ final class Build implements AutoCloseable {
   private final UserFlags user;
   private final WorkFolder work;
   private final Path folder;
+  private final DeviceSources sources;
 
-  private Build(Clang clang, CompileRequest request, WorkFolder work) {
+  private Build(Clang clang, CompileRequest request, WorkFolder work) throws IOException {
     this.clang = clang.in(work);
     this.request = request;
     this.vendor = Vendor.of(request.architectures().get(0));
     this.user = UserFlags.sort(request.clangFlags());
     this.work = work;
     this.folder = work.path();
+    this.sources = DeviceSources.unpack(folder.resolve("include"));
   }
 
   static Build start(Clang clang, CompileRequest request) throws IOException {
@@ -94,6 +91,7 @@ final class Build implements AutoCloseable {
     for (String flag : user.hostOnly()) {
       clang.warn(flag + " is kept off device code, whose profile --coverage and --use decide");
     }
+    DeviceFlags.warnOfNoMcdc(clang, request);
     List<Path> images = new ArrayList<>();
     for (String architecture : request.architectures()) {
       images.add(codeObject(architecture, otherRuntime));
@@ -101,21 +99,24 @@ final class Build implements AutoCloseable {
     publish(bare ? images.get(0) : bundle(images), output);
   }
 
-  private boolean needsRuntime() {
-    return request.isInstrumented() && clang.callsDeviceRuntime();
+  /** The IR in which counting is still calls to the runtime. */
+  IrModule instrumentedIr(String architecture) throws IOException {
+    DeviceStep step = step(architecture);
+    IrModule module = optimisedIr(architecture, step);
+    step.complete(module);
+    return module;
   }
 
-  IrModule optimisedIr(String architecture) throws IOException {
-    DeviceSources sources = DeviceSources.unpack(include());
+  private DeviceStep step(String architecture) throws IOException {
+    return new DeviceStep(clang, request, architecture, sources, folder);
+  }
+
+  private IrModule optimisedIr(String architecture, DeviceStep step) throws IOException {
     List<String> flags = new ArrayList<>(List.of("--offload-arch=" + architecture, "-O2"));
     flags.addAll(List.of("--offload-device-only", "--no-gpu-bundle-output", "-emit-llvm"));
     flags.add("-Wno-unused-command-line-argument");
     flags.addAll(DeviceFlags.sdk(clang, request, sources));
-    flags.addAll(DeviceFlags.profile(clang, request));
-    if (needsRuntime()) {
-      flags.addAll(List.of("-include", sources.path("convergent.h")));
-      flags.addAll(UNROLL_DESPITE_CALLS);
-    }
+    flags.addAll(step.frontEndFlags());
     if (request.sources().size() > 1) {
       flags.add("-fgpu-rdc");
     }
@@ -126,59 +127,59 @@ final class Build implements AutoCloseable {
     }
     flags.addAll(user.frontEnd());
     flags.addAll(List.of("-x", vendor.language));
+    String text = Files.readString(compileAndLink(flags, step), ISO_8859_1);
+    return new IrModule(isCoverage ? record.addTo(text, request.sources()) : text);
+  }
 
+  private Path compileAndLink(List<String> flags, DeviceStep step) throws IOException {
     Path first = request.sources().get(0);
     Path ir = folder.resolve("first.ll");
     clang.run("compile " + first, unitFlags(first), flags, first, "-S", "-o", ir);
-    List<String> others = new ArrayList<>();
+    if (request.sources().size() == 1) {
+      return ir;
+    }
+    List<String> target = step.targetFlags(normalise(ir, step));
+    List<Object> others = new ArrayList<>();
     for (Path source : request.sources().subList(1, request.sources().size())) {
       Path bitcode = folder.resolve(others.size() + ".bc");
-      clang.run("compile " + source, unitFlags(source), flags, source, "-c", "-o", bitcode);
-      others.addAll(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode.toString()));
+      if (step.changesUnits()) {
+        Path text = folder.resolve("other.ll");
+        clang.run("compile " + source, unitFlags(source), flags, source, "-S", "-o", text);
+        normalise(text, step);
+        List<String> assemble = List.of("-Xclang=-disable-llvm-passes", "-emit-llvm", "-c");
+        clang.run("assemble " + source, target, assemble, text, "-o", bitcode);
+      } else {
+        clang.run("compile " + source, unitFlags(source), flags, source, "-c", "-o", bitcode);
+      }
+      others.add(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode));
     }
-    if (!others.isEmpty()) {
-      List<String> target =
-          backEndFlags(architecture, new IrModule(Files.readString(ir, ISO_8859_1)));
-      List<String> tuning =
-          needsRuntime() ? UNROLL_DESPITE_CALLS : DeviceFlags.speculation(request);
-      Path linked = folder.resolve("linked.ll");
-      clang.run("link the sources", tuning, target, others, ir, "-S", "-emit-llvm", "-o", linked);
-      ir = linked;
-    }
-    String text = Files.readString(ir, ISO_8859_1);
-    IrModule module = new IrModule(isCoverage ? record.addTo(text, request.sources()) : text);
-    if (needsRuntime()) {
-      RuntimeGlobals.define(module, request.samplingBits());
-    }
-    return module;
+    Path linked = folder.resolve("linked.ll");
+    List<Object> files = List.of(ir, "-S", "-emit-llvm", "-o", linked);
+    clang.run("link the sources", step.linkFlags(), target, others, files);
+    return linked;
+  }
+
+  private static IrModule normalise(Path ir, DeviceStep step) throws IOException {
+    IrModule unit = new IrModule(Files.readString(ir, ISO_8859_1));
+    step.normalise(unit);
+    Files.writeString(ir, unit.text(), ISO_8859_1);
+    return unit;
   }
 
   private Path codeObject(String architecture, @Nullable Path otherRuntime) throws IOException {
-    IrModule module = optimisedIr(architecture);
-    List<String> target = backEndFlags(architecture, module);
-    List<String> passes = List.of("-Xclang", "-disable-llvm-passes");
-    if (needsRuntime()) {
-      if (otherRuntime == null) {
-        CounterRewriter.rewrite(module, request.registerCounters());
-      }
-      if (vendor == Vendor.NVIDIA) {
-        PtxFixes.apply(module);
-      }
-      if (vendor == Vendor.NVIDIA && otherRuntime == null) {
-        RegisterLimits.apply(module);
-      }
-      Path runtime =
-          runtime(target, requireNonNullElse(otherRuntime, include().resolve("runtime.c")));
-      passes = List.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang", runtime.toString());
-    }
-    Path input = Files.writeString(folder.resolve("final.ll"), module.text(), ISO_8859_1);
+    DeviceStep step = step(architecture);
+    DeviceStep.Rewritten code =
+        otherRuntime == null
+            ? step.rewrite(optimisedIr(architecture, step))
+            : step.withRuntime(instrumentedIr(architecture), otherRuntime);
+    List<Object> input = List.of(code.target(), code.passes(), code.ir());
     Path image = folder.resolve(request.architectures().indexOf(architecture) + ".image");
     String task = "generate code for " + architecture;
     if (vendor == Vendor.NVIDIA) {
-      clang.run(task, target, passes, input, "-S", "-o", image);
+      clang.run(task, input, "-S", "-o", image);
     } else {
       Path object = folder.resolve("final.o");
-      clang.run(task, target, passes, input, "-c", "-o", object);
+      clang.run(task, input, "-c", "-o", object);
       List<String> options = List.of("-shared", "--no-undefined", "--build-id");
       clang.runTool("ld.lld", "link the kernels", options, user.linker(), object, "-o", image);
     }
@@ -195,33 +196,6 @@ final class Build implements AutoCloseable {
     if (Collections.frequency(names, source.getFileName()) > 1) {
       flags.addAll(List.of("-Xclang=-main-file-name", "-Xclang=" + source));
     }
-    return flags;
-  }
-
-  private Path include() {
-    return folder.resolve("include");
-  }
-
-  private Path runtime(List<String> target, Path source) throws IOException {
-    Path bitcode = folder.resolve("runtime.bc");
-    List<String> options = List.of("-O2", "-ffreestanding", "-fconvergent-functions", "-emit-llvm");
-    List<Object> files = List.of("-I", include(), source, "-c", "-o", bitcode);
-    clang.run("compile the device runtime", target, options, files);
-    return bitcode;
-  }
-
-  private List<String> backEndFlags(String architecture, IrModule module) throws IOException {
-    List<String> flags = new ArrayList<>(vendor.directTarget(architecture));
-    flags.addAll(List.of("-O2", "-fPIC", "-Wno-unused-command-line-argument"));
-    if (vendor == Vendor.NVIDIA) {
-      // The PTX version is the one that the sources were compiled for, not an installed toolkit's.
-      String attributes = module.all(Kind.ATTRIBUTES).map(Entity::source).collect(joining());
-      Matcher version = PTX_VERSION.matcher(attributes);
-      String feature =
-          version.find() ? version.group(1) : DeviceFlags.oldestPtx(clang, architecture);
-      flags.addAll(List.of("--cuda-path=" + folder, "--cuda-feature=" + feature));
-    }
-    flags.addAll(user.backEnd());
     return flags;
   }
 

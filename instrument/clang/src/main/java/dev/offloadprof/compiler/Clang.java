@@ -15,17 +15,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** One installed clang, and the running of it and its tools. */
+/**
+ * One installed clang, and the running of it and its tools.
+ *
+ * @param identity differs for any other compiler, and for this one once it is replaced
+ */
 record Clang(
     Path executable,
-    int major,
+    String identity,
     Consumer<String> diagnostics,
     Consumer<List<String>> commands,
     Starter starter) {
-  private static final int OLDEST = 22;
   private static final Pattern VERSION = Pattern.compile("clang version (\\d{1,4})");
-  private static final String REMEDY =
-      "Install clang 23, and name it with --clang or $OFFLOADPROF_CLANG or put it on the PATH.";
+  static final String REMEDY =
+      "Install ROCm or clang 23, and name its clang with --clang or $OFFLOADPROF_CLANG or put it on"
+          + " the PATH.";
 
   interface Starter {
     Process start(ProcessBuilder program) throws IOException;
@@ -39,43 +43,50 @@ record Clang(
       return at(Path.of(named));
     }
     return at(
-        onPath("clang-23", "clang", "amdclang", "clang-22")
+        SearchPath.find("clang-23").or(() -> SearchPath.find("clang"))
             .orElseThrow(() -> new CompileException("There is no clang on the PATH. " + REMEDY)));
   }
 
   static Clang at(Path executable) throws IOException {
-    Result result;
     try {
-      result = execute(List.of(executable.toString(), "--version"), ProcessBuilder::start);
+      return inspect(executable);
     } catch (CompileException e) {
       throw new CompileException(e.getMessage() + " " + REMEDY, e);
     }
-    Matcher version = VERSION.matcher(result.output());
-    if (!version.find()) {
-      throw new CompileException(executable + " is not clang. " + REMEDY);
+  }
+
+  /** Like {@link #at}, with no remedy in a failure's message. */
+  static Clang inspect(Path executable) throws IOException {
+    String version = outputOf(executable, "--version");
+    if (!VERSION.matcher(version).find()) {
+      throw new CompileException(executable + " is not clang.");
     }
-    int major = Integer.parseInt(version.group(1));
-    if (major < OLDEST) {
-      throw new CompileException(executable + " is clang " + major + ", too old. " + REMEDY);
-    }
-    return new Clang(executable, major, message -> {}, command -> {}, ProcessBuilder::start);
+    Path file =
+        executable.getParent() == null
+            ? SearchPath.find(executable.toString()).orElse(executable)
+            : executable;
+    String identity =
+        "%s %d %s\n%s"
+            .formatted(
+                file.toRealPath(), Files.size(file), Files.getLastModifiedTime(file), version);
+    return new Clang(executable, identity, message -> {}, command -> {}, ProcessBuilder::start);
+  }
+
+  /** What any program prints, whether or not it succeeds. */
+  static String outputOf(Path program, Object... arguments) throws IOException {
+    return execute(words(program, arguments), ProcessBuilder::start).output();
   }
 
   Clang onDiagnostics(Consumer<String> listener) {
-    return new Clang(executable, major, listener, commands, starter);
+    return new Clang(executable, identity, listener, commands, starter);
   }
 
   Clang onCommand(Consumer<List<String>> listener) {
-    return new Clang(executable, major, diagnostics, listener, starter);
+    return new Clang(executable, identity, diagnostics, listener, starter);
   }
 
   Clang in(WorkFolder work) {
-    return new Clang(executable, major, diagnostics, commands, work::start);
-  }
-
-  /** Whether instrumented code calls a device runtime; clang 22 updates counters inline. */
-  boolean callsDeviceRuntime() {
-    return major > OLDEST;
+    return new Clang(executable, identity, diagnostics, commands, work::start);
   }
 
   void warn(String message) {
@@ -89,15 +100,23 @@ record Clang(
 
   /** Runs one of the LLVM tools that clang itself would run. */
   void runTool(String tool, String task, Object... arguments) throws IOException {
+    runProgram(tool(tool), task, arguments);
+  }
+
+  Path tool(String tool) throws IOException {
     Path named = Path.of(output("-print-prog-name=" + tool).strip());
-    Optional<Path> found =
-        named.isAbsolute() ? Optional.of(named) : onPath(tool + "-" + major, tool + "-" + OLDEST);
-    if (found.isEmpty()) {
-      throw new CompileException(
-          "%s is neither beside %s nor on the PATH. Install it (LLVM 22 or newer)."
-              .formatted(tool, executable));
+    if (named.isAbsolute()) {
+      return named;
     }
-    runProgram(found.get(), task, arguments);
+    // Distributions put the release's number in a tool's name.
+    Matcher version = VERSION.matcher(identity);
+    return SearchPath.find(version.find() ? tool + "-" + version.group(1) : tool)
+        .or(() -> SearchPath.numbered(tool).stream().findFirst())
+        .orElseThrow(
+            () ->
+                new CompileException(
+                    "%s is neither beside %s nor on the PATH. Install it."
+                        .formatted(tool, executable)));
   }
 
   /** What clang prints, whether or not it succeeds. */
@@ -111,7 +130,7 @@ record Clang(
     return result.exitCode() == 0 && !result.output().contains("error: ");
   }
 
-  private void runProgram(Path program, String task, Object... arguments) throws IOException {
+  void runProgram(Path program, String task, Object... arguments) throws IOException {
     List<String> command = words(program, arguments);
     commands.accept(command);
     Result result = execute(command, starter);
@@ -126,14 +145,18 @@ record Clang(
 
   private static List<String> words(Path program, Object... arguments) {
     List<String> words = new ArrayList<>(List.of(program.toString()));
+    spread(List.of(arguments), words);
+    return words;
+  }
+
+  private static void spread(List<?> arguments, List<String> words) {
     for (Object argument : arguments) {
       if (argument instanceof List<?> several) {
-        several.forEach(word -> words.add(String.valueOf(word)));
+        spread(several, words);
       } else {
-        words.add(argument.toString());
+        words.add(String.valueOf(argument));
       }
     }
-    return words;
   }
 
   private static Result execute(List<String> command, Starter starter) throws IOException {
@@ -153,14 +176,5 @@ record Clang(
     } finally {
       process.destroy();
     }
-  }
-
-  private static Optional<Path> onPath(String... names) {
-    List<String> folders =
-        List.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1));
-    return Stream.of(names)
-        .flatMap(name -> folders.stream().filter(f -> !f.isEmpty()).map(f -> Path.of(f, name)))
-        .filter(Files::isExecutable)
-        .findFirst();
   }
 }

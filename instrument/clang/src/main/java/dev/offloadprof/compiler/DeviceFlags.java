@@ -1,5 +1,6 @@
 package dev.offloadprof.compiler;
 
+import dev.offloadprof.compiler.Dialect.Trait;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -12,6 +13,12 @@ import java.util.regex.Pattern;
 
 /** The clang flags that every kind of build gives to device code. */
 final class DeviceFlags {
+  /** With {@code -fprofile-update=atomic} alone, clang 17's IR instrumentation is not atomic. */
+  static final String ATOMIC_COUNTS = "-mllvm=-instrprof-atomic-counter-update-all";
+
+  /** As nvcc's {@code -prec-sqrt=true}, its default. */
+  static final String PRECISE_SQUARE_ROOT = "-mllvm=-nvvm-reflect-add=__CUDA_PREC_SQRT=1";
+
   private static final String INDEXED_MAGIC = "\u00fflprofi\u0081";
 
   private static final Pattern PTX_VERSION = Pattern.compile("\\.version (\\d+)\\.(\\d)");
@@ -56,62 +63,88 @@ final class DeviceFlags {
   }
 
   /** Driver flags that instrument device code or give it a profile. Each is one word. */
-  static List<String> profile(Clang clang, CompileRequest request) throws IOException {
-    boolean nvidia = Vendor.of(request.architectures().get(0)) == Vendor.NVIDIA;
-    if (request.isInstrumented()
-        && !clang.callsDeviceRuntime()
-        && (nvidia || request.samplingBits() > 0)) {
+  static List<String> profile(Clang clang, CompileRequest request, String architecture)
+      throws IOException {
+    Dialect dialect = Probe.of(clang, architecture);
+    Vendor vendor = Vendor.of(architecture);
+    if (request.isInstrumented() && !dialect.instruments()) {
       throw new CompileException(
-          "clang 22 cannot %s. Name clang 23 with --clang or $OFFLOADPROF_CLANG."
-              .formatted(nvidia ? "instrument NVIDIA kernels" : "sample"));
+          cannotInstrument(clang, vendor) + " Name clang 23 with --clang or $OFFLOADPROF_CLANG.");
     }
-    // For CUDA the driver drops its profile flags, so these go past it to the compiler proper.
-    String prefix = nvidia ? "-Xclang=" : "";
+    // Where the driver drops its profile flags, they go past it to the compiler proper.
+    boolean byDriver = dialect.has(Trait.DRIVER_PASSES_FLAGS);
     List<String> flags = new ArrayList<>();
     if (request.mode() instanceof Mode.Pgo) {
-      flags.add(nvidia ? "-Xclang=-fprofile-instrument=llvm" : "-fprofile-generate");
-    } else if (request.mode() instanceof Mode.Coverage && nvidia) {
-      flags.add("-Xclang=-fprofile-instrument=clang");
-      flags.add("-Xclang=-fcoverage-mapping");
-      flags.addAll(coveragePaths(request.clangFlags()));
+      flags.add(byDriver ? "-fprofile-generate" : "-fprofile-instrument=llvm");
     } else if (request.mode() instanceof Mode.Coverage) {
-      flags.addAll(List.of("-fprofile-instr-generate", "-fcoverage-mapping"));
+      flags.add(byDriver ? "-fprofile-instr-generate" : "-fprofile-instrument=clang");
+      flags.add("-fcoverage-mapping");
+      flags.addAll(byDriver ? List.of() : coveragePaths(request.clangFlags()));
+      if (wantsMcdc(request) && dialect.has(Trait.MCDC)) {
+        flags.add("-fcoverage-mcdc");
+      }
     } else if (request.mode() instanceof Mode.Use use) {
       String kind = instrumentationOf(use.profile());
-      if (nvidia) {
-        flags.add("-Xclang=-fprofile-instrument-use=" + kind);
-        flags.add("-Xclang=-fprofile-instrument-use-path=" + use.profile());
-      } else {
-        flags.add("-fprofile-use=" + use.profile());
+      if (!byDriver && dialect.has(Trait.NAMES_PROFILE_KIND)) {
+        flags.add("-fprofile-instrument-use=" + kind);
       }
-    }
-    if (request.mode() instanceof Mode.Coverage
-        && !request.clangFlags().contains("-fno-coverage-mcdc")) {
-      flags.add(prefix + "-fcoverage-mcdc");
+      flags.add((byDriver ? "-fprofile-use=" : "-fprofile-instrument-use-path=") + use.profile());
     }
     if (request.isInstrumented()) {
-      flags.add(prefix + "-fprofile-update=atomic");
-      if (clang.callsDeviceRuntime()) {
-        flags.add("-mllvm=-offload-pgo-sampling=" + request.samplingBits());
-      }
+      flags.add("-fprofile-update=atomic");
     }
-    // clang 22 would call value-profiling functions that no device has, and then expect their data.
-    if (!clang.callsDeviceRuntime()
+    flags = new ArrayList<>(byDriver ? flags : pastDriver(flags));
+    flags.addAll(optimiserOptions(request, dialect));
+    flags.addAll(speculation(request, vendor));
+    return flags;
+  }
+
+  private static List<String> optimiserOptions(CompileRequest request, Dialect dialect) {
+    List<String> flags = new ArrayList<>();
+    if (request.isInstrumented() && dialect.has(Trait.SAMPLES)) {
+      flags.add("-mllvm=-offload-pgo-sampling=" + request.samplingBits());
+    }
+    if (request.isInstrumented() && !dialect.has(Trait.CALLS_RUNTIME)) {
+      flags.add(ATOMIC_COUNTS);
+    }
+    // Also with a profile, in which clang would expect their data.
+    if (dialect.has(Trait.PROFILES_VALUES)
         && (request.mode() instanceof Mode.Pgo || request.mode() instanceof Mode.Use)
         && request.clangFlags().stream().noneMatch(flag -> flag.contains("-disable-vp"))) {
       flags.add("-mllvm=-disable-vp");
     }
-    flags.addAll(speculation(request));
     return flags;
+  }
+
+  static List<String> pastDriver(List<String> flags) {
+    return flags.stream().map(flag -> "-Xclang=" + flag).toList();
+  }
+
+  static String cannotInstrument(Clang clang, Vendor vendor) {
+    return "%s cannot instrument %s kernels.".formatted(clang.executable(), vendor);
+  }
+
+  /** For a build to call once, however many units it has. */
+  static void warnOfNoMcdc(Clang clang, CompileRequest request) throws IOException {
+    Dialect dialect = Probe.of(clang, request.architectures().get(0));
+    if (wantsMcdc(request) && dialect.instruments() && !dialect.has(Trait.MCDC)) {
+      clang.warn(
+          clang.executable()
+              + " has no MC/DC, so only lines and branches count. -fno-coverage-mcdc silences this.");
+    }
+  }
+
+  private static boolean wantsMcdc(CompileRequest request) {
+    return request.mode() instanceof Mode.Coverage
+        && !request.clangFlags().contains("-fno-coverage-mcdc");
   }
 
   /**
    * LLVM's speculative-execution pass ignores the profile, and empties rare branches into hot
    * loops. With a profile, speculation is left to the passes that read it.
    */
-  static List<String> speculation(CompileRequest request) {
-    boolean nvidia = Vendor.of(request.architectures().get(0)) == Vendor.NVIDIA;
-    return nvidia && request.mode() instanceof Mode.Use
+  static List<String> speculation(CompileRequest request, Vendor vendor) {
+    return vendor == Vendor.NVIDIA && request.mode() instanceof Mode.Use
         ? List.of("-mllvm=-spec-exec-max-speculation-cost=0")
         : List.of();
   }
@@ -124,7 +157,7 @@ final class DeviceFlags {
         folder = flag.substring(flag.indexOf('=') + 1);
       }
     }
-    return List.of("-Xclang=-fcoverage-compilation-dir=" + folder);
+    return List.of("-fcoverage-compilation-dir=" + folder);
   }
 
   /** clang's name for the kind of instrumentation that an indexed profile came from. */

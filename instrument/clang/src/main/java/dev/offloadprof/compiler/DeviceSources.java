@@ -29,13 +29,9 @@ record DeviceSources(Path folder) {
     for (String file : FILES) {
       checksum.update(read(file));
     }
-    String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-    Path base =
-        cache.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(cache);
-    Path folder =
-        base.resolve("offloadprof").resolve("include-%08x".formatted(checksum.getValue()));
+    Path folder = UserCache.folder().resolve("include-%08x".formatted(checksum.getValue()));
     try {
-      return unpack(folder.toAbsolutePath());
+      return unpack(folder);
     } catch (IOException e) {
       throw new CompileException(
           "Cannot unpack the device runtime into %s (%s). Set XDG_CACHE_HOME to a writable folder."
@@ -50,9 +46,7 @@ record DeviceSources(Path folder) {
       byte[] content = read(file);
       // An untouched file keeps its time, so that make does not rebuild.
       if (!Files.exists(target) || !Arrays.equals(Files.readAllBytes(target), content)) {
-        Path parent = Files.createDirectories(Objects.requireNonNull(target.getParent()));
-        Path partial = Files.write(Files.createTempFile(parent, null, null), content);
-        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+        UserCache.write(target, content);
       }
     }
     return new DeviceSources(folder);

@@ -67,7 +67,7 @@ public final class KernelCompiler {
    */
   public String instrumentedIr(CompileRequest request) throws IOException {
     try (Build build = Build.start(clang, request)) {
-      return build.optimisedIr(request.architectures().get(0)).text();
+      return build.instrumentedIr(request.architectures().get(0)).text();
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.offloadprof.compiler;
 
-import dev.offloadprof.compiler.internal.RuntimeGlobals;
+import dev.offloadprof.compiler.Dialect.Trait;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,18 +16,34 @@ final class SingleStepFlags {
           "clang alone writes instrumented PTX that the driver rejects. Build the PTX with"
               + " offloadprof compile, without --print-flags, and load or embed that.");
     }
+    String first = request.architectures().get(0);
+    Dialect dialect = Probe.of(clang, first);
+    boolean hasRuntime = instrumented && dialect.has(Trait.CALLS_RUNTIME);
+    if (Vendor.of(first) == Vendor.AMD
+        && !(request.mode() instanceof Mode.Plain)
+        && !dialect.has(Trait.DRIVER_PASSES_FLAGS)) {
+      throw new CompileException(
+          "No flag of %s gives a profile to device code alone. Put offloadprof wrap before it."
+              .formatted(clang.executable()));
+    }
+    if (request.samplingBits() > 0 && !hasRuntime) {
+      throw new CompileException(
+          "%s cannot sample by flags alone. Put offloadprof wrap before it."
+              .formatted(clang.executable()));
+    }
     DeviceSources sources = DeviceSources.inUserCache();
     List<String> flags = new ArrayList<>();
     request.architectures().forEach(architecture -> flags.add("--offload-arch=" + architecture));
     flags.addAll(DeviceFlags.sdk(clang, request, sources));
-    List<String> device = new ArrayList<>(DeviceFlags.profile(clang, request));
-    if (instrumented && clang.callsDeviceRuntime()) {
+    List<String> device = new ArrayList<>(DeviceFlags.profile(clang, request, first));
+    device.remove(DeviceFlags.ATOMIC_COUNTS);
+    if (hasRuntime) {
       // clang would pass -mllvm on to an lld that may be older, so the header decides the sampling.
-      device.removeIf(flag -> flag.startsWith("-mllvm="));
+      device.removeIf(flag -> flag.startsWith("-mllvm=-offload-pgo-sampling"));
       device.add("--include=" + sources.path("offloadprof_device.h"));
       device.add("-DOFFLOADPROF_SAMPLING_BITS=" + request.samplingBits());
       if (request.mode() instanceof Mode.Coverage) {
-        device.add("-DOFFLOADPROF_RAW_VERSION=" + RuntimeGlobals.RAW_VERSION);
+        device.add("-DOFFLOADPROF_RAW_VERSION=" + dialect.rawVersion());
       }
     }
     if (device.stream().anyMatch(flag -> flag.startsWith("-Xclang="))) {

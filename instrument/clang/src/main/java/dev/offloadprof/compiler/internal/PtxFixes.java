@@ -12,10 +12,6 @@ import java.util.regex.Pattern;
 
 /** Removes what clang's instrumentation leaves in nvptx IR that PTX cannot express. */
 public final class PtxFixes {
-  /** Linking appends a number to a name that two sources have. */
-  private static final Pattern REGISTRATION =
-      Pattern.compile("__llvm_profile_(init|register_functions)[.\\d]*");
-
   /** A profile variable or its comdat. A static function's has the source's path in its name. */
   private static final Pattern PROFILE_NAME = Pattern.compile("__(prof[a-z]+|llvm_prf)_");
 
@@ -24,14 +20,11 @@ public final class PtxFixes {
   private PtxFixes() {}
 
   public static void apply(IrModule module) {
-    // The constructor registers records with a runtime on the device; the host finds them by name.
-    module.entities().removeIf(each -> each instanceof IrFunction && registers(each.symbol()));
+    Registration.remove(module);
     Map<String, String> renamed = new HashMap<>();
-    for (Entity entity : List.copyOf(module.entities())) {
+    for (Entity entity : module.entities()) {
       String symbol = entity.symbol().text();
-      if (symbol.equals("@llvm.global_ctors")) {
-        keepUsersConstructors(module, entity);
-      } else if (isLocalAlias(entity)) {
+      if (isLocalAlias(entity)) {
         renamed.put(symbol, entity.split().get(1).skip(1).toString());
       } else if (PROFILE_NAME.matcher(entity.name()).lookingAt()) {
         renamed.put(symbol, symbol.charAt(0) + legal(entity.name()));
@@ -46,24 +39,6 @@ public final class PtxFixes {
   /** A record names its function through such an alias, and PTX has none for a kernel. */
   private static boolean isLocalAlias(Entity entity) {
     return entity.has("alias") && entity.name().matches(".+\\.local[.\\d]*");
-  }
-
-  private static boolean registers(Token symbol) {
-    return symbol.isGlobal() && REGISTRATION.matcher(symbol.name()).matches();
-  }
-
-  private static void keepUsersConstructors(IrModule module, Entity list) {
-    List<String> kept =
-        list.from("global").get(2).inner().split().stream()
-            .filter(entry -> !entry.contains(PtxFixes::registers))
-            .map(Phrase::toString)
-            .toList();
-    module.entities().remove(list);
-    if (!kept.isEmpty()) {
-      module.addMissing(
-          "%s global [%d x { i32, ptr, ptr }] [%s]\n"
-              .formatted(list.before("global"), kept.size(), String.join(", ", kept)));
-    }
   }
 
   /** Escapes by code, so that two names stay two. */

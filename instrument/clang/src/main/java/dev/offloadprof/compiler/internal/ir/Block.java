@@ -6,6 +6,11 @@ import java.util.stream.IntStream;
 
 /** A basic block. The heading, which holds its label, may be empty for a function's entry. */
 public record Block(Phrase heading, List<Instruction> instructions) {
+  /** A new block with no instructions. */
+  public static Block named(String name) {
+    return new Block(new Lexer(name + ":\n").line(), new ArrayList<>());
+  }
+
   /** The label as a branch spells it. */
   public String label() {
     return "%" + heading.get(0).text();

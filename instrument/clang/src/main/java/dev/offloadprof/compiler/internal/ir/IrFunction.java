@@ -31,6 +31,17 @@ public final class IrFunction extends Entity {
     return blocks;
   }
 
+  /** As a phi spells it. An entry without a heading takes the number after the parameters'. */
+  public String labelOf(Block block) {
+    if (!block.heading().tokens.isEmpty()) {
+      return block.label();
+    }
+    return "%"
+        + symbol().inner().split().stream()
+            .filter(parameter -> parameter.last().text().matches("%\\d+"))
+            .count();
+  }
+
   public Stream<Instruction> instructions() {
     return blocks.stream().flatMap(block -> block.instructions().stream());
   }
