@@ -1,15 +1,8 @@
 package dev.offloadprof.compiler;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
-import dev.offloadprof.compiler.internal.CounterRewriter;
 import dev.offloadprof.compiler.internal.PtxFixes;
-import dev.offloadprof.compiler.internal.RegisterLimits;
-import dev.offloadprof.compiler.internal.RuntimeGlobals;
-import dev.offloadprof.compiler.internal.ir.Entity;
-import dev.offloadprof.compiler.internal.ir.Entity.Kind;
 import dev.offloadprof.compiler.internal.ir.IrModule;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,11 +10,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +35,7 @@ final class Build implements AutoCloseable {
   private final WorkFolder work;
   private final Path folder;
   private final DeviceSources sources;
+  private final Sdk sdk;
 
   private Build(Clang clang, CompileRequest request, WorkFolder work) throws IOException {
     this.clang = clang.in(work);
@@ -51,9 +45,25 @@ final class Build implements AutoCloseable {
     this.work = work;
     this.folder = work.path();
     this.sources = DeviceSources.unpack(folder.resolve("include"));
+    // An unknown architecture must not be taken for a fault of the SDK.
+    for (String architecture : request.architectures()) {
+      Probe.of(clang, architecture);
+    }
+    this.sdk = Sdk.find(this.clang, request, sources);
   }
 
   static Build start(Clang clang, CompileRequest request) throws IOException {
+    WorkFolder work = new WorkFolder();
+    try {
+      return new Build(clang, request, work);
+    } catch (IOException | RuntimeException e) {
+      work.close();
+      throw e;
+    }
+  }
+
+  /** Refuses what no compiler could build. */
+  static void check(CompileRequest request) throws CompileException {
     if (request.sources().isEmpty()) {
       throw new CompileException("There is no source to compile. Name a .hip or .cu file.");
     }
@@ -74,7 +84,6 @@ final class Build implements AutoCloseable {
                 + ", or run clang -M with the flags from --print-flags.");
       }
     }
-    return new Build(clang, request, new WorkFolder());
   }
 
   void writeImage(Path output, @Nullable Path otherRuntime) throws IOException {
@@ -83,20 +92,16 @@ final class Build implements AutoCloseable {
         throw new CompileException("The output " + output + " is a source. Name another file.");
       }
     }
-    boolean bare = vendor == Vendor.NVIDIA || user.has("--no-gpu-bundle-output");
-    if (bare && request.architectures().size() > 1) {
-      throw new CompileException(
-          "Several architectures need a bundle. Leave out --no-gpu-bundle-output.");
-    }
+    ImageKind kind = ImageKind.of(output, request);
     for (String flag : user.hostOnly()) {
       clang.warn(flag + " is kept off device code, whose profile --coverage and --use decide");
     }
     DeviceFlags.warnOfNoMcdc(clang, request);
-    List<Path> images = new ArrayList<>();
+    Map<String, Path> code = new LinkedHashMap<>();
     for (String architecture : request.architectures()) {
-      images.add(codeObject(architecture, otherRuntime));
+      code.put(architecture, codeObject(architecture, otherRuntime));
     }
-    publish(bare ? images.get(0) : bundle(images), output);
+    publish(new Packer(clang, sdk, user, folder).pack(kind, code), output);
   }
 
   /** The IR in which counting is still calls to the runtime. */
@@ -115,7 +120,7 @@ final class Build implements AutoCloseable {
     List<String> flags = new ArrayList<>(List.of("--offload-arch=" + architecture, "-O2"));
     flags.addAll(List.of("--offload-device-only", "--no-gpu-bundle-output", "-emit-llvm"));
     flags.add("-Wno-unused-command-line-argument");
-    flags.addAll(DeviceFlags.sdk(clang, request, sources));
+    flags.addAll(sdk.flags(architecture));
     flags.addAll(step.frontEndFlags());
     if (request.sources().size() > 1) {
       flags.add("-fgpu-rdc");
@@ -126,15 +131,18 @@ final class Build implements AutoCloseable {
       flags.addAll(record.flags());
     }
     flags.addAll(user.frontEnd());
+    flags.addAll(sdk.corrections());
     flags.addAll(List.of("-x", vendor.language));
     String text = Files.readString(compileAndLink(flags, step), ISO_8859_1);
-    return new IrModule(isCoverage ? record.addTo(text, request.sources()) : text);
+    IrModule module = new IrModule(isCoverage ? record.addTo(text, request.sources()) : text);
+    step.warnOfUnusedProfile(module);
+    return module;
   }
 
   private Path compileAndLink(List<String> flags, DeviceStep step) throws IOException {
     Path first = request.sources().get(0);
     Path ir = folder.resolve("first.ll");
-    clang.run("compile " + first, unitFlags(first), flags, first, "-S", "-o", ir);
+    compile(first, flags, "-S", ir);
     if (request.sources().size() == 1) {
       return ir;
     }
@@ -144,19 +152,37 @@ final class Build implements AutoCloseable {
       Path bitcode = folder.resolve(others.size() + ".bc");
       if (step.changesUnits()) {
         Path text = folder.resolve("other.ll");
-        clang.run("compile " + source, unitFlags(source), flags, source, "-S", "-o", text);
+        compile(source, flags, "-S", text);
         normalise(text, step);
         List<String> assemble = List.of("-Xclang=-disable-llvm-passes", "-emit-llvm", "-c");
         clang.run("assemble " + source, target, assemble, text, "-o", bitcode);
       } else {
-        clang.run("compile " + source, unitFlags(source), flags, source, "-c", "-o", bitcode);
+        compile(source, flags, "-c", bitcode);
       }
       others.add(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode));
     }
     Path linked = folder.resolve("linked.ll");
-    List<Object> files = List.of(ir, "-S", "-emit-llvm", "-o", linked);
+    // Without names, clang 18 gives one label to several blocks of a function that it has linked.
+    List<Object> files = List.of(ir, "-fno-discard-value-names", "-S", "-emit-llvm", "-o", linked);
     clang.run("link the sources", step.linkFlags(), target, others, files);
     return linked;
+  }
+
+  private void compile(Path source, List<String> flags, String form, Path output)
+      throws IOException {
+    // clang would take the one for an option, and the other for a file of options.
+    Path input = source.toString().matches("(?s)[-@].*") ? Path.of(".").resolve(source) : source;
+    List<Object> command = List.of(unitFlags(source), flags, input, form, "-o", output);
+    try {
+      clang.run("compile " + source, command);
+    } catch (CompileException e) {
+      if (vendor != Vendor.AMD || !sdk.isVendors()) {
+        throw e;
+      }
+      // nvcc, hiprtc and our header need no #include. It cannot come first for every source, since
+      // some define macros for it.
+      clang.run("compile " + source, command, "-include", "hip/hip_runtime.h");
+    }
   }
 
   private static IrModule normalise(Path ir, DeviceStep step) throws IOException {
@@ -177,6 +203,8 @@ final class Build implements AutoCloseable {
     String task = "generate code for " + architecture;
     if (vendor == Vendor.NVIDIA) {
       clang.run(task, input, "-S", "-o", image);
+      Files.writeString(
+          image, PtxFixes.withAsciiComments(Files.readString(image, ISO_8859_1)), ISO_8859_1);
     } else {
       Path object = folder.resolve("final.o");
       clang.run(task, input, "-c", "-o", object);
@@ -197,22 +225,6 @@ final class Build implements AutoCloseable {
       flags.addAll(List.of("-Xclang=-main-file-name", "-Xclang=" + source));
     }
     return flags;
-  }
-
-  private Path bundle(List<Path> images) throws IOException {
-    Path bundle = folder.resolve("bundle");
-    StringBuilder targets = new StringBuilder("-targets=host-x86_64-unknown-linux-gnu");
-    for (String name : request.architectures()) {
-      targets.append(",hipv4-" + vendor.triple + "--" + name);
-    }
-    clang.runTool(
-        "clang-offload-bundler",
-        "bundle the code objects",
-        List.of("-type=o", "-bundle-align=4096", targets, "-output=" + bundle),
-        user.has("--offload-compress") ? List.of("-compress") : List.of(),
-        "-input=" + Files.createFile(folder.resolve("host")),
-        images.stream().map(image -> "-input=" + image).toList());
-    return bundle;
   }
 
   private void publish(Path image, Path output) throws IOException {

@@ -2,18 +2,15 @@ package dev.offloadprof.compiler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * One installed clang, and the running of it and its tools.
@@ -36,16 +33,6 @@ record Clang(
   }
 
   private record Result(int exitCode, String output) {}
-
-  static Clang find() throws IOException {
-    String named = System.getenv("OFFLOADPROF_CLANG");
-    if (named != null && !named.isEmpty()) {
-      return at(Path.of(named));
-    }
-    return at(
-        SearchPath.find("clang-23").or(() -> SearchPath.find("clang"))
-            .orElseThrow(() -> new CompileException("There is no clang on the PATH. " + REMEDY)));
-  }
 
   static Clang at(Path executable) throws IOException {
     try {

@@ -7,8 +7,7 @@ import java.util.List;
  * What to compile, and how.
  *
  * @param sources HIP or CUDA sources, linked into one image; the architecture decides the language
- * @param architectures one NVIDIA architecture ({@code sm_90}) or any number of AMD ones ({@code
- *     gfx90a:xnack-})
+ * @param architectures of one vendor, such as {@code sm_90} or {@code gfx90a:xnack-}
  * @param samplingBits 1 workgroup in 2<sup>n</sup> counts; 0 is exact
  * @param registerCounters how many of a function's loop counters may be kept in registers
  * @param clangFlags passed on to clang

@@ -26,31 +26,6 @@ final class DeviceFlags {
 
   private DeviceFlags() {}
 
-  /** Uses the vendor's headers and libraries where clang finds them, and ours where not. */
-  static List<String> sdk(Clang clang, CompileRequest request, DeviceSources sources)
-      throws IOException {
-    String architecture = request.architectures().get(0);
-    UserFlags user = UserFlags.sort(request.clangFlags());
-    boolean named = user.frontEnd().stream().anyMatch(f -> f.matches("--(rocm|hip|cuda)-path=.*"));
-    if (!user.has("-nogpuinc")
-        && (named
-            || clang.accepts(
-                List.of("-###", "-S", "--offload-device-only", "--offload-arch=" + architecture),
-                user.frontEnd(),
-                List.of("-x", Vendor.of(architecture).language, sources.path("runtime.c"))))) {
-      return List.of();
-    }
-    List<String> flags = new ArrayList<>(List.of("-nogpuinc", "-nogpulib"));
-    flags.addAll(List.of("-isystem", sources.path("no-sdk")));
-    flags.addAll(List.of("-include", sources.path("no-sdk/offloadprof_kernel.h")));
-    if (Vendor.of(architecture) == Vendor.NVIDIA) {
-      // Else a toolkit that happens to be installed would decide the PTX version.
-      flags.add("--cuda-path=" + sources.path("no-sdk"));
-      flags.add("--cuda-feature=" + oldestPtx(clang, architecture));
-    }
-    return flags;
-  }
-
   /** The PTX version, as a feature, that the most drivers accept for this GPU and our runtime. */
   static String oldestPtx(Clang clang, String architecture) throws IOException {
     String empty =

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +18,8 @@ record DeviceSources(Path folder) {
           "runtime.c",
           "convergent.h",
           "offloadprof_device.h",
+          "sdk/hip6.h",
+          "sdk/if-missing/curand_mtgp32_kernel.h",
           "no-sdk/offloadprof_kernel.h",
           "no-sdk/cuda_runtime.h",
           "no-sdk/hip/hip_runtime.h");

@@ -87,6 +87,17 @@ final class DeviceStep {
     return flags;
   }
 
+  /** clang itself warns only of functions that have changed, not of those that a profile lacks. */
+  void warnOfUnusedProfile(IrModule module) {
+    if (request.mode() instanceof Mode.Use use
+        && module.functions().stream().noneMatch(function -> function.has("!prof"))) {
+      clang.warn(
+          "%s matches no function for %s, so the build is a plain one. Take the profile from these"
+                  .formatted(use.profile(), architecture)
+              + " sources, with the same clang and flags.");
+    }
+  }
+
   /** Flags for optimising again what {@link #frontEndFlags} gave, once it is linked. */
   List<String> linkFlags() {
     return request.isInstrumented()
@@ -101,8 +112,8 @@ final class DeviceStep {
   }
 
   /**
-   * Makes any clang's unit count as the newest does: by calls to the runtime, in the workgroups that
-   * are sampled. Doing it again changes nothing.
+   * Makes any clang's unit count as the newest does: by calls to the runtime, in the workgroups
+   * that are sampled. Doing it again changes nothing.
    */
   void normalise(IrModule unit) throws CompileException {
     if (!changesUnits()) {

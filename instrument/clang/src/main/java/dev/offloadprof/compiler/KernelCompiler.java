@@ -3,7 +3,9 @@ package dev.offloadprof.compiler;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles kernels to an image that {@code hipModuleLoadData} or {@code cuModuleLoadData} takes.
@@ -14,37 +16,55 @@ import java.util.function.Consumer;
  * }</pre>
  */
 public final class KernelCompiler {
-  private final Clang clang;
+  private final @Nullable Clang named;
+  private final Consumer<String> diagnostics;
+  private final Consumer<List<String>> commands;
 
-  private KernelCompiler(Clang clang) {
-    this.clang = clang;
+  private KernelCompiler(
+      @Nullable Clang named, Consumer<String> diagnostics, Consumer<List<String>> commands) {
+    this.named = named;
+    this.diagnostics = diagnostics;
+    this.commands = commands;
   }
 
-  /** Uses the clang that {@code $OFFLOADPROF_CLANG} names, or else the one on the PATH. */
+  /**
+   * Uses the clang that {@code $OFFLOADPROF_CLANG} names. Without that, each request gets the first
+   * that works for it: for AMD ROCm's own, and then those on the PATH.
+   */
   public static KernelCompiler find() throws IOException {
-    return new KernelCompiler(Clang.find());
+    List<Path> named = Installations.named("OFFLOADPROF_CLANG");
+    return named.isEmpty()
+        ? new KernelCompiler(null, text -> {}, words -> {})
+        : using(named.get(0));
   }
 
   public static KernelCompiler using(Path clang) throws IOException {
-    return new KernelCompiler(Clang.at(clang));
+    return new KernelCompiler(Clang.at(clang), text -> {}, words -> {});
   }
 
-  /** Sends clang's warnings to {@code listener}; otherwise only a failure shows them. */
+  /** The folder of ROCm or of the CUDA toolkit, whichever serves this architecture. */
+  public static Optional<Path> installedSdk(String architecture) {
+    return Installations.sdks(Vendor.of(architecture)).stream().findFirst();
+  }
+
+  /** Sends warnings to {@code listener}; otherwise only a failure shows clang's. */
   public KernelCompiler onDiagnostics(Consumer<String> listener) {
-    return new KernelCompiler(clang.onDiagnostics(listener));
+    return new KernelCompiler(named, listener, commands);
   }
 
   /** Tells {@code listener} each command before it runs. */
   public KernelCompiler onCommand(Consumer<List<String>> listener) {
-    return new KernelCompiler(clang.onCommand(listener));
+    return new KernelCompiler(named, diagnostics, listener);
   }
 
   /**
-   * Writes PTX for NVIDIA and an offload bundle for AMD, or a bare code object if the flags have
-   * {@code --no-gpu-bundle-output}. A failure leaves an existing {@code output} as it was.
+   * For AMD, writes an offload bundle, or a bare code object if the flags have {@code
+   * --no-gpu-bundle-output}. For NVIDIA, writes what the name says: {@code .ptx}, {@code .cubin} or
+   * {@code .fatbin}; under any other name, PTX for one architecture and a fat binary for several. A
+   * failure leaves an existing {@code output} as it was.
    */
   public void compile(CompileRequest request, Path output) throws IOException {
-    try (Build build = Build.start(clang, request)) {
+    try (Build build = start(request)) {
       build.writeImage(output, null);
     }
   }
@@ -55,7 +75,7 @@ public final class KernelCompiler {
    */
   public void compileWithRuntime(CompileRequest request, Path runtime, Path output)
       throws IOException {
-    try (Build build = Build.start(clang, request)) {
+    try (Build build = start(request)) {
       build.writeImage(output, runtime);
     }
   }
@@ -66,7 +86,7 @@ public final class KernelCompiler {
    * {@link #compile} writes.
    */
   public String instrumentedIr(CompileRequest request) throws IOException {
-    try (Build build = Build.start(clang, request)) {
+    try (Build build = start(request)) {
       return build.instrumentedIr(request.architectures().get(0)).text();
     }
   }
@@ -76,6 +96,16 @@ public final class KernelCompiler {
    * this unpacks into the user's cache folder. The request's sources are ignored.
    */
   public List<String> flags(CompileRequest request) throws IOException {
-    return SingleStepFlags.of(clang, request);
+    return SingleStepFlags.of(clangFor(request), request);
+  }
+
+  private Build start(CompileRequest request) throws IOException {
+    Build.check(request);
+    return Build.start(clangFor(request), request);
+  }
+
+  private Clang clangFor(CompileRequest request) throws IOException {
+    Clang clang = named != null ? named : ClangSearch.forRequest(request);
+    return clang.onDiagnostics(diagnostics).onCommand(commands);
   }
 }

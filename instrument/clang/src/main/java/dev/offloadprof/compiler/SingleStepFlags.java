@@ -34,7 +34,8 @@ final class SingleStepFlags {
     DeviceSources sources = DeviceSources.inUserCache();
     List<String> flags = new ArrayList<>();
     request.architectures().forEach(architecture -> flags.add("--offload-arch=" + architecture));
-    flags.addAll(DeviceFlags.sdk(clang, request, sources));
+    Sdk sdk = Sdk.find(clang, request, sources);
+    flags.addAll(sdk.flags(first));
     List<String> device = new ArrayList<>(DeviceFlags.profile(clang, request, first));
     device.remove(DeviceFlags.ATOMIC_COUNTS);
     if (hasRuntime) {
@@ -54,6 +55,7 @@ final class SingleStepFlags {
       device.forEach(flag -> flags.addAll(List.of("-Xarch_device", flag)));
     }
     flags.addAll(UserFlags.confineProfilesToHost(request.clangFlags()));
+    flags.addAll(sdk.corrections());
     return flags;
   }
 }

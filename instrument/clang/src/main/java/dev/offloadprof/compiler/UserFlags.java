@@ -3,6 +3,7 @@ package dev.offloadprof.compiler;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -12,10 +13,15 @@ import java.util.regex.Pattern;
  * @param frontEnd for the step from source to IR
  * @param backEnd for the steps from IR to machine code
  * @param linker for lld
+ * @param assembler for ptxas
  * @param hostOnly profile options that were kept off the device
  */
 record UserFlags(
-    List<String> frontEnd, List<String> backEnd, List<String> linker, List<String> hostOnly) {
+    List<String> frontEnd,
+    List<String> backEnd,
+    List<String> linker,
+    List<String> assembler,
+    List<String> hostOnly) {
 
   /** A profile given to clang with these describes host code; the mode decides the device's. */
   private static final Pattern HOST_PROFILE =
@@ -35,7 +41,12 @@ record UserFlags(
 
   static UserFlags sort(List<String> flags) {
     UserFlags sorted =
-        new UserFlags(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        new UserFlags(
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>());
     for (Iterator<String> rest = flags.iterator(); rest.hasNext(); ) {
       String flag = rest.next();
       if (flag.equals("-Xarch_host") && rest.hasNext()) {
@@ -44,6 +55,8 @@ record UserFlags(
         sorted.add(rest.next());
       } else if ((flag.equals("-Xlinker") || flag.equals("-Xoffload-linker")) && rest.hasNext()) {
         sorted.linker.add(rest.next());
+      } else if (flag.equals("-Xcuda-ptxas") && rest.hasNext()) {
+        sorted.assembler.add(rest.next());
       } else if (WITH_VALUE.contains(flag) && rest.hasNext()) {
         List<String> pair = List.of(flag, rest.next());
         sorted.frontEnd.addAll(pair);
@@ -76,6 +89,14 @@ record UserFlags(
 
   boolean has(String flag) {
     return frontEnd.contains(flag);
+  }
+
+  /** What follows this prefix, such as {@code --cuda-path=}, in the last flag that has it. */
+  Optional<String> value(String prefix) {
+    return frontEnd.stream()
+        .filter(flag -> flag.startsWith(prefix))
+        .reduce((earlier, later) -> later)
+        .map(flag -> flag.substring(prefix.length()));
   }
 
   private void add(String flag) {

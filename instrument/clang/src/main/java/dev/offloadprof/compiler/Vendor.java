@@ -4,17 +4,20 @@ import java.util.List;
 
 /** The two GPU targets, and how clang is told about each. */
 enum Vendor {
-  AMD("hip", "amdgcn-amd-amdhsa", "-mcpu=", "gfx[0-9a-z-]+(:[a-z]+[+-])*"),
-  NVIDIA("cuda", "nvptx64-nvidia-cuda", "-march=", "sm_[0-9]+[a-z]?");
+  AMD("hip", "amdgcn-amd-amdhsa", "--rocm-path=", "-mcpu=", "gfx[0-9a-z-]+(:[a-z]+[+-])*"),
+  NVIDIA("cuda", "nvptx64-nvidia-cuda", "--cuda-path=", "-march=", "sm_[0-9]+[a-z]?");
 
   final String language;
   final String triple;
+  final String sdkFlag;
   private final String processorFlag;
   private final String architectures;
 
-  Vendor(String language, String triple, String processorFlag, String architectures) {
+  Vendor(
+      String language, String triple, String sdkFlag, String processorFlag, String architectures) {
     this.language = language;
     this.triple = triple;
+    this.sdkFlag = sdkFlag;
     this.processorFlag = processorFlag;
     this.architectures = architectures;
   }
@@ -25,13 +28,10 @@ enum Vendor {
       throw new IllegalArgumentException(
           "Name the GPU, as in --offload-arch=gfx942 or --offload-arch=sm_90.");
     }
-    if (architectures.stream().map(Vendor::of).toList().contains(NVIDIA)
-        && architectures.size() > 1) {
+    if (architectures.stream().map(Vendor::of).distinct().count() > 1) {
       throw new IllegalArgumentException(
-          "PTX has one architecture, so "
-              + String.join(" and ", architectures)
-              + " cannot share an output. Compile once per vendor; PTX for the oldest NVIDIA GPU"
-              + " also runs on newer ones.");
+          String.join(" and ", architectures)
+              + " cannot share an output. Compile once per vendor.");
     }
   }
 

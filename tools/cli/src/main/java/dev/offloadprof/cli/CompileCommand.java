@@ -3,6 +3,7 @@ package dev.offloadprof.cli;
 import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,8 +31,10 @@ import picocli.CommandLine.Spec;
       "  clang++ $(offloadprof compile --print-flags --offload-arch=gfx942) -c jni.hip"
     })
 final class CompileCommand implements Callable<Integer> {
-  private static final Pattern SOURCE = Pattern.compile("[^-].*\\.(hip|cu|cpp|cc|cxx)");
-  private static final Pattern TAKES_A_VALUE = Pattern.compile("-(include|[DIU]|X\\w+|M[TQF])");
+  private static final Pattern SOURCE =
+      Pattern.compile("(?is)[^-].*\\.(hip|cu|cuh|c|cpp|cc|cxx|c\\+\\+|h|hpp)");
+  private static final Pattern TAKES_A_VALUE =
+      Pattern.compile("-(-?include|i(system|quote|dirafter|macros)|mllvm|[DIUx]|X[\\w-]+|M[TQF])");
   private static final Pattern SAFE_IN_SHELL = Pattern.compile("[\\w@%+=:,./-]+");
 
   @Spec private CommandSpec command;
@@ -39,14 +42,15 @@ final class CompileCommand implements Callable<Integer> {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "OUT",
-      description = "The image to write: an offload bundle for AMD, PTX for NVIDIA.")
+      description =
+          "The image to write: .hsaco or .co for AMD; .ptx, .cubin or .fatbin for NVIDIA.")
   private @Nullable Path output;
 
   @Option(
       names = "--offload-arch",
       split = ",",
       paramLabel = "GPU",
-      description = "One or more of AMD's, such as gfx942, or one of NVIDIA's, such as sm_90.")
+      description = "One or more GPUs of one vendor, such as gfx942 or sm_90.")
   private List<String> architectures = new ArrayList<>();
 
   @Option(names = "--pgo", description = "Count for --use. This is the default.")
@@ -84,7 +88,7 @@ final class CompileCommand implements Callable<Integer> {
   @Option(
       names = "--clang",
       paramLabel = "CLANG",
-      description = "The compiler (default: $OFFLOADPROF_CLANG, or else from the PATH).")
+      description = "The compiler (default: $OFFLOADPROF_CLANG, ROCm's, or from the PATH).")
   private @Nullable Path clang;
 
   @Option(names = "--verbose", description = "Show each command that is run.")
@@ -92,7 +96,7 @@ final class CompileCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "SOURCE|FLAG",
-      description = "Sources (.hip, .cu, .cpp, .cc, .cxx). Everything else goes to clang.")
+      description = "Sources (.hip, .cu, .cpp, .cc and the like). Everything else goes to clang.")
   private List<String> words = new ArrayList<>();
 
   @Override
@@ -113,7 +117,7 @@ final class CompileCommand implements Callable<Integer> {
     List<String> flags = new ArrayList<>();
     String previous = "";
     for (String word : words) {
-      if (SOURCE.matcher(word).matches() && !TAKES_A_VALUE.matcher(previous).matches()) {
+      if (isSource(word) && !TAKES_A_VALUE.matcher(previous).matches()) {
         sources.add(Path.of(word));
       } else {
         flags.add(word);
@@ -129,6 +133,10 @@ final class CompileCommand implements Callable<Integer> {
     } catch (IllegalArgumentException e) {
       throw badArgument(String.valueOf(e.getMessage()));
     }
+  }
+
+  private static boolean isSource(String word) {
+    return SOURCE.matcher(word).matches() || (!word.startsWith("-") && new File(word).isFile());
   }
 
   private Mode mode() {

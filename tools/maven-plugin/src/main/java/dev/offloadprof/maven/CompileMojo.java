@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 @Mojo(name = "compile", defaultPhase = LifecyclePhase.GENERATE_RESOURCES, threadSafe = true)
 @SuppressWarnings("NullAway.Init") // Maven sets the parameters.
 public final class CompileMojo extends OffloadprofMojo {
-  /** Source files, or folders to search for .cu and .hip files. */
+  /** Source files, or folders to search for .cu, .hip, .cpp, .cc and .cxx files. */
   @Parameter(defaultValue = "src/main/kernels")
   private List<File> sources;
 
-  /** Any number of AMD architectures, such as gfx942, or one of NVIDIA's, such as sm_90. */
+  /** Architectures of one vendor, such as gfx942 or sm_90. */
   @Parameter(property = PROPERTY + "architectures", required = true)
   private List<String> architectures;
 
@@ -45,7 +45,7 @@ public final class CompileMojo extends OffloadprofMojo {
    */
   @Parameter private @Nullable File imageDirectory;
 
-  /** The image's name in that folder. */
+  /** The image's name in that folder. For NVIDIA, .ptx, .cubin or .fatbin chooses the format. */
   @Parameter(defaultValue = "kernels.image")
   private String imageName;
 
@@ -56,7 +56,7 @@ public final class CompileMojo extends OffloadprofMojo {
   /** Further flags for clang. */
   @Parameter private List<String> clangFlags = List.of();
 
-  /** The compiler; by default the one that OFFLOADPROF_CLANG names, or else the one on the PATH. */
+  /** The compiler; by default the one that OFFLOADPROF_CLANG names, ROCm's, or one on the PATH. */
   @Parameter(property = PROPERTY + "clang")
   private @Nullable File clang;
 
@@ -78,7 +78,7 @@ public final class CompileMojo extends OffloadprofMojo {
     Files.createDirectories(image.resolveSibling(""));
     getLog().info("Compiling %s (%s) to %s".formatted(architectures, mode, image));
     (clang == null ? KernelCompiler.find() : KernelCompiler.using(clang.toPath()))
-        .onDiagnostics(getLog()::warn)
+        .onDiagnostics(text -> getLog().warn(text.stripTrailing()))
         .onCommand(command -> getLog().debug(String.join(" ", command)))
         .compile(request, image);
     if (forCoverage) {
@@ -124,13 +124,12 @@ public final class CompileMojo extends OffloadprofMojo {
     }
     if (found.isEmpty()) {
       throw new IllegalArgumentException(
-          "There is no .cu or .hip file in " + sources + ". Check <sources>.");
+          "There is no .cu, .hip, .cpp, .cc or .cxx file in " + sources + ". Check <sources>.");
     }
     return List.copyOf(found.values());
   }
 
   private static boolean isKernelSource(Path file) {
-    String name = file.toString();
-    return (name.endsWith(".cu") || name.endsWith(".hip")) && Files.isRegularFile(file);
+    return file.toString().matches("(?s).*\\.(cu|hip|cpp|cc|cxx)") && Files.isRegularFile(file);
   }
 }

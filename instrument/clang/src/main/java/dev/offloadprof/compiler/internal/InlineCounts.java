@@ -66,10 +66,12 @@ public final class InlineCounts {
         .all(Kind.ATTRIBUTES)
         .forEach(
             group ->
-                group.replace(token -> token.text().startsWith("\"amdgpu-no-") ? "" : token.text()));
+                group.replace(
+                    token -> token.text().startsWith("\"amdgpu-no-") ? "" : token.text()));
     for (IrFunction function : module.functions()) {
       if (!function.has("convergent") && !module.attributes(function).has("convergent")) {
-        function.replace(token -> (token.text().startsWith("#") ? "convergent " : "") + token.text());
+        function.replace(
+            token -> (token.text().startsWith("#") ? "convergent " : "") + token.text());
       }
     }
   }

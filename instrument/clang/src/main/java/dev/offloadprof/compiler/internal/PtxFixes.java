@@ -1,13 +1,10 @@
 package dev.offloadprof.compiler.internal;
 
 import dev.offloadprof.compiler.internal.ir.Entity;
-import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
-import dev.offloadprof.compiler.internal.ir.Phrase;
-import dev.offloadprof.compiler.internal.ir.Token;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Removes what clang's instrumentation leaves in nvptx IR that PTX cannot express. */
@@ -16,6 +13,8 @@ public final class PtxFixes {
   private static final Pattern PROFILE_NAME = Pattern.compile("__(prof[a-z]+|llvm_prf)_");
 
   private static final Pattern NOT_IN_PTX = Pattern.compile("\\W");
+
+  private static final Pattern COMMENT = Pattern.compile("//[^\\n]*");
 
   private PtxFixes() {}
 
@@ -34,6 +33,13 @@ public final class PtxFixes {
     module.entities().stream()
         .flatMap(Entity::lines)
         .forEach(line -> line.replace(token -> renamed.getOrDefault(token.text(), token.text())));
+  }
+
+  /** NVIDIA's assembler refuses any other byte, and clang's comments name the source's path. */
+  public static String withAsciiComments(String ptx) {
+    return COMMENT
+        .matcher(ptx)
+        .replaceAll(found -> Matcher.quoteReplacement(found.group().replaceAll("\\P{ASCII}", "?")));
   }
 
   /** A record names its function through such an alias, and PTX has none for a kernel. */
