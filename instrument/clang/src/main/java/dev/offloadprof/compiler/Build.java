@@ -1,15 +1,8 @@
 package dev.offloadprof.compiler;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
-import dev.offloadprof.compiler.internal.CounterRewriter;
 import dev.offloadprof.compiler.internal.PtxFixes;
-import dev.offloadprof.compiler.internal.RegisterLimits;
-import dev.offloadprof.compiler.internal.RuntimeGlobals;
-import dev.offloadprof.compiler.internal.ir.Entity;
-import dev.offloadprof.compiler.internal.ir.Entity.Kind;
 import dev.offloadprof.compiler.internal.ir.IrModule;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,11 +10,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,16 +22,11 @@ import org.jspecify.annotations.Nullable;
  * optimised IR module; that is rewritten, and clang inlines the device runtime and generates code.
  */
 final class Build implements AutoCloseable {
-  private static final Pattern PTX_VERSION = Pattern.compile("[\",](\\+ptx\\d+)[\",]");
-
   private static final Set<String> WRITE_NO_CODE =
       Set.of("-E", "-M", "-MM", "-###", "-fsyntax-only");
 
   /** Their file would name the temporary folder, and only the last source. */
   private static final Set<String> WRITE_DEPENDENCIES = Set.of("-MD", "-MMD");
-
-  /** Counting calls look costly to the unroller, though the rewriting will make them cheap. */
-  private static final List<String> UNROLL_DESPITE_CALLS = List.of("-mllvm=-unroll-threshold=600");
 
   private final Clang clang;
   private final CompileRequest request;
@@ -46,17 +34,36 @@ final class Build implements AutoCloseable {
   private final UserFlags user;
   private final WorkFolder work;
   private final Path folder;
+  private final DeviceSources sources;
+  private final Sdk sdk;
 
-  private Build(Clang clang, CompileRequest request, WorkFolder work) {
+  private Build(Clang clang, CompileRequest request, WorkFolder work) throws IOException {
     this.clang = clang.in(work);
     this.request = request;
     this.vendor = Vendor.of(request.architectures().get(0));
     this.user = UserFlags.sort(request.clangFlags());
     this.work = work;
     this.folder = work.path();
+    this.sources = DeviceSources.unpack(folder.resolve("include"));
+    // An unknown architecture must not be taken for a fault of the SDK.
+    for (String architecture : request.architectures()) {
+      Probe.of(clang, architecture);
+    }
+    this.sdk = Sdk.find(this.clang, request, sources);
   }
 
   static Build start(Clang clang, CompileRequest request) throws IOException {
+    WorkFolder work = new WorkFolder();
+    try {
+      return new Build(clang, request, work);
+    } catch (IOException | RuntimeException e) {
+      work.close();
+      throw e;
+    }
+  }
+
+  /** Refuses what no compiler could build. */
+  static void check(CompileRequest request) throws CompileException {
     if (request.sources().isEmpty()) {
       throw new CompileException("There is no source to compile. Name a .hip or .cu file.");
     }
@@ -77,7 +84,6 @@ final class Build implements AutoCloseable {
                 + ", or run clang -M with the flags from --print-flags.");
       }
     }
-    return new Build(clang, request, new WorkFolder());
   }
 
   void writeImage(Path output, @Nullable Path otherRuntime) throws IOException {
@@ -86,36 +92,36 @@ final class Build implements AutoCloseable {
         throw new CompileException("The output " + output + " is a source. Name another file.");
       }
     }
-    boolean bare = vendor == Vendor.NVIDIA || user.has("--no-gpu-bundle-output");
-    if (bare && request.architectures().size() > 1) {
-      throw new CompileException(
-          "Several architectures need a bundle. Leave out --no-gpu-bundle-output.");
-    }
+    ImageKind kind = ImageKind.of(output, request);
     for (String flag : user.hostOnly()) {
       clang.warn(flag + " is kept off device code, whose profile --coverage and --use decide");
     }
-    List<Path> images = new ArrayList<>();
+    DeviceFlags.warnOfNoMcdc(clang, request);
+    Map<String, Path> code = new LinkedHashMap<>();
     for (String architecture : request.architectures()) {
-      images.add(codeObject(architecture, otherRuntime));
+      code.put(architecture, codeObject(architecture, otherRuntime));
     }
-    publish(bare ? images.get(0) : bundle(images), output);
+    publish(new Packer(clang, sdk, user, folder).pack(kind, code), output);
   }
 
-  private boolean needsRuntime() {
-    return request.isInstrumented() && clang.callsDeviceRuntime();
+  /** The IR in which counting is still calls to the runtime. */
+  IrModule instrumentedIr(String architecture) throws IOException {
+    DeviceStep step = step(architecture);
+    IrModule module = optimisedIr(architecture, step);
+    step.complete(module);
+    return module;
   }
 
-  IrModule optimisedIr(String architecture) throws IOException {
-    DeviceSources sources = DeviceSources.unpack(include());
+  private DeviceStep step(String architecture) throws IOException {
+    return new DeviceStep(clang, request, architecture, sources, folder);
+  }
+
+  private IrModule optimisedIr(String architecture, DeviceStep step) throws IOException {
     List<String> flags = new ArrayList<>(List.of("--offload-arch=" + architecture, "-O2"));
     flags.addAll(List.of("--offload-device-only", "--no-gpu-bundle-output", "-emit-llvm"));
     flags.add("-Wno-unused-command-line-argument");
-    flags.addAll(DeviceFlags.sdk(clang, request, sources));
-    flags.addAll(DeviceFlags.profile(clang, request));
-    if (needsRuntime()) {
-      flags.addAll(List.of("-include", sources.path("convergent.h")));
-      flags.addAll(UNROLL_DESPITE_CALLS);
-    }
+    flags.addAll(sdk.flags(architecture));
+    flags.addAll(step.frontEndFlags());
     if (request.sources().size() > 1) {
       flags.add("-fgpu-rdc");
     }
@@ -125,60 +131,83 @@ final class Build implements AutoCloseable {
       flags.addAll(record.flags());
     }
     flags.addAll(user.frontEnd());
+    flags.addAll(sdk.corrections());
     flags.addAll(List.of("-x", vendor.language));
-
-    Path first = request.sources().get(0);
-    Path ir = folder.resolve("first.ll");
-    clang.run("compile " + first, unitFlags(first), flags, first, "-S", "-o", ir);
-    List<String> others = new ArrayList<>();
-    for (Path source : request.sources().subList(1, request.sources().size())) {
-      Path bitcode = folder.resolve(others.size() + ".bc");
-      clang.run("compile " + source, unitFlags(source), flags, source, "-c", "-o", bitcode);
-      others.addAll(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode.toString()));
-    }
-    if (!others.isEmpty()) {
-      List<String> target =
-          backEndFlags(architecture, new IrModule(Files.readString(ir, ISO_8859_1)));
-      List<String> tuning =
-          needsRuntime() ? UNROLL_DESPITE_CALLS : DeviceFlags.speculation(request);
-      Path linked = folder.resolve("linked.ll");
-      clang.run("link the sources", tuning, target, others, ir, "-S", "-emit-llvm", "-o", linked);
-      ir = linked;
-    }
-    String text = Files.readString(ir, ISO_8859_1);
+    String text = Files.readString(compileAndLink(flags, step), ISO_8859_1);
     IrModule module = new IrModule(isCoverage ? record.addTo(text, request.sources()) : text);
-    if (needsRuntime()) {
-      RuntimeGlobals.define(module, request.samplingBits());
-    }
+    step.warnOfUnusedProfile(module);
     return module;
   }
 
-  private Path codeObject(String architecture, @Nullable Path otherRuntime) throws IOException {
-    IrModule module = optimisedIr(architecture);
-    List<String> target = backEndFlags(architecture, module);
-    List<String> passes = List.of("-Xclang", "-disable-llvm-passes");
-    if (needsRuntime()) {
-      if (otherRuntime == null) {
-        CounterRewriter.rewrite(module, request.registerCounters());
-      }
-      if (vendor == Vendor.NVIDIA) {
-        PtxFixes.apply(module);
-      }
-      if (vendor == Vendor.NVIDIA && otherRuntime == null) {
-        RegisterLimits.apply(module);
-      }
-      Path runtime =
-          runtime(target, requireNonNullElse(otherRuntime, include().resolve("runtime.c")));
-      passes = List.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang", runtime.toString());
+  private Path compileAndLink(List<String> flags, DeviceStep step) throws IOException {
+    Path first = request.sources().get(0);
+    Path ir = folder.resolve("first.ll");
+    compile(first, flags, "-S", ir);
+    if (request.sources().size() == 1) {
+      return ir;
     }
-    Path input = Files.writeString(folder.resolve("final.ll"), module.text(), ISO_8859_1);
+    List<String> target = step.targetFlags(normalise(ir, step));
+    List<Object> others = new ArrayList<>();
+    for (Path source : request.sources().subList(1, request.sources().size())) {
+      Path bitcode = folder.resolve(others.size() + ".bc");
+      if (step.changesUnits()) {
+        Path text = folder.resolve("other.ll");
+        compile(source, flags, "-S", text);
+        normalise(text, step);
+        List<String> assemble = List.of("-Xclang=-disable-llvm-passes", "-emit-llvm", "-c");
+        clang.run("assemble " + source, target, assemble, text, "-o", bitcode);
+      } else {
+        compile(source, flags, "-c", bitcode);
+      }
+      others.add(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode));
+    }
+    Path linked = folder.resolve("linked.ll");
+    // Without names, clang 18 gives one label to several blocks of a function that it has linked.
+    List<Object> files = List.of(ir, "-fno-discard-value-names", "-S", "-emit-llvm", "-o", linked);
+    clang.run("link the sources", step.linkFlags(), target, others, files);
+    return linked;
+  }
+
+  private void compile(Path source, List<String> flags, String form, Path output)
+      throws IOException {
+    // clang would take the one for an option, and the other for a file of options.
+    Path input = source.toString().matches("(?s)[-@].*") ? Path.of(".").resolve(source) : source;
+    List<Object> command = List.of(unitFlags(source), flags, input, form, "-o", output);
+    try {
+      clang.run("compile " + source, command);
+    } catch (CompileException e) {
+      if (vendor != Vendor.AMD || !sdk.isVendors()) {
+        throw e;
+      }
+      // nvcc, hiprtc and our header need no #include. It cannot come first for every source, since
+      // some define macros for it.
+      clang.run("compile " + source, command, "-include", "hip/hip_runtime.h");
+    }
+  }
+
+  private static IrModule normalise(Path ir, DeviceStep step) throws IOException {
+    IrModule unit = new IrModule(Files.readString(ir, ISO_8859_1));
+    step.normalise(unit);
+    Files.writeString(ir, unit.text(), ISO_8859_1);
+    return unit;
+  }
+
+  private Path codeObject(String architecture, @Nullable Path otherRuntime) throws IOException {
+    DeviceStep step = step(architecture);
+    DeviceStep.Rewritten code =
+        otherRuntime == null
+            ? step.rewrite(optimisedIr(architecture, step))
+            : step.withRuntime(instrumentedIr(architecture), otherRuntime);
+    List<Object> input = List.of(code.target(), code.passes(), code.ir());
     Path image = folder.resolve(request.architectures().indexOf(architecture) + ".image");
     String task = "generate code for " + architecture;
     if (vendor == Vendor.NVIDIA) {
-      clang.run(task, target, passes, input, "-S", "-o", image);
+      clang.run(task, input, "-S", "-o", image);
+      Files.writeString(
+          image, PtxFixes.withAsciiComments(Files.readString(image, ISO_8859_1)), ISO_8859_1);
     } else {
       Path object = folder.resolve("final.o");
-      clang.run(task, target, passes, input, "-c", "-o", object);
+      clang.run(task, input, "-c", "-o", object);
       List<String> options = List.of("-shared", "--no-undefined", "--build-id");
       clang.runTool("ld.lld", "link the kernels", options, user.linker(), object, "-o", image);
     }
@@ -196,49 +225,6 @@ final class Build implements AutoCloseable {
       flags.addAll(List.of("-Xclang=-main-file-name", "-Xclang=" + source));
     }
     return flags;
-  }
-
-  private Path include() {
-    return folder.resolve("include");
-  }
-
-  private Path runtime(List<String> target, Path source) throws IOException {
-    Path bitcode = folder.resolve("runtime.bc");
-    List<String> options = List.of("-O2", "-ffreestanding", "-fconvergent-functions", "-emit-llvm");
-    List<Object> files = List.of("-I", include(), source, "-c", "-o", bitcode);
-    clang.run("compile the device runtime", target, options, files);
-    return bitcode;
-  }
-
-  private List<String> backEndFlags(String architecture, IrModule module) throws IOException {
-    List<String> flags = new ArrayList<>(vendor.directTarget(architecture));
-    flags.addAll(List.of("-O2", "-fPIC", "-Wno-unused-command-line-argument"));
-    if (vendor == Vendor.NVIDIA) {
-      // The PTX version is the one that the sources were compiled for, not an installed toolkit's.
-      String attributes = module.all(Kind.ATTRIBUTES).map(Entity::source).collect(joining());
-      Matcher version = PTX_VERSION.matcher(attributes);
-      String feature =
-          version.find() ? version.group(1) : DeviceFlags.oldestPtx(clang, architecture);
-      flags.addAll(List.of("--cuda-path=" + folder, "--cuda-feature=" + feature));
-    }
-    flags.addAll(user.backEnd());
-    return flags;
-  }
-
-  private Path bundle(List<Path> images) throws IOException {
-    Path bundle = folder.resolve("bundle");
-    StringBuilder targets = new StringBuilder("-targets=host-x86_64-unknown-linux-gnu");
-    for (String name : request.architectures()) {
-      targets.append(",hipv4-" + vendor.triple + "--" + name);
-    }
-    clang.runTool(
-        "clang-offload-bundler",
-        "bundle the code objects",
-        List.of("-type=o", "-bundle-align=4096", targets, "-output=" + bundle),
-        user.has("--offload-compress") ? List.of("-compress") : List.of(),
-        "-input=" + Files.createFile(folder.resolve("host")),
-        images.stream().map(image -> "-input=" + image).toList());
-    return bundle;
   }
 
   private void publish(Path image, Path output) throws IOException {

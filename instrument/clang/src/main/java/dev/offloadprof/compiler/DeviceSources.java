@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +18,8 @@ record DeviceSources(Path folder) {
           "runtime.c",
           "convergent.h",
           "offloadprof_device.h",
+          "sdk/hip6.h",
+          "sdk/if-missing/curand_mtgp32_kernel.h",
           "no-sdk/offloadprof_kernel.h",
           "no-sdk/cuda_runtime.h",
           "no-sdk/hip/hip_runtime.h");
@@ -29,13 +30,9 @@ record DeviceSources(Path folder) {
     for (String file : FILES) {
       checksum.update(read(file));
     }
-    String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-    Path base =
-        cache.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(cache);
-    Path folder =
-        base.resolve("offloadprof").resolve("include-%08x".formatted(checksum.getValue()));
+    Path folder = UserCache.folder().resolve("include-%08x".formatted(checksum.getValue()));
     try {
-      return unpack(folder.toAbsolutePath());
+      return unpack(folder);
     } catch (IOException e) {
       throw new CompileException(
           "Cannot unpack the device runtime into %s (%s). Set XDG_CACHE_HOME to a writable folder."
@@ -50,9 +47,7 @@ record DeviceSources(Path folder) {
       byte[] content = read(file);
       // An untouched file keeps its time, so that make does not rebuild.
       if (!Files.exists(target) || !Arrays.equals(Files.readAllBytes(target), content)) {
-        Path parent = Files.createDirectories(Objects.requireNonNull(target.getParent()));
-        Path partial = Files.write(Files.createTempFile(parent, null, null), content);
-        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+        UserCache.write(target, content);
       }
     }
     return new DeviceSources(folder);
