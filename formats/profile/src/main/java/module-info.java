@@ -10,6 +10,7 @@ module dev.offloadprof.format {
   exports dev.offloadprof.format.internal to
       dev.offloadprof,
       dev.offloadprof.codeobject,
+      dev.offloadprof.compiler,
       dev.offloadprof.report;
   exports dev.offloadprof.format.internal.coverage to
       dev.offloadprof,

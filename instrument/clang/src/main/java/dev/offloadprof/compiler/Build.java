@@ -46,9 +46,7 @@ final class Build implements AutoCloseable {
     this.folder = work.path();
     this.sources = DeviceSources.unpack(folder.resolve("include"));
     // An unknown architecture must not be taken for a fault of the SDK.
-    for (String architecture : request.architectures()) {
-      Probe.of(clang, architecture);
-    }
+    Probe.of(clang, request.architectures());
     this.sdk = Sdk.find(this.clang, request, sources);
   }
 

@@ -72,19 +72,16 @@ final class ClangSearch {
   }
 
   private Clang check(Clang clang) throws IOException {
-    boolean instruments = true;
-    for (String architecture : request.architectures()) {
-      instruments &= Probe.of(clang, architecture).instruments();
-    }
+    Dialect dialect = Probe.of(clang, request.architectures());
     if (vendor == Vendor.AMD) {
       clang.tool("ld.lld");
       if (!request.clangFlags().contains("--no-gpu-bundle-output")) {
         clang.tool("clang-offload-bundler");
       }
     }
-    if (!instruments) {
+    if (!dialect.instruments()) {
       secondBest.add(clang);
-      throw new CompileException("It cannot instrument " + vendor + " kernels.");
+      throw new CompileException("It " + dialect.obstacle(vendor));
     }
     return clang;
   }

@@ -44,7 +44,7 @@ final class DeviceFlags {
     Vendor vendor = Vendor.of(architecture);
     if (request.isInstrumented() && !dialect.instruments()) {
       throw new CompileException(
-          cannotInstrument(clang, vendor) + " Name clang 23 with --clang or $OFFLOADPROF_CLANG.");
+          "%s %s Name clang 23 with --clang or $OFFLOADPROF_CLANG.".formatted(clang.executable(), dialect.obstacle(vendor)));
     }
     // Where the driver drops its profile flags, they go past it to the compiler proper.
     boolean byDriver = dialect.has(Trait.DRIVER_PASSES_FLAGS);
@@ -93,10 +93,6 @@ final class DeviceFlags {
 
   static List<String> pastDriver(List<String> flags) {
     return flags.stream().map(flag -> "-Xclang=" + flag).toList();
-  }
-
-  static String cannotInstrument(Clang clang, Vendor vendor) {
-    return "%s cannot instrument %s kernels.".formatted(clang.executable(), vendor);
   }
 
   /** For a build to call once, however many units it has. */

@@ -78,7 +78,8 @@ final class DeviceStep {
 
   /** Driver flags that instrument device code for {@link #rewrite}, or give it a profile. */
   List<String> frontEndFlags() throws IOException {
-    List<String> flags = new ArrayList<>(DeviceFlags.profile(clang, request, architecture));
+    CompileRequest readable = ReadableProfile.of(clang, request, architecture, folder);
+    List<String> flags = new ArrayList<>(DeviceFlags.profile(clang, readable, architecture));
     if (request.isInstrumented() && dialect.has(Trait.CALLS_RUNTIME)) {
       flags.addAll(List.of("-include", sources.path("convergent.h"), UNROLL_DESPITE_CALLS));
     } else if (request.isInstrumented()) {

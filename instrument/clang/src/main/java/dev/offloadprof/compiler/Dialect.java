@@ -1,5 +1,6 @@
 package dev.offloadprof.compiler;
 
+import dev.offloadprof.format.internal.RawLayout;
 import java.util.Set;
 
 /**
@@ -25,7 +26,14 @@ record Dialect(int rawVersion, Set<Trait> traits) {
   }
 
   boolean instruments() {
-    return rawVersion > 0;
+    return RawLayout.ofVersion(rawVersion).isPresent();
+  }
+
+  /** Why it does not {@link #instruments instrument}, to follow the compiler's name. */
+  String obstacle(Vendor vendor) {
+    return rawVersion == 0
+        ? "cannot instrument %s kernels.".formatted(vendor)
+        : "emits raw profile version %d, which this offloadprof does not know.".formatted(rawVersion);
   }
 
   boolean has(Trait trait) {

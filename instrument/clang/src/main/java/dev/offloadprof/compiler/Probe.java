@@ -89,6 +89,21 @@ final class Probe {
         words.stream().skip(1).map(Trait::valueOf).collect(toUnmodifiableSet()));
   }
 
+  /** Fails unless it compiles for each of these, which are of one vendor. */
+  static Dialect of(Clang clang, List<String> architectures) throws IOException {
+    for (String architecture : architectures) {
+      of(clang, architecture);
+    }
+    return of(clang, architectures.get(0));
+  }
+
+  /** Whether clang compiles a small kernel with these flags. The answer is not kept. */
+  static boolean accepts(Clang clang, String architecture, List<String> flags) throws IOException {
+    try (WorkFolder work = new WorkFolder()) {
+      return !new Probe(clang, architecture, work).ir(flags).isEmpty();
+    }
+  }
+
   private static String key(Clang clang, String subject) {
     return String.join("\n", Integer.toString(REVISION), clang.identity(), subject);
   }

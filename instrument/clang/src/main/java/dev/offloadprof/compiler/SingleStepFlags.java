@@ -17,7 +17,7 @@ final class SingleStepFlags {
               + " offloadprof compile, without --print-flags, and load or embed that.");
     }
     String first = request.architectures().get(0);
-    Dialect dialect = Probe.of(clang, first);
+    Dialect dialect = Probe.of(clang, request.architectures());
     boolean hasRuntime = instrumented && dialect.has(Trait.CALLS_RUNTIME);
     if (Vendor.of(first) == Vendor.AMD
         && !(request.mode() instanceof Mode.Plain)

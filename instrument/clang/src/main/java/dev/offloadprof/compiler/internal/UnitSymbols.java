@@ -23,6 +23,8 @@ public final class UnitSymbols {
   private static final String NAMES = "__llvm_prf_nm";
   private static final Pattern PER_FUNCTION = Pattern.compile("(?s)__prof(?:c|d|bm)_(.*)");
 
+  private static final String[] LINKAGES_THAT_RECUR = {"internal", "private", "weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally"};
+
   private UnitSymbols() {}
 
   public static void apply(IrModule unit) {
@@ -30,9 +32,10 @@ public final class UnitSymbols {
     if (unit.all(Kind.GLOBAL).noneMatch(variable -> variable.name().equals(NAMES))) {
       return;
     }
-    Set<String> exported =
+    // No other unit can define one of these functions too.
+    Set<String> unique =
         unit.functions().stream()
-            .filter(function -> !function.has("internal", "private"))
+            .filter(function -> !function.has(LINKAGES_THAT_RECUR))
             .map(IrFunction::name)
             .collect(toSet());
     // An inline function's variables are in such a group, of which the linker keeps one.
@@ -45,7 +48,7 @@ public final class UnitSymbols {
         String function = name.group(1);
         boolean isShared = shared.contains("__profc_" + function);
         export(variable, isShared);
-        if (!isShared && !exported.contains(function)) {
+        if (!isShared && !unique.contains(function)) {
           own.add(variable.name());
         }
       }
