@@ -63,7 +63,8 @@ final class GpuDumpBench implements Row {
     }
     Path file = Files.writeString(folder.resolve("module.cu"), source);
     Path ptx = folder.resolve("module.ptx");
-    KernelCompiler.find().compile(CompileRequest.of(file, Mode.COVERAGE, "sm_90"), ptx);
+    KernelCompiler.find()
+        .compile(CompileRequest.of(file, Mode.COVERAGE, "sm_90").withClangFlags("-nogpuinc"), ptx);
     try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve(MODULE)))) {
       Files.copy(ptx, out);
     }

@@ -42,7 +42,9 @@ final class LaunchBench implements Row {
     Path source = folder.resolve("empty.cu");
     Files.writeString(source, "extern \"C\" __global__ void empty() {}\n");
     KernelCompiler.find()
-        .compile(CompileRequest.of(source, Mode.COVERAGE, "sm_90"), folder.resolve("empty.ptx"));
+        .compile(
+            CompileRequest.of(source, Mode.COVERAGE, "sm_90").withClangFlags("-nogpuinc"),
+            folder.resolve("empty.ptx"));
     Files.copy(
         Toolchain.inProject("dist/offloadprof.jar"), folder.resolve("agent.jar"), REPLACE_EXISTING);
   }

@@ -87,7 +87,9 @@ class MainJobTest {
     String ir =
         KernelCompiler.find()
             .onDiagnostics(diagnostics::add)
-            .instrumentedIr(CompileRequest.of(Kernels.SOURCE, new Mode.Use(merged), architecture));
+            .instrumentedIr(
+                Kernels.withoutSdk(
+                    CompileRequest.of(Kernels.SOURCE, new Mode.Use(merged), architecture)));
 
     List<Long> collatz = CpuCounts.collatz(900);
     long odd = collatz.get(3);

@@ -84,7 +84,9 @@ class SanitizedCTest {
   private static void compile(MockRuntimes mock, Path source, String architecture, String image)
       throws IOException {
     HostCopy.compile(
-        mock, CompileRequest.of(source, new Mode.Plain(), architecture), folder.resolve(image));
+        mock,
+        CompileRequest.of(source, new Mode.Plain(), architecture).withClangFlags("-nogpuinc"),
+        folder.resolve(image));
   }
 
   private static void library(String name, String source, Object... flags) {

@@ -1,5 +1,7 @@
 package dev.offloadprof.compiler;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,7 +65,9 @@ final class ClangSearch {
         try {
           return Optional.of(check(Clang.inspect(candidate)));
         } catch (CompileException e) {
-          String reason = String.valueOf(e.getMessage()).replace("\n", "\n    ");
+          // The rest may be a long stack trace.
+          String reason =
+              String.valueOf(e.getMessage()).lines().limit(2).collect(joining("\n    "));
           tried.append("  ").append(candidate).append(": ").append(reason).append('\n');
         }
       }

@@ -164,7 +164,7 @@ final class DeviceStep {
           "compile the device runtime",
           target,
           List.of("-O2", "-ffreestanding", "-fconvergent-functions", "-emit-llvm"),
-          List.of("-I", sources.folder(), runtime, "-c", "-o", bitcode));
+          List.of("-I", sources.folder(), "-x", "c", runtime, "-c", "-o", bitcode));
       passes = List.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang", bitcode.toString());
     }
     Path ir = Files.writeString(folder.resolve("final.ll"), module.text(), ISO_8859_1);

@@ -53,6 +53,9 @@ final class Probe {
             "-nogpuinc",
             "-nogpulib",
             "--cuda-path=" + folder,
+            vendor == Vendor.NVIDIA
+                ? List.of("--cuda-feature=" + DeviceFlags.oldestPtx(clang, architecture))
+                : List.of(),
             "-O1",
             "-S",
             "-emit-llvm",

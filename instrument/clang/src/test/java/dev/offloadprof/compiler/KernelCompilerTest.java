@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class KernelCompilerTest {
@@ -160,14 +161,31 @@ class KernelCompilerTest {
         .containsSubsequence("bra ", "sqrt.rn");
   }
 
-  @Test
-  void clang22CountsAtomicallyOnAmdOnly() throws IOException {
-    compiler = KernelCompiler.using(Toolchain.llvm22("clang"));
+  @ParameterizedTest
+  @CsvSource({
+    "gfx942, k.ptx, Name the output .hsaco",
+    "sm_90, k.HSACO, Name the output .ptx",
+    "sm_80 sm_90, k.ptx, Name the output .fatbin",
+    "sm_80 sm_90, k.cubin, Name the output .fatbin",
+    "gfx942, k.so, offloadprof wrap"
+  })
+  void refusesANameThatPromisesAnotherFormat(String architectures, String name, String remedy) {
+    output = folder.resolve(name);
 
-    assertThat(compiler.instrumentedIr(request(Mode.PGO, "gfx942")))
-        .containsPattern("atomicrmw add .*@__profc_kernel");
-    assertThat(compile(request(Mode.COVERAGE, "gfx942"))).contains("__profd_kernel");
-    assertThatThrownBy(() -> compile(request(Mode.PGO, "sm_90"))).hasMessageContaining("clang 23");
+    assertThatThrownBy(() -> compile(request(Mode.PGO, architectures.split(" ", -1))))
+        .hasMessageContaining(remedy);
+    assertThat(output).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gfx1100", "sm_90"})
+  void saysWhenAProfileMatchesNothing(String architecture) throws IOException {
+    Path profile = profileOfKernel(architecture);
+    Files.writeString(source, KERNEL.replace("kernel", "renamed"));
+
+    compile(request(Mode.use(profile), architecture));
+
+    assertThat(warnings).singleElement().asString().contains(profile + " matches no function");
   }
 
   @Test
@@ -212,7 +230,7 @@ class KernelCompilerTest {
     assertThatThrownBy(() -> compile(request(Mode.PGO, "gfx942").withClangFlags("-MD")))
         .hasMessageContaining("No dependency file");
     assertThatThrownBy(() -> KernelCompiler.using(folder.resolve("none")))
-        .hasMessageContaining("Install clang 23");
+        .hasMessageContaining("Install ROCm or clang 23");
   }
 
   /** An indexed profile with these first counts, and 77 for the rest. */

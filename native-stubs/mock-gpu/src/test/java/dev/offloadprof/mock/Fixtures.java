@@ -31,7 +31,10 @@ final class Fixtures {
       FOLDER = Files.createDirectories(SANITIZED.resolveSibling("fixtures"));
       MOCK = MockRuntimes.unpack(FOLDER);
       COVERAGE = compile("coverage.co", CompileRequest.of(KERNELS, Mode.COVERAGE, "gfx1100"));
-      PTX = compile("coverage.ptx", CompileRequest.of(KERNELS, Mode.COVERAGE, "sm_90"));
+      PTX =
+          compile(
+              "coverage.ptx",
+              CompileRequest.of(KERNELS, Mode.COVERAGE, "sm_90").withClangFlags("-nogpuinc"));
       Path build = Toolchain.inProject("native-stubs/mock-gpu/src/main/c/build.sh");
       Command.of(build, SANITIZED, "-gline-tables-only", SANITIZE).succeed();
       Files.deleteIfExists(SANITIZED.resolve("host-copies"));

@@ -21,7 +21,8 @@ class MojosTest {
     Path shared = Files.createDirectory(folder.resolve("shared"));
     Files.createFile(shared.resolve("a.cu"));
     Path kernels = Files.createDirectory(folder.resolve("kernels"));
-    Path own = Files.createFile(kernels.resolve("b.hip"));
+    Path own = Files.createFile(kernels.resolve("b.cpp"));
+    Files.createFile(kernels.resolve("b.hpp"));
     Path link = Files.createSymbolicLink(kernels.resolve("linked"), shared);
 
     assertThat(CompileMojo.sourceFiles(List.of(kernels.toFile())))

@@ -50,8 +50,8 @@ record Workspace(Path folder) {
             CompileRequest.of(path(source), Mode.COVERAGE, architectures)
                 .withClangFlags(
                     output.endsWith(".hsaco")
-                        ? new String[] {"--no-gpu-bundle-output"}
-                        : new String[0]),
+                        ? new String[] {"-nogpuinc", "--no-gpu-bundle-output"}
+                        : new String[] {"-nogpuinc"}),
             path(output));
     return path(output);
   }

@@ -7,6 +7,7 @@ import dev.offloadprof.mock.HostCopy;
 import dev.offloadprof.testing.Toolchain;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Builds images that the mock can run, each once. Paths are strings, for programs to capture. */
 public final class Kernels {
@@ -45,11 +46,18 @@ public final class Kernels {
         image -> {
           KernelCompiler compiler = KernelCompiler.using(clang.orElseGet(Toolchain::clang23));
           if (TestGpu.isNvidia()) {
-            compiler.compile(request, image);
+            compiler.compile(withoutSdk(request), image);
           } else {
-            HostCopy.compile(TestGpu.mock(), compiler, request, image);
+            HostCopy.compile(TestGpu.mock(), compiler, withoutSdk(request), image);
           }
         });
+  }
+
+  /** An SDK that happens to be installed would change the build, and slow it down. */
+  public static CompileRequest withoutSdk(CompileRequest request) {
+    return request.withClangFlags(
+        Stream.concat(Stream.of("-nogpuinc"), request.clangFlags().stream())
+            .toArray(String[]::new));
   }
 
   /** A file of src/test/kernels. */

@@ -34,7 +34,7 @@ public record Project(Path folder) {
         CompileRequest.of(sources, Mode.COVERAGE, architectures.split(","))
             .withClangFlags(
                 Arrays.stream(words).filter(word -> word.startsWith("-")).toArray(String[]::new));
-    return HostCopy.compile(TestGpu.mock(), request, path(image)).toString();
+    return HostCopy.compile(TestGpu.mock(), Kernels.withoutSdk(request), path(image)).toString();
   }
 
   /** Launches 256 threads of a kernel on the mock for each n, with the profiles in {@code p}. */
