@@ -380,6 +380,14 @@
                 </configuration>
               </execution>
               <execution>
+                <id>java17</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${lint.errorprone} ${lint.nullaway}</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Packs the device tests and the GPU benchmarks for an NVIDIA machine with no Java and no clang.
 #   ./dev pack FOLDER [sm_90 [BENCHMARK_ROW...]]   on any machine
+#   ./dev pack FOLDER sm_90 java17                 Java 17 and its tests, in place of JDK 25 and all
 #   FOLDER/run tests [CLASS_PATTERN]               on the GPU machine, which needs the CUDA 13 toolkit
 #   FOLDER/run bench ROW...
 #   FOLDER/run java ARGUMENT...                    the packed Java, for FOLDER/offloadprof.jar
@@ -21,10 +22,16 @@ pack() {
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
   mvn --file "$root/pom.xml" --batch-mode --quiet -Dquick -DskipTests -Pbench,pack \
-    --projects device-tests/suite,device-tests/benchmarks --also-make package
+    --projects device-tests/suite,device-tests/older-java,device-tests/benchmarks --also-make package
   mkdir -p "$work"/{lib,project/dist} "$folder"
   cp "$root"/device-tests/benchmarks/target/lib/*.jar "$work/lib"
   cp "$root"/device-tests/suite/target/lib/*.jar "$work/lib"
+  if [[ ${3:-} == java17 ]]; then
+    rm "$work"/lib/offloadprof-device-tests-*-tests.jar
+    cp "$root"/device-tests/older-java/target/*-tests.jar "$work/lib"
+    PATH=$OFFLOADPROF_JDK17/bin:$PATH
+    set -- "$1" "$2"
+  fi
   cp "$root/dist/offloadprof.jar" "$work/project/dist"
   (cd "$root" && git ls-files -z '*.cu' '*.hip' '*_conformance.c' | xargs -0 cp --parents -t "$work/project")
   echo "$architecture" > "$work/architecture"
@@ -62,5 +69,5 @@ case ${1:-} in
       --folder "$work/bench" "${@:2}"
     ;;
   java) unpack && "$@" ;;
-  *) sed -n '2,6s/^# //p' "$0" >&2 && exit 2 ;;
+  *) sed -n '2,7s/^# //p' "$0" >&2 && exit 2 ;;
 esac

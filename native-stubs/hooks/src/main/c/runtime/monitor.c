@@ -19,7 +19,8 @@ static pthread_t event_thread;
 
 static void stop_in_child(void) { stopped = true; }
 
-__attribute__((constructor)) static void initialise(void) {
+// Early, since another constructor may start a JVM that calls this library.
+__attribute__((constructor(101))) static void initialise(void) {
   pthread_condattr_t attributes;
   pthread_condattr_init(&attributes);
   pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);

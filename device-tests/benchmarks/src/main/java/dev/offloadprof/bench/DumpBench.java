@@ -50,6 +50,7 @@ final class DumpBench implements Row {
   public String run(Path folder) throws IOException {
     Table times =
         new Table(
+            "Java",
             "Counters",
             "File name",
             "offloadprof, ms",
@@ -60,6 +61,7 @@ final class DumpBench implements Row {
             "Ratio");
     Table memory =
         new Table(
+            "Java",
             "Counters",
             "File name",
             "Sections, MiB",
@@ -67,33 +69,8 @@ final class DumpBench implements Row {
             "Allocated by a dump, MiB",
             "Their sum / sections",
             "Peak resident over no profiler, MiB");
-    for (Size size : SIZES) {
-      DumpedObject object = size.object();
-      double plain = median(onMock(jvm(folder, object, 0), folder).succeed().out(), "resident-kib");
-      for (String pattern : List.of("app.profraw", "app-%m.profraw")) {
-        Command llvm = Command.of(folder.resolve("client"), object.in(folder), size.dumps());
-        String theirs = dump(llvm, folder, pattern, size, "gfx1100." + (size.dumps() - 1) + ".");
-        String ours = dump(jvm(folder, object, size.dumps()), folder, pattern, size, "app");
-        double kept = median(ours, "kept");
-        double allocated = median(ours, "allocated");
-        times.add(
-            object.counters(),
-            "`" + pattern + "`",
-            Table.number(median(ours, "wall-ms")),
-            Table.number(median(theirs, "wall-ms")),
-            Table.number(median(ours, "wall-ms") / median(theirs, "wall-ms")),
-            Table.number(median(ours, "cpu-ms")),
-            Table.number(median(theirs, "cpu-ms")),
-            Table.number(median(ours, "cpu-ms") / median(theirs, "cpu-ms")));
-        memory.add(
-            object.counters(),
-            "`" + pattern + "`",
-            Table.number(object.sectionBytes() / MIB),
-            Table.number(kept / MIB),
-            Table.number(allocated / MIB),
-            Table.number((kept + allocated) / object.sectionBytes()),
-            Table.number((median(ours, "resident-kib") - plain) / 1024));
-      }
+    for (Bridge bridge : Bridge.values()) {
+      measure(bridge, folder, times, memory);
     }
     return """
         ## Dumping
@@ -112,9 +89,44 @@ final class DumpBench implements Row {
             memory);
   }
 
-  private static Command jvm(Path folder, DumpedObject object, int dumps) {
-    return Command.of(Toolchain.java(), "--enable-native-access=ALL-UNNAMED")
-        .with("-cp", System.getProperty("java.class.path"), DumpClient.class.getName())
+  private static void measure(Bridge bridge, Path folder, Table times, Table memory)
+      throws IOException {
+    for (Size size : SIZES) {
+      DumpedObject object = size.object();
+      double plain =
+          median(onMock(jvm(bridge, folder, object, 0), folder).succeed().out(), "resident-kib");
+      for (String pattern : List.of("app.profraw", "app-%m.profraw")) {
+        Command llvm = Command.of(folder.resolve("client"), object.in(folder), size.dumps());
+        String theirs = dump(llvm, folder, pattern, size, "gfx1100." + (size.dumps() - 1) + ".");
+        String ours = dump(jvm(bridge, folder, object, size.dumps()), folder, pattern, size, "app");
+        double kept = median(ours, "kept");
+        double allocated = median(ours, "allocated");
+        times.add(
+            bridge,
+            object.counters(),
+            "`" + pattern + "`",
+            Table.number(median(ours, "wall-ms")),
+            Table.number(median(theirs, "wall-ms")),
+            Table.number(median(ours, "wall-ms") / median(theirs, "wall-ms")),
+            Table.number(median(ours, "cpu-ms")),
+            Table.number(median(theirs, "cpu-ms")),
+            Table.number(median(ours, "cpu-ms") / median(theirs, "cpu-ms")));
+        memory.add(
+            bridge,
+            object.counters(),
+            "`" + pattern + "`",
+            Table.number(object.sectionBytes() / MIB),
+            Table.number(kept / MIB),
+            Table.number(allocated / MIB),
+            Table.number((kept + allocated) / object.sectionBytes()),
+            Table.number((median(ours, "resident-kib") - plain) / 1024));
+      }
+    }
+  }
+
+  private static Command jvm(Bridge bridge, Path folder, DumpedObject object, int dumps) {
+    return Command.of(bridge.java(), "--enable-native-access=ALL-UNNAMED")
+        .with("-cp", System.getProperty("java.class.path"), Bridge.CLIENTS + "DumpClient")
         .with(folder.resolve("client.so"), object.in(folder), dumps);
   }
 

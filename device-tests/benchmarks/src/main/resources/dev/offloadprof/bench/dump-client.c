@@ -35,7 +35,10 @@ static void *load_image(const void *image) {
   return module;
 }
 
-void *load(const char *path) { return load_image(read_image(path)); }
+int load(void **module, const char *path) {
+  *module = load_image(read_image(path));
+  return 0;
+}
 
 static void fill(void *module, const char *array, uint64_t factor) {
   uint64_t address, cells[CHUNK];

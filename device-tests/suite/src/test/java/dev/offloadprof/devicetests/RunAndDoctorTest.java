@@ -69,6 +69,31 @@ class RunAndDoctorTest {
   }
 
   @Test
+  void runGivesANativeProgramAJvmAndLeavesItsSurroundingsAlone() throws Exception {
+    Path program = folder.resolve("steps");
+    Path sources = Toolchain.inProject("device-tests/suite/src/test/c");
+    Command.of(
+            Toolchain.clang23(),
+            sources.resolve("native_program.c"),
+            TestGpu.mock().hip(),
+            "-Wl,-rpath-link," + TestGpu.mock().folder(),
+            "-o",
+            program)
+        .succeed();
+
+    Command.Result result =
+        offloadprof(
+                "run", "--native", "--report", "report", "--", program, Kernels.coverage("gfx1100"))
+            .env("LC_ALL", "C.UTF-8")
+            .run();
+
+    assertThat(result.exitCode()).as(result.err()).isEqualTo(7);
+    assertThat(result.out()).startsWith("locale C, preload none, SIGPIPE default\n");
+    assertThat(new Outcome(folder, result).counts("collatz")).isEqualTo(collatz(100));
+    assertThat(folder.resolve("report/index.html")).content().contains("collatz");
+  }
+
+  @Test
   void runReachesAJvmBehindAScriptAndPassesSignals() throws Exception {
     Process process =
         offloadprof(

@@ -202,30 +202,39 @@ public final class Counts {
     return signs < 0;
   }
 
-  /** What these counts have beyond an earlier state of them, in new arrays. */
-  public Counts minus(Counts earlier) {
-    byte[] bits = bitmap.clone();
-    for (int i = 0; i < bits.length; i++) {
-      bits[i] &= (byte) ~earlier.bitmap[i];
+  /** Turns these counts into what a later state of them has beyond them. */
+  public void becomeIncreaseTo(Counts later) {
+    long[] laterUniform = later.uniform();
+    long[] laterWaves = later.waves();
+    // Allocations come first, so that a full heap leaves all as it was.
+    long[] newUniform = laterUniform == null ? null : orZeros(uniform);
+    long[] newWaves = laterWaves == null ? null : orZeros(waves);
+    for (int i = 0; i < bitmap.length; i++) {
+      bitmap[i] = (byte) (later.bitmap[i] & ~bitmap[i]);
     }
-    long[] increase = minus(counters, earlier.counters);
-    for (int i = 0; countersAreFlags && i < increase.length; i++) {
-      increase[i] = counters[i] & ~earlier.counters[i];
+    for (int i = 0; countersAreFlags && i < counters.length; i++) {
+      counters[i] &= later.counters[i]; // A flag that has fallen since is no increase.
     }
-    long[] allUniform = uniform();
-    long[] allWaves = waves();
-    return new Counts(increase, bits, countersAreFlags)
-        .withWaves(
-            allUniform == null ? null : minus(allUniform, earlier.uniform),
-            allWaves == null ? null : minus(allWaves, earlier.waves),
-            waveSize);
+    subtractFrom(later.counters, counters);
+    subtractFrom(laterUniform, newUniform);
+    subtractFrom(laterWaves, newWaves);
+    withWaves(newUniform, newWaves, later.waveSize);
   }
 
-  private static long[] minus(long[] later, long @Nullable [] earlier) {
-    long[] increase = later.clone();
-    for (int i = 0; earlier != null && i < increase.length; i++) {
-      increase[i] -= earlier[i];
+  private long[] orZeros(long @Nullable [] cells) {
+    return cells == null ? new long[counters.length] : cells;
+  }
+
+  private static void subtractFrom(long @Nullable [] later, long @Nullable [] earlier) {
+    for (int i = 0; later != null && earlier != null && i < earlier.length; i++) {
+      earlier[i] = later[i] - earlier[i];
     }
+  }
+
+  /** What these counts have beyond an earlier state of them, in new arrays. */
+  public Counts minus(Counts earlier) {
+    Counts increase = earlier.copy();
+    increase.becomeIncreaseTo(this);
     return increase;
   }
 

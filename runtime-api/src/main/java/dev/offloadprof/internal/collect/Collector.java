@@ -27,13 +27,10 @@ public final class Collector {
   private static final long LONGEST_WAIT_FOR_REST_NANOS = 10_000_000_000L;
 
   private final Map<ProfiledCode, Ledger> ledgers = new LinkedHashMap<>();
-  private final Map<Load, @Nullable Reading> baselines = new HashMap<>();
+  private final Map<Load, Baseline> baselines = new HashMap<>();
 
   /** Since when each load has had flags that could not be cleared. */
   private final Map<Load, Long> busySince = new HashMap<>();
-
-  /** The loads that a reset could not read. Their next reading only becomes the baseline. */
-  private final Set<Load> dueForReset = new HashSet<>();
 
   private final LoadRegistry registry;
   private final Losses losses;
@@ -82,7 +79,7 @@ public final class Collector {
             active,
             load -> {
               long total = call(load, patience, load::readTotal);
-              if (total != Objects.requireNonNull(baselines.get(load)).total()) {
+              if (total != Objects.requireNonNull(baselineOf(load).last()).total()) {
                 ledgerOf(load).setInFlight(true);
               }
             }));
@@ -93,7 +90,15 @@ public final class Collector {
   public Tallies snapshot(Patience patience) {
     List<String> problems = collect(registry.all(), patience);
     renewFlags(patience);
-    return new Tallies(ledgers.values().stream().map(Ledger::snapshot).toList(), resets, problems);
+    Map<ProfiledCode, List<Baseline>> live = new HashMap<>();
+    baselines.forEach(
+        (load, baseline) ->
+            live.computeIfAbsent(load.code(), code -> new ArrayList<>()).add(baseline));
+    List<Tally> tallies =
+        ledgers.values().stream()
+            .map(ledger -> ledger.snapshot(live.getOrDefault(ledger.code(), List.of())))
+            .toList();
+    return new Tallies(tallies, resets, problems);
   }
 
   /**
@@ -102,7 +107,7 @@ public final class Collector {
    */
   public void renewFlags(Patience patience) {
     for (Load load : registry.all()) {
-      Reading seen = baselines.get(load);
+      Reading seen = baselineOf(load).last();
       if (seen == null || !seen.counts().hasFlagSet()) {
         continue;
       }
@@ -122,7 +127,7 @@ public final class Collector {
   }
 
   public List<String> reset(Patience patience) {
-    dueForReset.addAll(registry.all());
+    registry.all().forEach(load -> baselineOf(load).markDueForReset());
     List<String> problems =
         forEach(
             registry.all(),
@@ -132,8 +137,7 @@ public final class Collector {
                       ? call(load, patience, load::readAndClearFlags)
                       : read(load, patience);
               reading.counts().clearFlags();
-              baselines.put(load, reading);
-              dueForReset.remove(load);
+              baselineOf(load).resetTo(reading);
             });
     ledgers.values().forEach(Ledger::reset);
     resets++;
@@ -186,12 +190,20 @@ public final class Collector {
    * which is freed next, so it neither waits behind a GPU that hangs nor may be given up.
    */
   public void retire(Load load) {
-    forEach(List.of(load), unloaded -> record(unloaded, unloaded.read())).forEach(losses::add);
+    forEach(List.of(load), unloaded -> record(unloaded, unloaded.read(takeSpare(unloaded))))
+        .forEach(losses::add);
     forget(load);
   }
 
+  /** The call owns the spare arrays from here on, so it can do no harm if it is given up. */
   private Reading read(Load load, Patience patience) throws GpuException {
-    return call(load, patience, load::read);
+    Counts spare = takeSpare(load);
+    return call(load, patience, () -> load.read(spare));
+  }
+
+  private @Nullable Counts takeSpare(Load load) {
+    Ledger ledger = ledgers.get(load.code());
+    return ledger == null ? null : ledger.takeSpare();
   }
 
   private <T> T call(Load load, Patience patience, GpuThread.Task<T> task) throws GpuException {
@@ -201,14 +213,13 @@ public final class Collector {
   /** Returns whether the load had counted anything new. */
   private boolean record(Load load, Reading reading) {
     Ledger ledger = ledgerOf(load);
-    if (dueForReset.contains(load)) {
-      baselines.put(load, reading);
-      dueForReset.remove(load);
+    Baseline baseline = baselineOf(load);
+    if (baseline.isDueForReset()) {
+      baseline.resetTo(reading);
       return false;
     }
-    Reading baseline = baselines.get(load);
-    baselines.put(load, baseline); // Makes room for it now, while the heap may still refuse.
-    Counts earlier = baseline == null ? null : baseline.counts();
+    Reading last = baseline.last();
+    Counts earlier = last == null ? null : last.counts();
     if (earlier != null && load.shardCount() > 0) {
       // Under a running kernel, shards can add up to less than they did before.
       keepUp(reading.counts().counters(), earlier.counters());
@@ -217,15 +228,12 @@ public final class Collector {
           ("The counters of %s fell. If it was reloaded without ProfiledModule.close(), counts are"
                   + " lost; otherwise something has overwritten them.")
               .formatted(load));
+      ledger.addEndedLoad(baseline);
+      baseline.clear();
       earlier = null;
     }
-    Counts increase = earlier == null ? reading.counts().copy() : reading.counts().minus(earlier);
-    boolean hasCounted = !increase.isZero();
-    if (hasCounted) {
-      ledger.add(increase);
-    }
-    baselines.put(load, reading);
-    return hasCounted;
+    ledger.noteFlags(earlier, reading.counts());
+    return ledger.add(baseline.advanceTo(reading, load.code()));
   }
 
   private static void keepUp(long[] counters, long[] earlier) {
@@ -236,6 +244,10 @@ public final class Collector {
     }
   }
 
+  private Baseline baselineOf(Load load) {
+    return baselines.computeIfAbsent(load, absent -> new Baseline());
+  }
+
   private Ledger ledgerOf(Load load) {
     Ledger ledger = ledgers.computeIfAbsent(load.code(), Ledger::new);
     ledger.noteDevice(load.module().device().name());
@@ -244,9 +256,12 @@ public final class Collector {
 
   private void forget(Load load) {
     registry.remove(load);
-    baselines.remove(load);
     busySince.remove(load);
-    dueForReset.remove(load);
+    Baseline ended = baselines.remove(load);
+    Ledger ledger = ledgers.get(load.code());
+    if (ended != null && ledger != null) {
+      ledger.addEndedLoad(ended);
+    }
   }
 
   private interface Step {

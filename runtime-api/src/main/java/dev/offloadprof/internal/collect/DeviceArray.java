@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** One host array whose pieces lie anywhere in device memory. */
 final class DeviceArray {
@@ -43,7 +44,14 @@ final class DeviceArray {
   }
 
   long[] readWords(DeviceMemory memory) throws GpuException {
-    LongBuffer words = LongBuffer.allocate(Math.toIntExact(size / Long.BYTES));
+    return readWords(memory, null);
+  }
+
+  /** Fills and returns {@code spare} if it has this array's size, and else a new array. */
+  long[] readWords(DeviceMemory memory, long @Nullable [] spare) throws GpuException {
+    int count = Math.toIntExact(size / Long.BYTES);
+    LongBuffer words =
+        LongBuffer.wrap(spare != null && spare.length == count ? spare : new long[count]);
     for (List<Range> batch : batches) {
       words.put(memory.read(batch).asLongBuffer());
     }

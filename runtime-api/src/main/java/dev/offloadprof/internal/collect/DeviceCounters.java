@@ -52,15 +52,19 @@ final class DeviceCounters {
     return ranges;
   }
 
-  Reading read(DeviceMemory memory) throws GpuException {
+  /** Takes the arrays of {@code spare} over, to save allocating them. */
+  Reading read(DeviceMemory memory, @Nullable Counts spare) throws GpuException {
     byte[] bits = bitmap.readBytes(memory);
     if (code.countersAreFlags()) {
       long[] covered = readFlags(memory);
       return new Reading(new Counts(covered, bits, true), sum(covered));
     }
     // Read first, so that under running kernels no uniform count gets ahead of its counter.
-    long[] inFullWaves = uniform.isEmpty() ? null : uniform.readWords(memory);
-    long[] counts = counters.readWords(memory);
+    long[] inFullWaves =
+        uniform.isEmpty()
+            ? null
+            : uniform.readWords(memory, spare == null ? null : spare.uniform());
+    long[] counts = counters.readWords(memory, spare == null ? null : spare.counters());
     long[] waves = null;
     boolean sawPartialWaves = false;
     if (shards != null) {

@@ -3,6 +3,7 @@ package dev.offloadprof.internal.collect;
 import dev.offloadprof.format.Counts;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * In how many readings each flag was newly set. Unlike flags, these numbers can be subtracted,
@@ -14,16 +15,17 @@ final class FlagHits {
 
   private FlagHits() {}
 
-  /** Adds the flags that an increase has set. */
-  static void add(Map<Long, int[]> hits, Counts increase) {
-    byte[] bitmap = increase.bitmap();
+  /** Adds the flags that only the later reading has. No earlier one stands for zeros. */
+  static void add(Map<Long, int[]> hits, @Nullable Counts earlier, Counts later) {
+    byte[] bitmap = later.bitmap();
     for (int i = 0; i < bitmap.length; i++) {
-      for (int bits = bitmap[i] & 0xff; bits != 0; bits &= bits - 1) {
+      int before = earlier == null ? 0 : earlier.bitmap()[i];
+      for (int bits = bitmap[i] & ~before & 0xff; bits != 0; bits &= bits - 1) {
         hit(hits, (long) i * Byte.SIZE + Integer.numberOfTrailingZeros(bits));
       }
     }
-    for (int i = 0; increase.countersAreFlags() && i < increase.counters().length; i++) {
-      if (increase.counters()[i] != 0) {
+    for (int i = 0; later.countersAreFlags() && i < later.counters().length; i++) {
+      if (later.counters()[i] > (earlier == null ? 0 : earlier.counters()[i])) {
         hit(hits, (long) bitmap.length * Byte.SIZE + i);
       }
     }

@@ -10,16 +10,19 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one code object has counted over all its loads, since the start or the last reset. Each
- * execution is in one of two sums: those that are in a file, and those that are not yet.
+ * What one code object has counted that its loads' {@link Baseline}s do not tell: what is in no
+ * file yet, and what loads that have ended counted since the last reset.
  */
 public final class Ledger {
   private final ProfiledCode code;
   private final Set<String> devices = new LinkedHashSet<>();
 
   // Null stands for zeros, so that code which has not run takes no memory.
-  private @Nullable Counts written;
+  private @Nullable Counts ofEndedLoads;
   private @Nullable Counts unwritten;
+
+  /** Counts that are done with, whose arrays the next reading fills. So a dump makes no garbage. */
+  private @Nullable Counts spare;
 
   private final Map<Long, int[]> flagHits = new HashMap<>();
   private boolean inFlight;
@@ -41,18 +44,36 @@ public final class Ledger {
     devices.add(name);
   }
 
-  /** Takes the increase over. The counts are added last, so a full heap cannot add them twice. */
-  void add(Counts increase) {
-    FlagHits.add(flagHits, increase);
-    unwritten = sum(unwritten, increase);
+  /** Notes the flags that a later reading has set, which a snapshot cannot tell from baselines. */
+  void noteFlags(@Nullable Counts earlier, Counts later) {
+    FlagHits.add(flagHits, earlier, later);
   }
 
-  private static Counts sum(@Nullable Counts sum, Counts more) {
-    if (sum == null) {
-      return more;
+  /** Takes the increase over, and returns whether it was anything. */
+  boolean add(Counts increase) {
+    boolean hasCounted = !increase.isZero();
+    if (hasCounted && unwritten == null) {
+      unwritten = increase;
+      return true;
     }
-    sum.add(more);
-    return sum;
+    if (unwritten != null) {
+      unwritten.add(increase);
+    }
+    spare = increase;
+    return hasCounted;
+  }
+
+  void addEndedLoad(Baseline load) {
+    if (ofEndedLoads == null) {
+      ofEndedLoads = code.noCounts();
+    }
+    load.addTo(ofEndedLoads);
+  }
+
+  @Nullable Counts takeSpare() {
+    Counts taken = spare;
+    spare = null;
+    return taken;
   }
 
   void setInFlight(boolean inFlight) {
@@ -64,16 +85,16 @@ public final class Ledger {
   }
 
   void reset() {
-    written = null;
+    ofEndedLoads = null;
     unwritten = null;
     flagHits.clear();
   }
 
-  Tally snapshot() {
-    Counts all = written == null ? code.noCounts() : written.copy();
-    if (unwritten != null) {
-      all.add(unwritten);
-    }
+  /** All since the last reset, given the baselines of the loads that have not ended. */
+  Tally snapshot(List<Baseline> loads) {
+    Counts all = ofEndedLoads == null ? code.noCounts() : ofEndedLoads.copy();
+    loads.forEach(load -> load.addTo(all));
+    FlagHits.applyTo(all, flagHits);
     return new Tally(
         code,
         code.withoutSlots(all),
@@ -96,12 +117,9 @@ public final class Ledger {
 
   /** To be called once the file with {@link #unwritten()} has its final name. */
   public void markWritten() {
-    Counts justWritten = unwritten;
+    spare = unwritten == null ? spare : unwritten;
     unwritten = null;
     fileIsDue = true;
-    if (justWritten != null) {
-      written = sum(written, justWritten);
-    }
   }
 
   /** To be called once its side files are written too. Until then, each dump tries again. */

@@ -1,5 +1,6 @@
 package dev.offloadprof.internal.collect;
 
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.DeviceModule;
@@ -141,8 +142,8 @@ public final class Load {
     return counters.hasFlags();
   }
 
-  DeviceCounters.Reading read() throws GpuException {
-    return using(counters::read);
+  DeviceCounters.Reading read(@Nullable Counts spare) throws GpuException {
+    return using(memory -> counters.read(memory, spare));
   }
 
   long readTotal() throws GpuException {
@@ -153,7 +154,7 @@ public final class Load {
   DeviceCounters.Reading readAndClearFlags() throws GpuException {
     return using(
         memory -> {
-          DeviceCounters.Reading reading = counters.read(memory);
+          DeviceCounters.Reading reading = counters.read(memory, null);
           counters.clearFlags(memory);
           return reading;
         });

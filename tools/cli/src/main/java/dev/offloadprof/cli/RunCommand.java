@@ -26,12 +26,13 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "run",
     modelTransformer = RunCommand.StopAtApplication.class,
-    description = "Run a JVM application under the profiler.",
+    description = "Run an application under the profiler.",
     customSynopsis = "offloadprof run [OPTIONS] [--] COMMAND...",
     footer = {
       "  offloadprof run --instrument --report report -- java -jar app.jar",
       "  offloadprof run --instrument=coverage --report report -- java -jar app.jar",
       "  offloadprof run --file profiles/app-%%m.profraw --interval 30s -- java -jar service.jar",
+      "  offloadprof run --native --report report -- ./kernel-tests",
       "  offloadprof run -O shard-memory=16m -- ./start-app.sh",
       "",
       "A command other than java gets the agent through JAVA_TOOL_OPTIONS, and so does every JVM",
@@ -58,6 +59,11 @@ final class RunCommand implements Callable<Integer> {
       paramLabel = "profile|coverage",
       description = "Add counters to CUDA code as it is loaded (default: profile).")
   private @Nullable Instrumenting instrument;
+
+  @Option(
+      names = "--native",
+      description = "COMMAND is a C or C++ program, which gets a JVM for the profiler.")
+  private boolean isNative;
 
   @Option(
       names = "--report",
@@ -107,8 +113,9 @@ final class RunCommand implements Callable<Integer> {
     }
 
     try (AgentList profiles = new AgentList("file-list");
-        AgentList status = new AgentList("status-file")) {
-      Process process = start(agentFlag());
+        AgentList status = new AgentList("status-file");
+        HostedJvm hosted = isNative ? new HostedJvm(nativeFolder()) : null) {
+      Process process = start(agentFlag(), hosted);
       Signals.forwardTo(process);
       int exitCode = process.waitFor();
       RunOutcome outcome = RunOutcome.of(profiles.newLines(), status.newLines());
@@ -186,13 +193,19 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private Process start(String agent) throws IOException {
+  private Path nativeFolder() {
+    return Path.of(others.getOrDefault("native-dir", System.getProperty("java.io.tmpdir", "/tmp")));
+  }
+
+  private Process start(String agent, @Nullable HostedJvm hosted) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(application)).inheritIO();
     // Its JVMs add to the profiles that were written since then, and replace older ones.
     builder
         .environment()
         .putIfAbsent("OFFLOADPROF_RUN_START", Long.toString(System.currentTimeMillis()));
-    if (Path.of(application.get(0)).endsWith("java")) {
+    if (hosted != null) {
+      hosted.addTo(builder.environment(), List.of(NATIVE_ACCESS.get(1), agent));
+    } else if (Path.of(application.get(0)).endsWith("java")) {
       builder.command().add(1, agent);
       builder.command().addAll(1, NATIVE_ACCESS);
     } else {
