@@ -36,7 +36,7 @@ import java.util.Optional;
 
 /** Takes each kind of input through all that the product does with it. */
 final class Parsers {
-  private static final byte[] MCDC_BITMAP = {-1, 0x55, -1, 0x33};
+  private static final byte[] MCDC_BITMAP = {-1, 0x55, -1, 0x33, 1, 2, 4, 8, 16, 32, 64, -128};
 
   @FunctionalInterface
   interface Attempt {

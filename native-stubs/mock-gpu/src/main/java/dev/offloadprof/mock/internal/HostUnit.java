@@ -111,7 +111,7 @@ final class HostUnit {
 
   private void instruction(Instruction instruction) {
     List<Phrase> parts = forHost(instruction).split();
-    parts.removeIf(part -> part.has("!callees"));
+    parts.removeIf(part -> part.has("!callees", "!noundef"));
     List<String> texts = new ArrayList<>(parts.stream().map(Phrase::toString).toList());
     if (List.of("load", "store", "cmpxchg", "atomicrmw").contains(instruction.opcode())) {
       int pointer = instruction.is("load") || instruction.is("store") ? 1 : 0;
