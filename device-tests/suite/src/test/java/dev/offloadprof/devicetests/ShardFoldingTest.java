@@ -95,7 +95,7 @@ class ShardFoldingTest {
     assertThat(never.waves()).containsExactly(2 * 5L);
     assertThat(never.waveSize()).isEqualTo(64);
     assertThat(Reports.text(folder, ReportFormat.TEXT))
-        .containsPattern("never.*95\\.0%|95\\.0%.*never");
+        .containsPattern((10 * 64 - 404) + " +404 +95% +40.4 +never");
     Command.Result merge = new Project(folder).offloadprof("merge", "-o", "k.profdata", ".");
     assertThat(merge.out()).contains("indexed v10");
     assertThat(merge.err()).isEmpty();
