@@ -29,6 +29,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -40,6 +41,12 @@ import org.jspecify.annotations.Nullable;
 final class ModuleWriter {
   /** Goes into a module's id. Raise it when the same PTX gets counters of another meaning. */
   private static final int REVISION = 1;
+
+  /**
+   * Sources that only instantiate the same template give the same PTX, and so the same id. The
+   * linker keeps one copy of their code, and must keep one of their counters.
+   */
+  private static final String WORDS = ".weak .global .align 8 .u64 ";
 
   private record Edit(TextRange range, String replacement) {}
 
@@ -60,7 +67,8 @@ final class ModuleWriter {
     this.sources = new SourceTable(module, request.strings());
   }
 
-  byte[] write(Set<String> chosen) throws CodeObjectException {
+  /** Empty if none of the chosen functions has code to count. */
+  Optional<byte[]> write(Set<String> chosen, Set<String> unlimited) throws CodeObjectException {
     long id = idFor(chosen);
     Map<String, List<InlinedCall>> inlined =
         countsCoverage
@@ -78,14 +86,11 @@ final class ModuleWriter {
       }
     }
     if (counted.isEmpty()) {
-      throw new CodeObjectException(
-          chosen.isEmpty()
-              ? "it has no function, or none that 'include' and 'exclude' leave"
-              : "all its code is from the toolkit's headers, of which only a profile is taken");
+      return Optional.empty();
     }
-    limitRegisters();
+    limitRegisters(unlimited);
     editHeader(new CounterMap(id, sources.files(), counted));
-    return edited();
+    return Optional.of(edited());
   }
 
   private @Nullable FunctionCounter counterFor(
@@ -99,14 +104,18 @@ final class ModuleWriter {
     return counter.hasUsersCode() ? counter : null;
   }
 
-  /** A kernel that is left out grows too, if it calls a function that counts. */
-  private void limitRegisters() {
+  /**
+   * A kernel that is left out grows too, if it calls a function that counts, or if it was compiled
+   * with -G to stand in for an optimised one.
+   */
+  private void limitRegisters(Set<String> unlimited) {
     // A grid's barrier is found through these special registers.
     boolean syncsGrids = module.text().contains("%envreg");
     Set<String> growing = calls.leadingTo(counted.stream().map(CountedFunction::name).toList());
     for (PtxFunction function : module.functions()) {
+      boolean grows = request.optimise() || growing.contains(function.name());
       OptionalInt limit =
-          function.isKernel() && growing.contains(function.name())
+          function.isKernel() && grows && !unlimited.contains(function.name())
               ? RegisterBudget.limitFor(
                   function, request.registers().get(function.name()), syncsGrids)
               : OptionalInt.empty();
@@ -137,8 +146,7 @@ final class ModuleWriter {
     globals.add(
         ".weak %s .align 8 .u64 %s[4]"
             .formatted(CountingCode.shardControlSpace(module), RewrittenLayout.SHARD_CONTROL));
-    globals.add(
-        ".global .align 8 .u64 " + RewrittenLayout.counters(map.id()) + "[" + counterCount + "]");
+    globals.add(WORDS + RewrittenLayout.counters(map.id()) + "[" + counterCount + "]");
     RewrittenLayout.description(map).forEach((name, bytes) -> globals.add(variable(name, bytes)));
     edit(header.end(), header.end(), globals.toString());
   }
@@ -148,7 +156,7 @@ final class ModuleWriter {
     int words = (bytes.length + Long.BYTES - 1) / Long.BYTES;
     ByteBuffer padded = ByteBuffer.wrap(Arrays.copyOf(bytes, words * Long.BYTES));
     padded.order(ByteOrder.LITTLE_ENDIAN);
-    StringBuilder text = new StringBuilder(".global .align 8 .u64 " + name + "[" + words + "] = {");
+    StringBuilder text = new StringBuilder(WORDS + name + "[" + words + "] = {");
     for (int word = 0; word < words; word++) {
       text.append(word == 0 ? "" : ",").append(word % 8 == 0 ? "\n0x" : " 0x");
       text.append(Long.toHexString(padded.getLong()));

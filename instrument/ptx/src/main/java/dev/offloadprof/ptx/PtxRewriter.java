@@ -6,7 +6,9 @@ import dev.offloadprof.ptx.syntax.PtxFunction;
 import dev.offloadprof.ptx.syntax.PtxModule;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Makes a finished PTX module count. */
 public final class PtxRewriter {
@@ -69,6 +71,31 @@ public final class PtxRewriter {
 
   /** The module with counters. Fails if the request leaves nothing to count. */
   public byte[] rewrite(RewriteRequest request) throws CodeObjectException {
-    return new ModuleWriter(module, calls, request).write(select(request.selection()));
+    Optional<byte[]> rewritten = rewriteIfAny(request, Set.of());
+    if (rewritten.isEmpty()) {
+      throw new CodeObjectException(
+          select(request.selection()).isEmpty()
+              ? "it has no function, or none that 'include' and 'exclude' leave"
+              : "all its code is from the toolkit's headers, of which only a profile is taken");
+    }
+    return rewritten.get();
+  }
+
+  /**
+   * The module with counters, if the request leaves something to count.
+   *
+   * @param unlimited the kernels that are to get no limit on their registers
+   */
+  public Optional<byte[]> rewriteIfAny(RewriteRequest request, Set<String> unlimited)
+      throws CodeObjectException {
+    return new ModuleWriter(module, calls, request).write(select(request.selection()), unlimited);
+  }
+
+  /** The kernels that are not leaves. A linker refuses one whose limit is below its callee's use. */
+  public Set<String> callingKernels() {
+    return module.functions().stream()
+        .filter(function -> function.isKernel() && function.uses("call"))
+        .map(PtxFunction::name)
+        .collect(Collectors.toSet());
   }
 }

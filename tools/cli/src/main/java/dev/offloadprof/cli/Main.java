@@ -111,6 +111,7 @@ public final class Main {
     List<Class<?>> all =
         List.of(
             CompileCommand.class,
+            WrapCommand.class,
             InstrumentCommand.class,
             RunCommand.class,
             MergeCommand.class,

@@ -6,6 +6,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Hands this process's signals to a child, and stays alive to report how the child ended. */
 final class Signals {
@@ -19,15 +20,19 @@ final class Signals {
 
   private Signals() {}
 
-  /** By reflection, since javac's warning about sun.misc.Signal cannot be suppressed. */
   static void forwardTo(Process child) {
+    handle(name -> send(child, name), child::destroy);
+  }
+
+  /** By reflection, since javac's warning about sun.misc.Signal cannot be suppressed. */
+  static void handle(Consumer<String> byName, Runnable elseAtExit) {
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
       Class<?> handler = Class.forName("sun.misc.SignalHandler");
       for (String name : FORWARDED) {
         InvocationHandler action =
             (self, method, arguments) -> {
-              send(child, name);
+              byName.accept(name);
               return null;
             };
         Object proxy = Proxy.newProxyInstance(null, new Class<?>[] {handler}, action);
@@ -35,7 +40,7 @@ final class Signals {
         signal.getMethod("handle", signal, handler).invoke(null, named, proxy);
       }
     } catch (ReflectiveOperationException withoutSignalApi) {
-      Runtime.getRuntime().addShutdownHook(new Thread(child::destroy));
+      Runtime.getRuntime().addShutdownHook(new Thread(elseAtExit));
     }
   }
 
