@@ -66,7 +66,7 @@ final class Terminal {
   }
 
   /** {@link System#console} speaks only of standard input and output. */
-  private static boolean isTerminal() {
+  static boolean isTerminal() {
     String device = targetOf(2);
     return !"dumb".equals(System.getenv("TERM"))
         && (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"));

@@ -2,6 +2,7 @@ package dev.offloadprof.cli;
 
 import dev.offloadprof.cli.wrap.CompilerCommand;
 import dev.offloadprof.cli.wrap.Programs;
+import dev.offloadprof.cli.wrap.clang.ClangBuild;
 import dev.offloadprof.cli.wrap.nvcc.NvccBuild;
 import dev.offloadprof.compiler.Mode;
 import java.io.IOException;
@@ -62,7 +63,8 @@ final class WrapCommand implements Callable<Integer> {
       Signals.handle(programs::stop, () -> programs.stop("TERM"));
       return switch (compiler.family(programs)) {
         case NVCC -> new NvccBuild(compiler, programs).run(mode);
-        case CLANG, OTHER -> programs.run(compiler.words());
+        case CLANG -> new ClangBuild(compiler, programs, Terminal.isTerminal()).run(mode.orElse(Mode.PGO));
+        case OTHER -> programs.run(compiler.words());
       };
     } catch (Programs.Stopped stopped) {
       return stopped.exitCode();

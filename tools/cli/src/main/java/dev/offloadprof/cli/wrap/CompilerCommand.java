@@ -55,7 +55,7 @@ public record CompilerCommand(String program, List<String> arguments) {
 
   /** Asks the compiler unless its name tells. hipcc, for one, may stand for either. */
   public Family family(Programs programs) throws IOException {
-    String name = nameOf(program);
+    String name = programName();
     if (name.equals("nvcc")) {
       return Family.NVCC;
     } else if (name.matches("(amd)?clang(\\+\\+)?(-\\d+)?")) {
@@ -66,6 +66,10 @@ public record CompilerCommand(String program, List<String> arguments) {
       return Family.NVCC;
     }
     return version.contains("clang version") ? Family.CLANG : Family.OTHER;
+  }
+
+  public String programName() {
+    return nameOf(program);
   }
 
   private static String nameOf(String program) {

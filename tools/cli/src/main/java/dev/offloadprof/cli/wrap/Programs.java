@@ -120,7 +120,8 @@ public final class Programs implements AutoCloseable {
     }
   }
 
-  private synchronized void checkRunning() throws Stopped {
+  /** Throws if this process has had a signal. */
+  public synchronized void checkRunning() throws Stopped {
     if (signal != 0) {
       throw new Stopped(signal);
     }
