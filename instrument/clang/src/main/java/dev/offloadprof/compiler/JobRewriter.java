@@ -40,10 +40,11 @@ public final class JobRewriter {
     this.clang = Clang.inspect(clang);
     this.request = request;
     this.architecture = request.architectures().get(0);
-    if (request.isInstrumented() && !Probe.of(this.clang, architecture).instruments()) {
+    Dialect dialect = Probe.of(this.clang, architecture);
+    if (request.isInstrumented() && !dialect.instruments()) {
       throw new CompileException(
-          DeviceFlags.cannotInstrument(this.clang, Vendor.of(architecture))
-              + " Build with clang 23, or for NVIDIA with nvcc.");
+          "%s %s Build with clang 23, or for NVIDIA with nvcc."
+              .formatted(clang, dialect.obstacle(Vendor.of(architecture))));
     }
     this.sources = sources(folder);
     this.step = new DeviceStep(this.clang, request, architecture, sources, folder);
