@@ -114,10 +114,13 @@ class CompilersTest {
 
     List<Long> collatz = CpuCounts.collatz(900);
     long odd = collatz.get(3);
-    long even = collatz.get(2) - odd;
     assertThat(ir)
-        .contains("\"function_entry_count\", i64 " + collatz.getFirst())
-        .containsPattern("weights\", i32 (%1$d, i32 %2$d|%2$d, i32 %1$d)".formatted(odd, even));
+        .containsPattern(weights(900, collatz.getFirst() - 900))
+        .containsPattern(weights(odd, collatz.get(2) - odd));
     assertThat(warnings).isEmpty();
+  }
+
+  private static String weights(long one, long other) {
+    return "weights\", i32 (%1$d, i32 %2$d|%2$d, i32 %1$d)\\}".formatted(one, other);
   }
 }

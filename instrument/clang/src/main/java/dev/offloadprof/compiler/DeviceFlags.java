@@ -28,10 +28,9 @@ final class DeviceFlags {
 
   /** The PTX version, as a feature, that the most drivers accept for this GPU and our runtime. */
   static String oldestPtx(Clang clang, String architecture) throws IOException {
-    String empty =
-        clang.output(
-            Vendor.NVIDIA.directTarget(architecture),
-            List.of("--cuda-path=" + architecture, "-S", "-x", "c", "-", "-o", "-"));
+    // The driver would ask for a version of its own.
+    List<String> target = List.of("-triple", Vendor.NVIDIA.triple, "-target-cpu", architecture);
+    String empty = clang.output("-cc1", target, "-S", "-x", "c", "-", "-o", "-");
     Matcher version = PTX_VERSION.matcher(empty);
     int oldest = version.find() ? Integer.parseInt(version.group(1) + version.group(2)) : 0;
     return "+ptx" + Math.max(oldest, PTX_WITH_ACTIVEMASK);

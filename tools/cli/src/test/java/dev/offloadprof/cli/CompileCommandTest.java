@@ -20,7 +20,7 @@ class CompileCommandTest {
   void passesOtherFlagsToClang(@TempDir Path folder) throws IOException {
     Path source =
         Files.writeString(
-            folder.resolve("k.cu"), "extern \"C\" __global__ void NAME(int *p) { *p = 1; }");
+            folder.resolve("k.kernel"), "extern \"C\" __global__ void NAME(int *p) { *p = 1; }");
     Path ptx = folder.resolve("k.ptx");
 
     Command.Result result =
@@ -41,7 +41,7 @@ class CompileCommandTest {
   }
 
   @Test
-  void doctorDoesNotSendClang22sUsersBackToCompile(@TempDir Path folder) throws IOException {
+  void doctorFindsOurRuntimeInCodeFromClang22(@TempDir Path folder) throws IOException {
     Path source =
         Files.writeString(folder.resolve("k.hip"), "__global__ void k(int *p) { *p = 1; }");
     Path image = folder.resolve("k.hsaco");
@@ -59,8 +59,8 @@ class CompileCommandTest {
     new CodeObjectCheck(new Findings(new PrintWriter(out)), List.of()).run(image);
 
     assertThat(out.toString())
-        .contains("of 1 function;", "links it with clang 23")
-        .doesNotContain("sampled");
+        .contains("of 1 function;", "not sampled")
+        .doesNotContain("lacks our device runtime", "FAULT");
   }
 
   @ParameterizedTest
