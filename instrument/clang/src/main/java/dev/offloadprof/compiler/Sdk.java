@@ -56,7 +56,8 @@ final class Sdk {
             List.of("-###", "-S", "--offload-device-only"),
             architectures.stream().map(name -> "--offload-arch=" + name).toList(),
             user.frontEnd(),
-            List.of("-x", vendor.language, sources.path("runtime.c")));
+            // With -Werror, a warning would pass for a refusal.
+            List.of("-w", "-x", vendor.language, sources.path("runtime.c")));
     for (List<String> choice : choices) {
       if (clang.accepts(choice, dryRun)) {
         return Optional.of(choice);

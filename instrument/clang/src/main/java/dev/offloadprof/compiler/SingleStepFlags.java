@@ -3,6 +3,8 @@ package dev.offloadprof.compiler;
 import dev.offloadprof.compiler.Dialect.Trait;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 
 /** Flags with which one clang command does what {@link Build} does, short of rewriting the IR. */
@@ -35,7 +37,10 @@ final class SingleStepFlags {
     List<String> flags = new ArrayList<>();
     request.architectures().forEach(architecture -> flags.add("--offload-arch=" + architecture));
     Sdk sdk = Sdk.find(clang, request, sources);
-    flags.addAll(sdk.flags(first));
+    // One PTX version must serve all, and the newest GPU needs the highest.
+    Comparator<String> byAge = Comparator.comparing(name -> name.replaceAll("\\D", "").length());
+    flags.addAll(
+        sdk.flags(Collections.max(request.architectures(), byAge.thenComparing(name -> name))));
     List<String> device = new ArrayList<>(DeviceFlags.profile(clang, request, first));
     device.remove(DeviceFlags.ATOMIC_COUNTS);
     if (hasRuntime) {

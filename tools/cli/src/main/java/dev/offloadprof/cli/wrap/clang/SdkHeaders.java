@@ -49,7 +49,9 @@ final class SdkHeaders {
       String ours = PATH_PART + Pattern.quote("/" + folder.getFileName() + "/sdk/") + PATH_PART;
       String rules = Files.readString(file.get(), ISO_8859_1);
       String without =
-          rules.replaceAll("(?m)^" + ours + ":\n", "").replaceAll("(?<!\\\\)(?: \\\\\n )? " + ours, "");
+          rules
+              .replaceAll("(?m)^" + ours + ":\n", "")
+              .replaceAll("(?<!\\\\)(?: \\\\\n )? " + ours, "");
       Files.writeString(file.get(), without, ISO_8859_1);
     }
   }
