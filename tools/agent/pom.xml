@@ -18,6 +18,10 @@
       <artifactId>offloadprof-panama-glue</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-device-runtime</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

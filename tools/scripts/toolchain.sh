@@ -107,6 +107,13 @@ require_cuda() {
   export OFFLOADPROF_CUDA=$toolchain/cuda
 }
 
+# The tests hook the real hiprtc, which needs no GPU. Exports OFFLOADPROF_HIPRTC, its library.
+require_hiprtc() {
+  [[ -z ${OFFLOADPROF_HIPRTC:-} ]] || return 0
+  install hip "hiprtc 6.3 (or set OFFLOADPROF_HIPRTC to libhiprtc.so.6)" hip-runtime-amd=6.3.3
+  export OFFLOADPROF_HIPRTC=$toolchain/hip/lib/libhiprtc.so.6
+}
+
 # One test starts the agent on a Java that is too old for it. Exports OFFLOADPROF_JAVA8.
 require_java8() {
   [[ -z ${OFFLOADPROF_JAVA8:-} ]] || return 0
@@ -137,6 +144,7 @@ OFFLOADPROF_CLANG=$(find_clang23)
 OFFLOADPROF_LLVM22=$(find_llvm22)
 [[ ! -f $toolchain/cuda/.complete ]] || require_cuda
 if [[ -f $toolchain/java8/.complete ]]; then # The tests have run, so ./dev mvn can run them too.
+  require_hiprtc
   require_java8
   require_jdk 17
   require_jdk 21

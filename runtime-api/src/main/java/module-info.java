@@ -20,4 +20,5 @@ module dev.offloadprof {
 
   uses dev.offloadprof.internal.gpu.GpuRuntime;
   uses dev.offloadprof.internal.gpu.LoadHooks;
+  uses dev.offloadprof.internal.rewrite.CoverageCompiler;
 }

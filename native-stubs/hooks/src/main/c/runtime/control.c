@@ -3,8 +3,8 @@
 #include "cuda_tracker.h"
 #include "entry_points.h"
 #include "hsa_hooks.h"
+#include "late_libraries.h"
 #include "monitor.h"
-#include "nvrtc_hooks.h"
 #include "offloadprof.h"
 #include "policy.h"
 
@@ -34,8 +34,8 @@ int offloadprof_start(unsigned what, const char *cuda_library, unsigned wait_ms)
   }
   if ((what & OFFLOADPROF_CUDA) && cuda_hooks_install(cuda_library ?: "libcuda.so.1"))
     installed |= OFFLOADPROF_CUDA;
-  if ((installed & OFFLOADPROF_CUDA) && policy_rewrites())
-    nvrtc_hooks_install();
+  if (installed && policy_rewrites())
+    late_libraries_watch();
   entry_points_report_rivals();
   return installed;
 }

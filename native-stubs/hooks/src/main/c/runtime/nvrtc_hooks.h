@@ -1,4 +1,5 @@
-// Redirects the functions of each copy of NVRTC, whenever and from wherever it is loaded.
+// Hooks each copy of NVRTC in the process.
 #pragma once
 
-void nvrtc_hooks_install(void);
+// For one thread at a time.
+void nvrtc_hooks_search(void);

@@ -6,11 +6,13 @@
 #include <string.h>
 
 // Not libcudart, which loads the application's own kernels.
-static const char *const NVIDIAS_LIBRARIES[] = {
+static const char *const VENDORS_LIBRARIES[] = {
     "libcuda.so", "libcublas",   "libcudnn",      "libcudss",    "libcufft",   "libcufile",
     "libcurand",  "libcusolver", "libcusparse",   "libcutensor", "libnccl",    "libnpp",
     "libnvblas",  "libnvcomp",   "libnvcuvid",    "libnvidia-",  "libnvinfer", "libnvjpeg",
-    "libnvoptix", "libnvshmem",  "libcustatevec", "libcupti"};
+    "libnvoptix", "libnvshmem",  "libcustatevec", "libcupti",
+    // Those of AMD's that use hiprtc.
+    "libMIOpen", "librocfft", "libmigraphx", "libhipblaslt", "librocblas"};
 
 static _Atomic enum offloadprof_mode mode;
 static atomic_bool includes_nvidias;
@@ -26,8 +28,8 @@ bool policy_rewrites(void) { return mode >= OFFLOADPROF_PROFILE; }
 
 bool policy_leaves_alone(const void *address) {
   const char *path = includes_nvidias || !address ? NULL : linker_path_of(address);
-  for (size_t i = 0; path && i < sizeof NVIDIAS_LIBRARIES / sizeof *NVIDIAS_LIBRARIES; i++) {
-    if (strncmp(basename(path), NVIDIAS_LIBRARIES[i], strlen(NVIDIAS_LIBRARIES[i])) == 0)
+  for (size_t i = 0; path && i < sizeof VENDORS_LIBRARIES / sizeof *VENDORS_LIBRARIES; i++) {
+    if (strncmp(basename(path), VENDORS_LIBRARIES[i], strlen(VENDORS_LIBRARIES[i])) == 0)
       return true;
   }
   return false;

@@ -21,7 +21,7 @@ __attribute__((format(printf, 2, 3))) static struct blob *send(struct blob *imag
   struct blob *reply = queue_request(text, image);
   free(text);
   if (!reply && image && !monitor_stopped())
-    queue_note("CUDA code is loaded as it came, and not counted: the profiler did not answer in "
+    queue_note("Code is loaded as it came, and not counted: the profiler did not answer in "
                "time. Raise the option 'timeout'.");
   if (reply && reply->size)
     return reply;
@@ -73,3 +73,14 @@ void request_compiled(const struct blob *const *parts, size_t count) {
 void request_linked(const struct blob *cubin, const struct blob *replacement) {
   send_parts("linked", (const struct blob *[]){cubin, replacement}, 2);
 }
+
+void request_hiprtc(const char *step, const void *program, const struct blob *const *parts,
+                    size_t count) {
+  char name[64];
+  snprintf(name, sizeof name, "hiprtc %s %p", step, program);
+  send_parts(name, parts, count);
+}
+
+struct blob *request_rebuild(struct blob *image) { return send(image, "rebuild"); }
+
+void request_not_loaded(struct blob *image) { blob_release(send(image, "not_loaded")); }

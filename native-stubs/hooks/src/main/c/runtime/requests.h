@@ -1,4 +1,4 @@
-// What the hooks ask of Java while CUDA code is rewritten. Each call waits for the reply. In a
+// What the hooks ask of Java while code is given counters. Each call waits for the reply. In a
 // request's text, the first word is the name of its function here, and the arguments follow.
 #pragma once
 
@@ -27,3 +27,17 @@ void request_compiled(const struct blob *const *parts, size_t count);
 // Hands over what the driver's linker made, and what to load in its place. That is NULL if no input
 // was rewritten, which has been explained already.
 void request_linked(const struct blob *cubin, const struct blob *replacement);
+
+// Hands over a step in the life of a program of hiprtc's:
+//   created    the name and the text of its source, and of each header
+//   named      an expression that it is to instantiate
+//   compiled   its code and hiprtc's own header, each perhaps empty, and then the options
+//   destroyed  nothing
+void request_hiprtc(const char *step, const void *program, const struct blob *const *parts,
+                    size_t count);
+
+// A build with counters to load in place of an ELF file, if hiprtc made that; else NULL.
+struct blob *request_rebuild(struct blob *image);
+
+// Says that HIP refused that build.
+void request_not_loaded(struct blob *image);

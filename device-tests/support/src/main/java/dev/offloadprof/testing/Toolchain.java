@@ -29,6 +29,10 @@ public final class Toolchain {
     return fromEnvironment("OFFLOADPROF_JDK" + version);
   }
 
+  public static Path hiprtc() {
+    return fromEnvironment("OFFLOADPROF_HIPRTC");
+  }
+
   public static Path java8() {
     return fromEnvironment("OFFLOADPROF_JAVA8");
   }

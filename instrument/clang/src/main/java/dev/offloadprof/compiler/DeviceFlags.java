@@ -44,7 +44,8 @@ final class DeviceFlags {
     Vendor vendor = Vendor.of(architecture);
     if (request.isInstrumented() && !dialect.instruments()) {
       throw new CompileException(
-          "%s %s Name clang 23 with --clang or $OFFLOADPROF_CLANG.".formatted(clang.executable(), dialect.obstacle(vendor)));
+          "%s %s Name clang 23 with --clang or $OFFLOADPROF_CLANG."
+              .formatted(clang.executable(), dialect.obstacle(vendor)));
     }
     // Where the driver drops its profile flags, they go past it to the compiler proper.
     boolean byDriver = dialect.has(Trait.DRIVER_PASSES_FLAGS);

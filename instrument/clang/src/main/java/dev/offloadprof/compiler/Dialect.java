@@ -33,7 +33,8 @@ record Dialect(int rawVersion, Set<Trait> traits) {
   String obstacle(Vendor vendor) {
     return rawVersion == 0
         ? "cannot instrument %s kernels.".formatted(vendor)
-        : "emits raw profile version %d, which this offloadprof does not know.".formatted(rawVersion);
+        : "emits raw profile version %d, which this offloadprof does not know."
+            .formatted(rawVersion);
   }
 
   boolean has(Trait trait) {

@@ -105,9 +105,7 @@ public final class Discovery {
     running = hooks;
     Threads.daemon("offloadprof-loads", () -> serve(hooks, added, otherEvents)).start();
     if (settings.isOn(Setting.DISCOVER)) {
-      if (libraries.containsKey(GpuLibrary.CUDA)) {
-        handlePlainCode(hooks);
-      }
+      handlePlainCode(hooks, libraries.containsKey(GpuLibrary.CUDA));
       hooks.watch(libraries);
     } else if (!settings.is(Setting.INSTRUMENT, "off")) {
       log.warn("The option 'instrument' has no effect with discover=false.");
@@ -115,12 +113,12 @@ public final class Discovery {
     catchUp(new GpuThread.Patience(timeout));
   }
 
-  private void handlePlainCode(LoadHooks.Session hooks) throws GpuException {
+  private void handlePlainCode(LoadHooks.Session hooks, boolean hasCuda) throws GpuException {
     if (!settings.is(Setting.INSTRUMENT, "off")) {
       hooks.handlePlainCode(
           settings.is(Setting.INSTRUMENT, "coverage") ? PlainCode.COVERAGE : PlainCode.PROFILE,
           !settings.text(Setting.INCLUDE).isEmpty());
-    } else if (settings.path(Setting.STATUS_FILE).isPresent()) {
+    } else if (hasCuda && settings.path(Setting.STATUS_FILE).isPresent()) {
       hooks.handlePlainCode(PlainCode.NOTICE, false);
     }
   }

@@ -35,7 +35,7 @@ public final class UncountedOutput {
     if (reported.size() <= MOST_WARNINGS) {
       log.warn(note + " It is loaded as it came.");
     } else if (reported.size() == MOST_WARNINGS + 1) {
-      log.warn("More CUDA modules are not counted. The report lists them all.");
+      log.warn("More modules are not counted. The report lists them all.");
     }
     if (settings.is(Setting.OUTPUT, "file")) {
       Path file = new ProfileNaming(settings, log).noteFor(fingerprint);

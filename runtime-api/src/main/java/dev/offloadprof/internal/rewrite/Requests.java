@@ -28,13 +28,15 @@ public final class Requests {
   private final RunStatus status;
   private final BuiltCode built = new BuiltCode();
   private final Instrumenter instrumenter;
+  private final HiprtcRebuilder hiprtc;
   private final Log log;
 
   public Requests(Settings settings, RunStatus status, Log log) {
     this.log = log;
     this.status = status;
-    this.instrumenter =
-        new Instrumenter(settings, built, new UncountedOutput(settings, status, log), log);
+    UncountedOutput uncounted = new UncountedOutput(settings, status, log);
+    this.instrumenter = new Instrumenter(settings, built, uncounted, log);
+    this.hiprtc = new HiprtcRebuilder(settings, uncounted, log);
   }
 
   public void submit(Event.Request request) {
@@ -69,6 +71,11 @@ public final class Requests {
       case "refused" -> instrumenter.giveUp(bytes, rest);
       case "compiled" -> compiled(split(bytes));
       case "linked" -> built.addLinked(split(bytes).get(0), split(bytes).get(1));
+      case "hiprtc" -> hiprtc.note(rest.split(" ", 2)[0], rest.split(" ", 2)[1], split(bytes));
+      case "rebuild" -> {
+        return hiprtc.rebuild(bytes);
+      }
+      case "not_loaded" -> hiprtc.notLoaded(bytes);
       case "notice" -> status.sawPlainCode();
       default -> throw new IllegalArgumentException("Unknown request: " + text);
     }

@@ -57,7 +57,7 @@ final class RunCommand implements Callable<Integer> {
       arity = "0..1",
       fallbackValue = "profile",
       paramLabel = "profile|coverage",
-      description = "Add counters to CUDA code as it is loaded (default: profile).")
+      description = "Add counters to CUDA and hiprtc code as it is loaded (default: profile).")
   private @Nullable Instrumenting instrument;
 
   @Option(

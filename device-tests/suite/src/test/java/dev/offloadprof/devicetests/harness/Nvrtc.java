@@ -47,7 +47,8 @@ public record Nvrtc(NativeApi api, long program) {
     return bytes;
   }
 
-  private static MemorySegment strings(Collection<String> texts) {
+  /** A C array of strings. */
+  public static MemorySegment strings(Collection<String> texts) {
     long[] pointers =
         texts.stream().mapToLong(text -> Arena.global().allocateFrom(text).address()).toArray();
     return Arena.global().allocateFrom(JAVA_LONG, pointers);

@@ -23,7 +23,9 @@ public final class UnitSymbols {
   private static final String NAMES = "__llvm_prf_nm";
   private static final Pattern PER_FUNCTION = Pattern.compile("(?s)__prof(?:c|d|bm)_(.*)");
 
-  private static final String[] LINKAGES_THAT_RECUR = {"internal", "private", "weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally"};
+  private static final String[] LINKAGES_THAT_RECUR = {
+    "internal", "private", "weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally"
+  };
 
   private UnitSymbols() {}
 
