@@ -126,6 +126,7 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<St
   }
 
   /** The profile and its side files, in the tally's own arrays. */
+  @SuppressWarnings("NullAway") // As above.
   CodeProfile contents(Tally tally) {
     ProfileInfo facts =
         new ProfileInfo(
