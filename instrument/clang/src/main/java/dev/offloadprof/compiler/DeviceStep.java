@@ -78,7 +78,8 @@ final class DeviceStep {
 
   /** Driver flags that instrument device code for {@link #rewrite}, or give it a profile. */
   List<String> frontEndFlags() throws IOException {
-    List<String> flags = new ArrayList<>(DeviceFlags.profile(clang, request, architecture));
+    CompileRequest readable = ReadableProfile.of(clang, request, architecture, folder);
+    List<String> flags = new ArrayList<>(DeviceFlags.profile(clang, readable, architecture));
     if (request.isInstrumented() && dialect.has(Trait.CALLS_RUNTIME)) {
       flags.addAll(List.of("-include", sources.path("convergent.h"), UNROLL_DESPITE_CALLS));
     } else if (request.isInstrumented()) {
@@ -163,7 +164,7 @@ final class DeviceStep {
           "compile the device runtime",
           target,
           List.of("-O2", "-ffreestanding", "-fconvergent-functions", "-emit-llvm"),
-          List.of("-I", sources.folder(), runtime, "-c", "-o", bitcode));
+          List.of("-I", sources.folder(), "-x", "c", runtime, "-c", "-o", bitcode));
       passes = List.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang", bitcode.toString());
     }
     Path ir = Files.writeString(folder.resolve("final.ll"), module.text(), ISO_8859_1);

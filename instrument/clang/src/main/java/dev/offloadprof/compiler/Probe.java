@@ -53,6 +53,9 @@ final class Probe {
             "-nogpuinc",
             "-nogpulib",
             "--cuda-path=" + folder,
+            vendor == Vendor.NVIDIA
+                ? List.of("--cuda-feature=" + DeviceFlags.oldestPtx(clang, architecture))
+                : List.of(),
             "-O1",
             "-S",
             "-emit-llvm",
@@ -87,6 +90,21 @@ final class Probe {
     return new Dialect(
         Integer.parseInt(words.get(0)),
         words.stream().skip(1).map(Trait::valueOf).collect(toUnmodifiableSet()));
+  }
+
+  /** Fails unless it compiles for each of these, which are of one vendor. */
+  static Dialect of(Clang clang, List<String> architectures) throws IOException {
+    for (String architecture : architectures) {
+      of(clang, architecture);
+    }
+    return of(clang, architectures.get(0));
+  }
+
+  /** Whether clang compiles a small kernel with these flags. The answer is not kept. */
+  static boolean accepts(Clang clang, String architecture, List<String> flags) throws IOException {
+    try (WorkFolder work = new WorkFolder()) {
+      return !new Probe(clang, architecture, work).ir(flags).isEmpty();
+    }
   }
 
   private static String key(Clang clang, String subject) {
