@@ -46,7 +46,7 @@ class CollectorTest {
 
   private FakeLoad load(ProfiledCode code, int number) throws GpuException {
     FakeLoad device = new FakeLoad(code, number);
-    registry.add(code, device, device).orElseThrow();
+    assertThat(registry.add(code, device, device)).isPresent();
     return device;
   }
 
