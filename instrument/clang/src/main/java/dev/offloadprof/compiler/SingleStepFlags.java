@@ -38,7 +38,7 @@ final class SingleStepFlags {
     request.architectures().forEach(architecture -> flags.add("--offload-arch=" + architecture));
     Sdk sdk = Sdk.find(clang, request, sources);
     // One PTX version must serve all, and the newest GPU needs the highest.
-    Comparator<String> byAge = Comparator.comparing(name -> name.replaceAll("\\D", "").length());
+    Comparator<String> byAge = Comparator.comparingInt(name -> name.replaceAll("\\D", "").length());
     flags.addAll(
         sdk.flags(Collections.max(request.architectures(), byAge.thenComparing(name -> name))));
     List<String> device = new ArrayList<>(DeviceFlags.profile(clang, request, first));
