@@ -131,6 +131,21 @@ require_clang() {
   export "$variable=$toolchain/llvm$1/bin"
 }
 
+# The tests build an example with CMake, whose FindJNI needs no AWT from 3.24 on. Exports
+# OFFLOADPROF_CMAKE and OFFLOADPROF_NINJA.
+require_cmake() {
+  local version
+  OFFLOADPROF_CMAKE=${OFFLOADPROF_CMAKE:-$(command -v cmake || true)}
+  OFFLOADPROF_NINJA=${OFFLOADPROF_NINJA:-$(command -v ninja || true)}
+  version=$("$OFFLOADPROF_CMAKE" --version 2> /dev/null | sed -n 's/^cmake version //p' || true)
+  if [[ -z $OFFLOADPROF_NINJA ]] || ! printf '%s\n' 3.24 "$version" | sort -C -V; then
+    install cmake "CMake 3.24 or newer, with Ninja" 'cmake>=3.24' ninja
+    OFFLOADPROF_CMAKE=$toolchain/cmake/bin/cmake
+    OFFLOADPROF_NINJA=$toolchain/cmake/bin/ninja
+  fi
+  export OFFLOADPROF_CMAKE OFFLOADPROF_NINJA
+}
+
 JAVA_HOME=$(find_jdk 25)
 maven=$(find_maven)
 OFFLOADPROF_CLANG=$(find_clang23)
@@ -142,6 +157,7 @@ if [[ -f $toolchain/java8/.complete ]]; then # The tests have run, so ./dev mvn 
   require_jdk 21
   require_clang 17
   require_clang 20
+  require_cmake
 fi
 
 # clang 23 is packaged without these, and looks for them on the PATH.

@@ -20,6 +20,14 @@ public final class Toolchain {
     return fromEnvironment("OFFLOADPROF_LLVM" + version).resolve(tool);
   }
 
+  public static Path cmake() {
+    return fromEnvironment("OFFLOADPROF_CMAKE");
+  }
+
+  public static Path ninja() {
+    return fromEnvironment("OFFLOADPROF_NINJA");
+  }
+
   public static Path java() {
     return Path.of(System.getProperty("java.home"), "bin", "java");
   }

@@ -71,6 +71,22 @@ class LauncherTest {
   }
 
   @Test
+  void aWrappedCompilerGetsItsArgumentsAndLocaleAsTheyWere() {
+    Path cache = folder.resolve("cache/offloadprof");
+    String compiler = "printf '%s|' \"${LC_ALL-unset}\" \"$0\"";
+    // The shell makes the bytes, whatever this JVM's locale is.
+    Command wrap =
+        Command.of("env", "-i", "PATH=/usr/bin:/bin", "XDG_CACHE_HOME=" + cache.getParent())
+            .with("OFFLOADPROF_JAVA=" + Toolchain.java(), "sh", "-c")
+            .with("\"$@\" \"$(printf 'caf\\303\\251 -h *')\"", "sh", link, "wrap", "sh", "-c", compiler);
+    Command.Result expected = new Command.Result(0, "unset|caf\u00e9 -h *|", "");
+
+    assertThat(wrap.run()).isEqualTo(expected);
+    assertThat(cache.toFile().listFiles()).singleElement().matches(archive -> archive.length() > 0);
+    assertThat(wrap.run()).isEqualTo(expected);
+  }
+
+  @Test
   void saysWhichJavaItNeeds() {
     Command.Result run = Command.of(link, "--help").env("OFFLOADPROF_JAVA", oldJava).run();
 

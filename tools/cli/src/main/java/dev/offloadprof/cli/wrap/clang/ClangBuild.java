@@ -1,6 +1,7 @@
 package dev.offloadprof.cli.wrap.clang;
 
 import dev.offloadprof.cli.wrap.CompilerCommand;
+import dev.offloadprof.cli.wrap.CubinAttributes;
 import dev.offloadprof.cli.wrap.Programs;
 import dev.offloadprof.compiler.Mode;
 import java.io.IOException;
@@ -99,10 +100,22 @@ public final class ClangBuild {
               + " --offload-arch.%n",
           job.input(), job.valueOf("-triple").orElse(""));
     } else if (job.programName().equals("ptxas") && job.has("-c") && !(mode instanceof Mode.Use)) {
-      // A kernel's limit is not below 32, and nvlink holds the functions that it calls to it.
-      return programs.run(job.inserting(1, List.of("-maxrregcount=32")).words());
+      return assembleRelocatable(job);
     }
     return programs.run(job.words());
+  }
+
+  /**
+   * A separately compiled function gives its registers to every kernel that calls it, and with 32
+   * any launch fits. The limit must not stay in the cubin, or nvlink would hold libraries to it.
+   */
+  private int assembleRelocatable(Job ptxas) throws IOException {
+    int exitCode = programs.run(ptxas.inserting(1, List.of("-maxrregcount=32")).words());
+    if (exitCode == 0) {
+      Path cubin = Path.of(ptxas.output().orElseThrow());
+      Files.write(cubin, new CubinAttributes(Files.readAllBytes(cubin)).withoutLimits());
+    }
+    return exitCode;
   }
 
   private static void removeOutput(Job job) throws IOException {
@@ -122,7 +135,7 @@ public final class ClangBuild {
               : name.matches("(.*-)?ld(\\..*)?|clang-linker-wrapper") ? "linker" : name;
       System.err.printf(
           "%s: error: %s command failed with exit code %d (use -v to see invocation)%n",
-          clang.programName(), tool, exitCode);
+          clang.programName().contains("clang") ? clang.programName() : "clang++", tool, exitCode);
     }
     return exitCode;
   }

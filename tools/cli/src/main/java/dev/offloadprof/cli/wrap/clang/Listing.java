@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 record Listing(List<Job> jobs, List<String> otherLines) {
   private static final Pattern COLOUR = Pattern.compile("\u001b\\[[\\d;]*m");
   private static final Pattern DIAGNOSTIC =
-      Pattern.compile("([^ :]+: )?(warning|note|remark|(fatal )?error): .*");
+      Pattern.compile("([^ :]+: )?([Ww]arning|note|remark|(fatal )?error): .*");
 
   private static final String SCRIPT_START = "#       HIP Object Generator";
 

@@ -1,5 +1,6 @@
 package dev.offloadprof.cli.wrap.nvcc;
 
+import dev.offloadprof.cli.wrap.CubinAttributes;
 import dev.offloadprof.cli.wrap.Programs;
 import dev.offloadprof.codeobject.CodeObjectException;
 import java.io.IOException;

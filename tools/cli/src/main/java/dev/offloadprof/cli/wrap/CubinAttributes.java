@@ -1,4 +1,4 @@
-package dev.offloadprof.cli.wrap.nvcc;
+package dev.offloadprof.cli.wrap;
 
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.internal.elf.ElfFile;
@@ -15,7 +15,7 @@ import java.util.Optional;
  * What a cubin's {@code .nv.info} sections say of registers. Each entry there has a byte for its
  * format, a byte for its attribute, and 16 bits that are its value or the length of its value.
  */
-final class CubinAttributes {
+public final class CubinAttributes {
   private static final int ENTRY_BYTES = 4;
   private static final int FORMAT_WITH_LENGTH = 4;
 
@@ -30,15 +30,19 @@ final class CubinAttributes {
   /** From sm_100 on, a kernel has its section twice. */
   private static final List<String> KERNEL_SECTIONS = List.of(".nv.info.", ".nv.merc.nv.info.");
 
+  private interface Limits {
+    int in(String section) throws CodeObjectException;
+  }
+
   private final Bytes bytes;
   private final ElfFile elf;
 
-  CubinAttributes(byte[] cubin) throws CodeObjectException {
+  public CubinAttributes(byte[] cubin) throws CodeObjectException {
     this.bytes = Bytes.of(cubin);
     this.elf = new ElfFile(bytes);
   }
 
-  Map<String, Integer> registers() throws CodeObjectException {
+  public Map<String, Integer> registers() throws CodeObjectException {
     SymbolTable symbols = elf.symbols(Section.SYMTAB);
     Map<String, Integer> registers = new HashMap<>();
     for (long entry : entries(".nv.info", REGISTER_COUNT)) {
@@ -48,14 +52,25 @@ final class CubinAttributes {
   }
 
   /** This cubin, in which each kernel states the limit that it has in another. */
-  byte[] withLimitsOf(CubinAttributes other) throws CodeObjectException {
+  public byte[] withLimitsOf(CubinAttributes other) throws CodeObjectException {
+    return withLimits(other::limitIn);
+  }
+
+  public byte[] withoutLimits() throws CodeObjectException {
+    return withLimits(section -> NO_LIMIT);
+  }
+
+  private int limitIn(String section) throws CodeObjectException {
+    List<Long> limits = entries(section, REGISTER_LIMIT);
+    return limits.isEmpty() ? NO_LIMIT : bytes.u8(limits.get(0) + 2);
+  }
+
+  private byte[] withLimits(Limits limits) throws CodeObjectException {
     byte[] changed = bytes.copy("the cubin");
     for (String prefix : KERNEL_SECTIONS) {
       for (String kernel : elf.sectionNamesAfter(prefix)) {
-        List<Long> theirs = other.entries(prefix + kernel, REGISTER_LIMIT);
-        int limit = theirs.isEmpty() ? NO_LIMIT : other.bytes.u8(theirs.get(0) + 2);
         for (long entry : entries(prefix + kernel, REGISTER_LIMIT)) {
-          changed[(int) entry + 2] = (byte) limit;
+          changed[(int) entry + 2] = (byte) limits.in(prefix + kernel);
         }
       }
     }
