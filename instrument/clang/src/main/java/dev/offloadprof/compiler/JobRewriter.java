@@ -19,7 +19,8 @@ import java.util.regex.Pattern;
  * it returns are for {@code clang -cc1}.
  */
 public final class JobRewriter {
-  private static final Pattern PROFILE_FLAG = Pattern.compile("\"(-f(?:profile|coverage)-[^\"]*)\"");
+  private static final Pattern PROFILE_FLAG = 
+      Pattern.compile("\"(-f(?:profile|coverage)-(?:[^\"\\\\]++|\\\\.)*+)\"");
 
   /** IR to generate code from, and the flags that this needs. */
   public record Rewritten(Path ir, List<String> flags) {}
@@ -107,9 +108,9 @@ public final class JobRewriter {
             driverFlags,
             sources.path("runtime.c"));
     return PROFILE_FLAG
-        .matcher(job.replace("\\\\", "\0").replace("\\\"", "\1"))
+        .matcher(job)
         .results()
-        .map(flag -> flag.group(1).replace("\\$", "$").replace('\0', '\\').replace('\1', '"'))
+        .map(flag -> flag.group(1).replaceAll("\\\\(.)", "$1"))
         .toList();
   }
 

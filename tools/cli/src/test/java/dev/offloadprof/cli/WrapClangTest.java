@@ -9,6 +9,7 @@ import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.testing.Command;
+import dev.offloadprof.testing.CudaToolkit;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,14 +56,14 @@ class WrapClangTest {
     write("k.hip", KERNEL + "static_assert(sizeof TEXT == 8, \"\");\n__device__ void f() { int a; }");
     write("flags", "--offload-arch=gfx1100 --offload-arch=gfx90a:xnack-");
     List<Object> command =
-        List.of(clang(version), NO_SDK, "@flags", "-DTEXT=\"$a `\\\\';\"", "-Wall", "-MD", "-Lunused");
+        List.of(clang(version), NO_SDK, "@flags", "-DTEXT=\"$a `\\\\';\"", "-Wall", "-MD", "-Wl,-s");
     Command.Result plain = Command.of(command, "-c", "k.hip").in(folder).succeed();
     String dependencies = Files.readString(folder.resolve("k.d"));
     Files.delete(folder.resolve("k.d"));
 
     Command.Result wrapped = wrap("--coverage", command, "-c", "k.hip").succeed();
 
-    assertThat(plain.err()).contains("unused variable 'a'", "argument unused");
+    assertThat(plain.err()).contains("unused variable 'a'", "'linker' input unused");
     assertThat(wrapped).isEqualTo(plain);
     assertThat(folder.resolve("k.d")).hasContent(dependencies);
     assertThat(codeIn("k.o"))
@@ -109,6 +110,24 @@ class WrapClangTest {
 
     assertThat(run.err()).isEmpty();
     assertThat(run.out()).contains("__offloadprof_shards");
+  }
+
+  /** clang alone fails on a toolkit without cuRAND, as this one is. */
+  @Test
+  void cudaCountsInItsCubinAndDependsOnNoHeaderOfOurs() throws IOException {
+    write("k.cu", KERNEL);
+    Path cache = folder.resolve("my cache");
+
+    wrap("--coverage", clang(23), "--offload-arch=sm_90", "-O2", "-c", "k.cu", "-MD", "-MP")
+        .with("--cuda-path=" + CudaToolkit.home().resolve("targets/x86_64-linux"))
+        .env("PATH", CudaToolkit.home().resolve("bin") + ":" + System.getenv("PATH"))
+        .env("XDG_CACHE_HOME", cache)
+        .succeed();
+
+    assertThat(codeIn("k.o")).extracting(CodeObject::fileExtension).containsExactly("cubin");
+    assertCounts(codeIn("k.o").get(0), "k");
+    assertThat(cache).isDirectoryRecursivelyContaining("glob:**/curand_mtgp32_kernel.h");
+    assertThat(folder.resolve("k.d")).content().contains("cuda_runtime.h:").doesNotContain("my\\ cache");
   }
 
   @Test

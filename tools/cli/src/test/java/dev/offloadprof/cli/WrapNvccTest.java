@@ -85,7 +85,7 @@ class WrapNvccTest {
 
   @Test
   void coverageStaysWithinTheOptimisedBuildsRegisters() throws IOException {
-    write("k.cu", JUGGLE + "extern \"C\" __global__ void k(float *p, int n) { *p = juggle<44>(p, n); }");
+    write("k.cu", JUGGLE + "extern \"C\" __global__ void k(float *p, int n) { *p = juggle<48>(p, n); }");
     Command.Result plain = nvcc("-cubin", "-arch=sm_90", "-Xptxas=-v", "k.cu").succeed();
     assertThat(plain.err()).containsPattern("Used (5[7-9]|6[0-4]) registers");
 

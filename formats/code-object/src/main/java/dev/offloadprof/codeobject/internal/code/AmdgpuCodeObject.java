@@ -12,9 +12,11 @@ import dev.offloadprof.codeobject.internal.elf.ElfNotes;
 import dev.offloadprof.codeobject.internal.elf.Section;
 import dev.offloadprof.codeobject.internal.elf.Symbol;
 import dev.offloadprof.codeobject.internal.io.Bytes;
+import dev.offloadprof.codeobject.internal.io.Limits;
 import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import dev.offloadprof.codeobject.internal.target.AmdgpuTarget;
 import dev.offloadprof.codeobject.internal.target.Target;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -81,12 +83,19 @@ final class AmdgpuCodeObject extends ElfCodeObject {
 
   @Override
   public List<String> sourceChecksums() throws CodeObjectException {
+    // Each unit that was linked in has a list of its own.
+    List<Bytes> lists = new ArrayList<>();
     List<Symbol> found = elf.symbols(Section.DYNSYM).startingWith(ProfileSymbols.SOURCES);
     if (found.isEmpty()) {
       return List.of();
     }
-    Symbol symbol = found.get(0);
-    Bytes text = new AddressSpace(elf).read(symbol.value(), symbol.size(), symbol.name());
-    return new String(text.copy(symbol.name()), UTF_8).lines().toList();
+    AddressSpace memory = new AddressSpace(elf);
+    long total = 0;
+    for (Symbol symbol : found) {
+      Bytes list = memory.read(symbol.value(), symbol.size(), symbol.name());
+      total = Limits.checkHeapBesideImage(total + list.length(), ProfileSymbols.SOURCES);
+      lists.add(list);
+    }
+    return new String(Bytes.join(lists, 1, ProfileSymbols.SOURCES), UTF_8).lines().toList();
   }
 }

@@ -46,11 +46,14 @@ final class SdkHeaders {
   void removeFromDependencies(Job job) throws IOException {
     Optional<Path> file = job.valueOf("-dependency-file").map(Path::of);
     if (file.isPresent() && Files.isRegularFile(file.get())) {
-      String ours = PATH_PART + Pattern.quote("/" + folder.getFileName() + "/sdk/") + PATH_PART;
+      String marker = "/" + folder.getFileName() + "/sdk/";
+      String ours = PATH_PART + Pattern.quote(marker) + PATH_PART;
       String rules = Files.readString(file.get(), ISO_8859_1);
-      String without =
-          rules.replaceAll("(?m)^" + ours + ":\n", "").replaceAll("(?<!\\\\)(?: \\\\\n )? " + ours, "");
-      Files.writeString(file.get(), without, ISO_8859_1);
+      if (rules.contains(marker)) {
+        String withoutTargets = rules.replaceAll("(?m)^" + ours + ":\n", "");
+        String without = withoutTargets.replaceAll("(?<!\\\\)(?: \\\\\n )? " + ours, "");
+        Files.writeString(file.get(), without, ISO_8859_1);
+      }
     }
   }
 }
