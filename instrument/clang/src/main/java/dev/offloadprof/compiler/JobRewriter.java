@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  * it returns are for {@code clang -cc1}.
  */
 public final class JobRewriter {
-  private static final Pattern PROFILE_FLAG = 
+  private static final Pattern PROFILE_FLAG =
       Pattern.compile("\"(-f(?:profile|coverage)-(?:[^\"\\\\]++|\\\\.)*+)\"");
 
   /** IR to generate code from, and the flags that this needs. */

@@ -91,7 +91,9 @@ public final class PtxRewriter {
     return new ModuleWriter(module, calls, request).write(select(request.selection()), unlimited);
   }
 
-  /** The kernels that are not leaves. A linker refuses one whose limit is below its callee's use. */
+  /**
+   * The kernels that are not leaves. A linker refuses one whose limit is below its callee's use.
+   */
   public Set<String> callingKernels() {
     return module.functions().stream()
         .filter(function -> function.isKernel() && function.uses("call"))

@@ -63,7 +63,8 @@ final class WrapCommand implements Callable<Integer> {
       Signals.handle(programs::stop, () -> programs.stop("TERM"));
       return switch (compiler.family(programs)) {
         case NVCC -> new NvccBuild(compiler, programs).run(mode);
-        case CLANG -> new ClangBuild(compiler, programs, Terminal.isTerminal()).run(mode.orElse(Mode.PGO));
+        case CLANG ->
+            new ClangBuild(compiler, programs, Terminal.isTerminal()).run(mode.orElse(Mode.PGO));
         case OTHER -> programs.run(compiler.words());
       };
     } catch (Programs.Stopped stopped) {

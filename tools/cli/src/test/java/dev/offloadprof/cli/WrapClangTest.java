@@ -53,10 +53,12 @@ class WrapClangTest {
   @ParameterizedTest
   @ValueSource(ints = {17, 23})
   void bothWaveSizesCountAndTheRestIsAsWithoutUs(int version) throws IOException {
-    write("k.hip", KERNEL + "static_assert(sizeof TEXT == 8, \"\");\n__device__ void f() { int a; }");
+    write(
+        "k.hip", KERNEL + "static_assert(sizeof TEXT == 8, \"\");\n__device__ void f() { int a; }");
     write("flags", "--offload-arch=gfx1100 --offload-arch=gfx90a:xnack-");
     List<Object> command =
-        List.of(clang(version), NO_SDK, "@flags", "-DTEXT=\"$a `\\\\';\"", "-Wall", "-MD", "-Wl,-s");
+        List.of(
+            clang(version), NO_SDK, "@flags", "-DTEXT=\"$a `\\\\';\"", "-Wall", "-MD", "-Wl,-s");
     Command.Result plain = Command.of(command, "-c", "k.hip").in(folder).succeed();
     String dependencies = Files.readString(folder.resolve("k.d"));
     Files.delete(folder.resolve("k.d"));
@@ -79,7 +81,9 @@ class WrapClangTest {
   @ParameterizedTest
   @ValueSource(ints = {17, 20})
   void relocatableCodeIsCompiledAndLinkedInOneCommand(int version) throws IOException {
-    write("a.hip", "extern \"C\" __device__ int f(int);\nextern \"C\" __global__ void k(int *p) { *p = f(*p); }");
+    write(
+        "a.hip",
+        "extern \"C\" __device__ int f(int);\nextern \"C\" __global__ void k(int *p) { *p = f(*p); }");
     write("b.hip", "extern \"C\" __device__ int f(int x) { return x > 0 ? x : 1 / x; }");
 
     wrap("--coverage", clang(version), NO_SDK, "--offload-arch=gfx1100", "-fgpu-rdc", "-fPIC")
@@ -127,7 +131,10 @@ class WrapClangTest {
     assertThat(codeIn("k.o")).extracting(CodeObject::fileExtension).containsExactly("cubin");
     assertCounts(codeIn("k.o").get(0), "k");
     assertThat(cache).isDirectoryRecursivelyContaining("glob:**/curand_mtgp32_kernel.h");
-    assertThat(folder.resolve("k.d")).content().contains("cuda_runtime.h:").doesNotContain("my\\ cache");
+    assertThat(folder.resolve("k.d"))
+        .content()
+        .contains("cuda_runtime.h:")
+        .doesNotContain("my\\ cache");
   }
 
   @Test
@@ -135,11 +142,14 @@ class WrapClangTest {
     write("k.hip", KERNEL);
     List<Object> toIr = List.of(deviceOnly(20), "-S", "-emit-llvm", "k.hip", "-o", "-");
     Matcher record =
-        Pattern.compile("(?s)@__profc_k = [^\\[]*\\[(\\d+) x.*@__profd_k = .*?\\{ i64 \\S+, i64 (\\d+),")
+        Pattern.compile(
+                "(?s)@__profc_k = [^\\[]*\\[(\\d+) x.*@__profd_k = .*?\\{ i64 \\S+, i64 (\\d+),")
             .matcher(wrap("--pgo", toIr).succeed().out());
     assertThat(record.find()).isTrue();
     int counters = Integer.parseInt(record.group(1));
-    write("k.proftext", ":ir\nk\n%s\n%d\n%s".formatted(record.group(2), counters, "7\n".repeat(counters)));
+    write(
+        "k.proftext",
+        ":ir\nk\n%s\n%d\n%s".formatted(record.group(2), counters, "7\n".repeat(counters)));
     Command.of(Toolchain.llvm(20, "llvm-profdata"), "merge", "k.proftext", "-o", "k.profdata")
         .in(folder)
         .succeed();
@@ -169,25 +179,36 @@ class WrapClangTest {
     Command.Result link = wrap(hip, "k.hip", "-no-hip-rt", "-o", "program").run();
     assertThat(link.exitCode()).isEqualTo(1);
     assertThat(link.err()).contains("undefined", "clang++: error: linker command failed");
-    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("bad.hip", "k.hip", "host.cpp", "my tmp");
+    assertThat(folder.toFile().list())
+        .containsExactlyInAnyOrder("bad.hip", "k.hip", "host.cpp", "my tmp");
   }
 
   @Test
   void saysWhatItCannotRun() {
     assertThat(wrap("no-such-compiler", "-c").run())
-        .matches(run -> run.exitCode() == 2 && run.err().contains("no-such-compiler: cannot be run"));
-    assertThat(Offloadprof.run("wrap", "--pgo", "--coverage", "clang").err()).contains("only one of");
+        .matches(
+            run -> run.exitCode() == 2 && run.err().contains("no-such-compiler: cannot be run"));
+    assertThat(Offloadprof.run("wrap", "--pgo", "--coverage", "clang").err())
+        .contains("only one of");
   }
 
   @Test
   void aSignalReachesTheRunningToolAndLeavesNoOutput() throws Exception {
     write("k.hip", KERNEL);
-    write("ld", "#!/bin/sh\ntrap 'echo HUP > got; exit' HUP\necho half > program\necho started\nsleep 60 & wait");
-    Files.setPosixFilePermissions(folder.resolve("ld"), PosixFilePermissions.fromString("rwx------"));
+    write(
+        "ld",
+        "#!/bin/sh\ntrap 'echo HUP > got; exit' HUP\necho half > program\necho started\nsleep 60 & wait");
+    Files.setPosixFilePermissions(
+        folder.resolve("ld"), PosixFilePermissions.fromString("rwx------"));
     // A JVM ignores a signal that its parent did.
     Process wrap =
         Offloadprof.inShell("exec env --default-signal \"$@\"", "wrap", clang(20), NO_SDK)
-            .with("--offload-arch=gfx1100", "--ld-path=" + folder.resolve("ld"), "k.hip", "-o", "program")
+            .with(
+                "--offload-arch=gfx1100",
+                "--ld-path=" + folder.resolve("ld"),
+                "k.hip",
+                "-o",
+                "program")
             .env("TMPDIR", temporary)
             .in(folder)
             .start();

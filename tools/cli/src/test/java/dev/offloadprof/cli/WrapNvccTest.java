@@ -62,7 +62,8 @@ class WrapNvccTest {
         """);
     write("flags", "-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=compute_90");
     List<String> arguments =
-        List.of("--options-file", "flags", "-DTEXT=\"a 'b' ;c\"", "-MD", "-MF", "k.d", "-c", "k.cu");
+        List.of(
+            "--options-file", "flags", "-DTEXT=\"a 'b' ;c\"", "-MD", "-MF", "k.d", "-c", "k.cu");
     Command.Result plain = nvcc(arguments).succeed();
     String dependencies = Files.readString(folder.resolve("k.d"));
     Files.delete(folder.resolve("k.d"));
@@ -85,14 +86,22 @@ class WrapNvccTest {
 
   @Test
   void coverageStaysWithinTheOptimisedBuildsRegisters() throws IOException {
-    write("k.cu", JUGGLE + "extern \"C\" __global__ void k(float *p, int n) { *p = juggle<48>(p, n); }");
+    write(
+        "k.cu",
+        JUGGLE + "extern \"C\" __global__ void k(float *p, int n) { *p = juggle<48>(p, n); }");
     Command.Result plain = nvcc("-cubin", "-arch=sm_90", "-Xptxas=-v", "k.cu").succeed();
     assertThat(plain.err()).containsPattern("Used (5[7-9]|6[0-4]) registers");
 
     Command.Result wrapped = wrap("--coverage", "nvcc", "-ptx", "-arch=sm_90", "k.cu").succeed();
 
     assertThat(wrapped.err()).isEmpty();
-    assertThat(Images.read(folder.resolve("k.ptx")).codeObjects().get(0).counterMaps().get(0).functions())
+    assertThat(
+            Images.read(folder.resolve("k.ptx"))
+                .codeObjects()
+                .get(0)
+                .counterMaps()
+                .get(0)
+                .functions())
         .isNotEmpty()
         .allMatch(CoveredFunction.class::isInstance);
     assertThat(folder.resolve("k.ptx")).content(ISO_8859_1).contains(".maxnreg 64");
@@ -108,9 +117,11 @@ class WrapNvccTest {
         extern "C" __global__ void calls_ours(float *p, int n) { *p = ours(p, n); }
         extern "C" __global__ void calls_prebuilt(float *p, int n) { *p = prebuilt(p, n); }
         """);
-    write("ours.cu", JUGGLE + "__device__ float ours(float *p, int n) { return juggle<14>(p, n); }");
     write(
-        "prebuilt.cu", JUGGLE + "__device__ float prebuilt(float *p, int n) { return juggle<60>(p, n); }");
+        "ours.cu", JUGGLE + "__device__ float ours(float *p, int n) { return juggle<14>(p, n); }");
+    write(
+        "prebuilt.cu",
+        JUGGLE + "__device__ float prebuilt(float *p, int n) { return juggle<60>(p, n); }");
     write("twice.h", "template <int N> __global__ void twice(int *p) { *p = N; }\n");
     write("one.cu", "#include \"twice.h\"\ntemplate __global__ void twice<1>(int *);\n");
     List<String> compile = List.of("-cubin", "-rdc=true", "-arch=sm_90");
@@ -122,12 +133,15 @@ class WrapNvccTest {
     Map<String, Integer> after =
         link("callers.cubin", "ours.cubin", "prebuilt.cubin", "one.cubin", "other.cubin");
 
-    assertThat(before.get("calls_prebuilt")).isGreaterThan(64).isEqualTo(after.get("calls_prebuilt"));
+    assertThat(before.get("calls_prebuilt"))
+        .isGreaterThan(64)
+        .isEqualTo(after.get("calls_prebuilt"));
     assertThat(after.get("calls_ours")).isLessThanOrEqualTo(Math.max(32, before.get("calls_ours")));
     assertThat(Images.read(folder.resolve("linked.cubin")).codeObjects().get(0).counterMaps())
         .flatExtracting(CounterMap::functions)
         .extracting(CountedFunction::name)
-        .containsExactlyInAnyOrder("calls_ours", "calls_prebuilt", "_Z4oursPfi", "_Z5twiceILi1EEvPi");
+        .containsExactlyInAnyOrder(
+            "calls_ours", "calls_prebuilt", "_Z4oursPfi", "_Z5twiceILi1EEvPi");
   }
 
   @Test

@@ -99,7 +99,8 @@ class WrappedBuildsTest {
 
   @Test
   void aProfileOfSourcesThatCallEachOther() throws IOException {
-    runOddParts(nvcc("", "linked.cubin", ONLY_CUBIN, "-rdc=true", "-dlink", "-cubin", CALLER, CALLEE));
+    runOddParts(
+        nvcc("", "linked.cubin", ONLY_CUBIN, "-rdc=true", "-dlink", "-cubin", CALLER, CALLEE));
 
     assertThat(Reports.function(folder, "odd_parts").launches()).isEqualTo(1);
     assertThat(Reports.function(folder, "_Z8odd_parti").threads()).isEqualTo(LATE);
@@ -154,7 +155,11 @@ class WrappedBuildsTest {
                   launch(s, "cuLaunchKernel", driver.function(after, "near_the_limit"), 100, 1024);
                   int all = residentWorkgroups(s, driver.function(before, "cooperative"));
                   launch(
-                      s, "cuLaunchCooperativeKernel", driver.function(after, "cooperative"), all, 256);
+                      s,
+                      "cuLaunchCooperativeKernel",
+                      driver.function(after, "cooperative"),
+                      all,
+                      256);
                   System.out.print(all * 256);
                 })
             .result()
@@ -223,7 +228,9 @@ class WrappedBuildsTest {
         "libsteps.so",
         List.of("wrapped", mode, List.of(flags)),
         output ->
-            wrap(mode, "nvcc", shared, jniHeaders(), JNI_SOURCE, "-o", output).with(flags).succeed());
+            wrap(mode, "nvcc", shared, jniHeaders(), JNI_SOURCE, "-o", output)
+                .with(flags)
+                .succeed());
   }
 
   private static String nvcc(String mode, String name, Object... arguments) {

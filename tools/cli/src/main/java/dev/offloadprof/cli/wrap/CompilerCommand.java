@@ -26,7 +26,8 @@ public record CompilerCommand(String program, List<String> arguments) {
       }
     }
     int first = words.size() > 1 && CACHES.contains(nameOf(words.get(0))) ? 1 : 0;
-    return new CompilerCommand(words.get(first), List.copyOf(words.subList(first + 1, words.size())));
+    return new CompilerCommand(
+        words.get(first), List.copyOf(words.subList(first + 1, words.size())));
   }
 
   /** The whole command, with these arguments before its own. */

@@ -63,7 +63,8 @@ public final class Programs implements AutoCloseable {
       try {
         folder = Files.createTempDirectory(parent.toAbsolutePath(), "offloadprof");
       } catch (IOException e) {
-        throw new IOException(parent + ": cannot hold a temporary folder; set TMPDIR to another", e);
+        throw new IOException(
+            parent + ": cannot hold a temporary folder; set TMPDIR to another", e);
       }
     }
     return folder;

@@ -65,7 +65,8 @@ class CMakeExampleTest {
     Path language = Toolchain.inProject("instrument/clang/src/main/c/no-sdk/offloadprof_kernel.h");
     write(rocm.resolve("include/hip/hip_runtime.h"), HIP_RUNTIME.formatted(language));
     write(
-        rocm.resolve("lib/cmake/hip-lang/hip-lang-config.cmake"), HIP_PACKAGE.formatted(mock.hip()));
+        rocm.resolve("lib/cmake/hip-lang/hip-lang-config.cmake"),
+        HIP_PACKAGE.formatted(mock.hip()));
     String flags = "-nogpuinc -nogpulib --no-offload-new-driver -Wl,-rpath," + mock.folder();
 
     configure("HIP", Toolchain.clang23().resolveSibling("clang++"), "gfx1100")

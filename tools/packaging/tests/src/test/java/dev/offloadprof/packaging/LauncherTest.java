@@ -78,7 +78,14 @@ class LauncherTest {
     Command wrap =
         Command.of("env", "-i", "PATH=/usr/bin:/bin", "XDG_CACHE_HOME=" + cache.getParent())
             .with("OFFLOADPROF_JAVA=" + Toolchain.java(), "sh", "-c")
-            .with("\"$@\" \"$(printf 'caf\\303\\251 -h *')\"", "sh", link, "wrap", "sh", "-c", compiler);
+            .with(
+                "\"$@\" \"$(printf 'caf\\303\\251 -h *')\"",
+                "sh",
+                link,
+                "wrap",
+                "sh",
+                "-c",
+                compiler);
     Command.Result expected = new Command.Result(0, "unset|caf\u00e9 -h *|", "");
 
     assertThat(wrap.run()).isEqualTo(expected);

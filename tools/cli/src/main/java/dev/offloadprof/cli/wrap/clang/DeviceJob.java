@@ -17,8 +17,8 @@ import java.util.stream.Stream;
  * The compilation of one source for one GPU.
  *
  * <p>It first runs as planned, so that its warnings, errors and dependency file are those of the
- * user's own code: a counter can, for one, keep a loop from being unrolled as a pragma asks. Then it
- * runs quietly in two halves, with the IR rewritten between them.
+ * user's own code: a counter can, for one, keep a loop from being unrolled as a pragma asks. Then
+ * it runs quietly in two halves, with the IR rewritten between them.
  */
 final class DeviceJob {
   /** A profile that the build asks for is the host's. */
@@ -98,7 +98,8 @@ final class DeviceJob {
             .plus(List.of("-emit-llvm"));
     if (mode instanceof Mode.Coverage && job.has("-fgpu-rdc")) {
       // A static function's counters are named after its file, and the linker keeps one of a name.
-      toIr = toIr.plus(List.of("-main-file-name", Path.of(job.input()).toAbsolutePath().toString()));
+      toIr =
+          toIr.plus(List.of("-main-file-name", Path.of(job.input()).toAbsolutePath().toString()));
     }
     succeed("instrument", withFlags(rewriter.frontEndFlags(), toIr).writing(ir));
     return ir;

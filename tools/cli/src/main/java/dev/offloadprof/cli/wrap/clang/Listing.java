@@ -46,7 +46,8 @@ record Listing(List<Job> jobs, List<String> otherLines) {
 
   /** With {@code -###}, an older clang succeeds in spite of them. */
   boolean hasErrors() {
-    return diagnostics().stream().anyMatch(line -> plain(line).matches("(\\S+: )?(fatal )?error: .*"));
+    return diagnostics().stream()
+        .anyMatch(line -> plain(line).matches("(\\S+: )?(fatal )?error: .*"));
   }
 
   /** The assembly that {@code -fhip-dump-offload-linker-script} prints. */

@@ -21,8 +21,8 @@ import java.util.Optional;
  * One run of nvcc, with a script of ours standing in for three of its tools.
  *
  * <p>The steps that {@code --dryrun} lists cannot all be replayed: nvcc writes dependency files and
- * runs its threads itself. So nvcc stays in charge. It would put its own tools first on the PATH, so
- * it is told to skip its {@code nvcc.profile}, and is given the variables that this sets.
+ * runs its threads itself. So nvcc stays in charge. It would put its own tools first on the PATH,
+ * so it is told to skip its {@code nvcc.profile}, and is given the variables that this sets.
  */
 public final class NvccBuild {
   private static final List<String> TOOLS = List.of("cicc", "ptxas", "fatbinary");
