@@ -47,10 +47,18 @@ final class CodeObjectCheck {
     }
   }
 
+  /** nvcc adds one to whatever it links, and one for each source that has only host code. */
+  private static boolean isCubinWithoutKernels(CodeObject object) throws CodeObjectException {
+    return object.fileExtension().equals("cubin") && object.cubinKernels().isEmpty();
+  }
+
   private void check(CodeObject object) throws CodeObjectException {
     String name = object.architecture() + ": ";
     Optional<Instrumentation> found = object.instrumentation();
-    if (found.isEmpty()) {
+    if (found.isEmpty() && isCubinWithoutKernels(object)) {
+      findings.note(name + "no kernel, and so nothing to count");
+      return;
+    } else if (found.isEmpty()) {
       findings.fault(
           name
               + "not instrumented. "

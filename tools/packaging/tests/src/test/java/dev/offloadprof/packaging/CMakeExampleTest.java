@@ -101,6 +101,7 @@ class CMakeExampleTest {
 
     Command.Result doctor = inBuild(Command.of(launcher, "doctor", library())).run();
     assertThat(doctor.out()).containsPattern("sm_90: instrumented.* 2 functions.*rewritten PTX");
+    assertThat(doctor.out()).contains("sm_90: no kernel").doesNotContain("not instrumented");
     assertThat(pendingWork()).contains("no work to do");
     Files.writeString(project.file("src/main/native/gpu.h"), "");
     assertThat(pendingWork()).contains("primes.cu.o", "primes_jni.cu.o");

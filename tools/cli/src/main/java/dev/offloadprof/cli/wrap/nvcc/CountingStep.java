@@ -25,6 +25,10 @@ public final class CountingStep {
     } catch (IOException e) {
       System.err.println("offloadprof: error: " + FileErrors.describe(e));
       System.exit(2);
+    } catch (OutOfMemoryError e) {
+      System.err.println(
+          "offloadprof: error: the PTX does not fit in the Java heap; raise -Xmx in JDK_JAVA_OPTIONS");
+      System.exit(2);
     }
   }
 

@@ -96,8 +96,7 @@ final class DeviceUnit {
               + " (in CMake, INTERPROCEDURAL_OPTIMIZATION).");
     } else if (cicc.has("--emit-optix-ir")) {
       throw new CodeObjectException("OptiX IR cannot be rewritten. Build it without offloadprof.");
-    } else if (ptx.startsWith("/dev/") && !ptx.startsWith("/dev/shm/")
-        || !Files.isRegularFile(Path.of(ptx))) {
+    } else if (ptx.matches("/dev/(stdout|fd/.*)") || !Files.isRegularFile(Path.of(ptx))) {
       throw new CodeObjectException("its PTX went to " + ptx + ". Name a file with -o.");
     }
   }
