@@ -60,7 +60,9 @@ class WrapNvccTest {
         __global__ void k(int *p) { int unused; *p += STEP; }
         int main() { k<<<1, 1>>>(nullptr); }
         """);
-    write("flags", "-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=compute_90");
+    write(
+        "flags",
+        "--threads 2 -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=compute_90");
     List<String> arguments =
         List.of(
             "--options-file", "flags", "-DTEXT=\"a 'b' ;c\"", "-MD", "-MF", "k.d", "-c", "k.cu");

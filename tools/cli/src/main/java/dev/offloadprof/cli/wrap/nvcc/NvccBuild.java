@@ -26,6 +26,7 @@ import java.util.Optional;
  */
 public final class NvccBuild {
   private static final List<String> TOOLS = List.of("cicc", "ptxas", "fatbinary");
+  private static final String LAST_FLAGS = "NVCC_APPEND_FLAGS";
 
   private final CompilerCommand nvcc;
   private final Programs programs;
@@ -40,10 +41,18 @@ public final class NvccBuild {
     if (nvcc.has("--dryrun", "-dryrun", "--fdevice-syntax-only", "-fdevice-syntax-only")) {
       return programs.run(nvcc.words());
     }
-    Programs.Result listed = programs.capture(nvcc.words("--dryrun"));
+    // With several threads, the dry run of an early CUDA 12 fails.
+    String lastFlags = System.getenv().getOrDefault(LAST_FLAGS, "") + " --threads=1";
+    Programs.Result listed =
+        programs.capture(nvcc.words("--dryrun"), Map.of(LAST_FLAGS, lastFlags));
     DryRun plan = new DryRun(listed.text());
     if (!plan.compilesDeviceCode()) {
-      return programs.run(nvcc.words());
+      int exitCode = programs.run(nvcc.words());
+      if (exitCode == 0 && !listed.succeeded()) {
+        System.err.println(
+            "offloadprof: warning: these kernels do not count, since the command fails with --dryrun");
+      }
+      return exitCode;
     }
     if (mode.isPresent() && !(mode.get() instanceof Mode.Coverage)) {
       throw new IOException(
