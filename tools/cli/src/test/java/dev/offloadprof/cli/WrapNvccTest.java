@@ -51,7 +51,7 @@ class WrapNvccTest {
 
   @Test
   void everyArchitectureCountsAndTheRestIsAsWithoutUs() throws IOException {
-    write("a b.h", "#define STEP 1\n");
+    write("a b.h", "#define STEP (FIRST + LAST)\n");
     write(
         "k.cu",
         """
@@ -189,13 +189,18 @@ class WrapNvccTest {
   }
 
   private Command nvcc(Object... arguments) {
-    return CudaToolkit.tool("nvcc", arguments).in(folder);
+    return inBuild(CudaToolkit.tool("nvcc", arguments));
+  }
+
+  private Command inBuild(Command command) {
+    return command
+        .in(folder)
+        .env("NVCC_PREPEND_FLAGS", "-DFIRST=1 -m64")
+        .env("NVCC_APPEND_FLAGS", "-DLAST=2");
   }
 
   private Command wrap(Object... words) {
-    return Offloadprof.forked("wrap")
-        .with(words)
-        .in(folder)
+    return inBuild(Offloadprof.forked("wrap").with(words))
         .env("TMPDIR", temporary)
         .env("PATH", CudaToolkit.home().resolve("bin") + ":" + System.getenv("PATH"));
   }

@@ -9,7 +9,9 @@ import java.util.regex.Pattern;
 
 /** What {@code nvcc --dryrun} says that it would do. */
 final class DryRun {
-  private static final Pattern VARIABLE = Pattern.compile("#\\$ (\\w+)=(.*)");
+  /** Those that start with NVCC_ are the user's own, and are shown in quotation marks. */
+  private static final Pattern VARIABLE = Pattern.compile("#\\$ (?!NVCC_)(\\w+)=(.*)");
+
   private static final Pattern TOOL =
       Pattern.compile("#\\$ \"?(?:\\$CICC_PATH/)?(cicc|ptxas|fatbinary)\"? .*");
 
