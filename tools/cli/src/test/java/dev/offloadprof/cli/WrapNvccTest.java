@@ -65,7 +65,15 @@ class WrapNvccTest {
         "--threads 2 -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=compute_90");
     List<String> arguments =
         List.of(
-            "--options-file", "flags", "-DTEXT=\"a 'b' ;c\"", "-MD", "-MF", "k.d", "-c", "k.cu");
+            "--options-file",
+            "flags",
+            "-DTEXT=\"a 'b' ;c\"",
+            "-MD",
+            "-MF",
+            "k.d",
+            "k.cu",
+            "-o",
+            "k");
     Command.Result plain = nvcc(arguments).succeed();
     String dependencies = Files.readString(folder.resolve("k.d"));
     Files.delete(folder.resolve("k.d"));
@@ -75,10 +83,10 @@ class WrapNvccTest {
     assertThat(plain.err()).contains("unused");
     assertThat(wrapped).isEqualTo(plain);
     assertThat(folder.resolve("k.d")).hasContent(dependencies);
-    assertThat(codeIn("k.o"))
+    assertThat(countingCodeIn("k"))
         .extracting(code -> code.architecture() + " " + code.fileExtension())
         .containsExactlyInAnyOrder("sm_80 cubin", "sm_90 ptx");
-    for (CodeObject code : codeIn("k.o")) {
+    for (CodeObject code : countingCodeIn("k")) {
       CounterMap map = code.counterMaps().get(0);
       assertThat(map.functions()).extracting(CountedFunction::name).containsExactly("_Z1kPi");
       assertThat(map.files()).extracting(SourceFile::name).containsExactly(folder + "/k.cu");
@@ -180,10 +188,14 @@ class WrapNvccTest {
     return registers;
   }
 
-  private List<CodeObject> codeIn(String hostObject) throws IOException {
+  private List<CodeObject> countingCodeIn(String hostObject) throws IOException {
     List<CodeObject> code = new ArrayList<>();
     for (Image image : Images.embeddedIn(folder.resolve(hostObject))) {
-      code.addAll(image.codeObjects());
+      for (CodeObject each : image.codeObjects()) {
+        if (!each.counterMaps().isEmpty()) {
+          code.add(each);
+        }
+      }
     }
     return code;
   }

@@ -1,5 +1,6 @@
 package dev.offloadprof.cli.wrap;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,19 @@ public record CompilerCommand(String program, List<String> arguments) {
     int first = words.size() > 1 && CACHES.contains(nameOf(words.get(0))) ? 1 : 0;
     return new CompilerCommand(
         words.get(first), List.copyOf(words.subList(first + 1, words.size())));
+  }
+
+  /** The same command, with its program named in full if that is on the PATH. */
+  public CompilerCommand resolved() {
+    if (!program.contains("/")) {
+      for (String folder : System.getenv().getOrDefault("PATH", "").split(":", -1)) {
+        File file = new File(folder.isEmpty() ? "." : folder, program);
+        if (file.isFile() && file.canExecute()) {
+          return new CompilerCommand(file.getPath(), arguments);
+        }
+      }
+    }
+    return this;
   }
 
   /** The whole command, with these arguments before its own. */

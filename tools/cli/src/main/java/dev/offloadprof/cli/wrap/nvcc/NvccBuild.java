@@ -32,7 +32,8 @@ public final class NvccBuild {
   private final Programs programs;
 
   public NvccBuild(CompilerCommand nvcc, Programs programs) {
-    this.nvcc = nvcc;
+    // nvcc would look for its own folder on the PATH, which we change.
+    this.nvcc = nvcc.resolved();
     this.programs = programs;
   }
 
