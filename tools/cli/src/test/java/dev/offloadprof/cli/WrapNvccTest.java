@@ -51,7 +51,7 @@ class WrapNvccTest {
 
   @Test
   void everyArchitectureCountsAndTheRestIsAsWithoutUs() throws IOException {
-    write("a b.h", "#define STEP 1\n");
+    write("a b.h", "#define STEP (FIRST + LAST)\n");
     write(
         "k.cu",
         """
@@ -60,10 +60,20 @@ class WrapNvccTest {
         __global__ void k(int *p) { int unused; *p += STEP; }
         int main() { k<<<1, 1>>>(nullptr); }
         """);
-    write("flags", "-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=compute_90");
+    write(
+        "flags",
+        "--threads 2 -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=compute_90");
     List<String> arguments =
         List.of(
-            "--options-file", "flags", "-DTEXT=\"a 'b' ;c\"", "-MD", "-MF", "k.d", "-c", "k.cu");
+            "--options-file",
+            "flags",
+            "-DTEXT=\"a 'b' ;c\"",
+            "-MD",
+            "-MF",
+            "k.d",
+            "k.cu",
+            "-o",
+            "k");
     Command.Result plain = nvcc(arguments).succeed();
     String dependencies = Files.readString(folder.resolve("k.d"));
     Files.delete(folder.resolve("k.d"));
@@ -73,10 +83,10 @@ class WrapNvccTest {
     assertThat(plain.err()).contains("unused");
     assertThat(wrapped).isEqualTo(plain);
     assertThat(folder.resolve("k.d")).hasContent(dependencies);
-    assertThat(codeIn("k.o"))
+    assertThat(countingCodeIn("k"))
         .extracting(code -> code.architecture() + " " + code.fileExtension())
         .containsExactlyInAnyOrder("sm_80 cubin", "sm_90 ptx");
-    for (CodeObject code : codeIn("k.o")) {
+    for (CodeObject code : countingCodeIn("k")) {
       CounterMap map = code.counterMaps().get(0);
       assertThat(map.functions()).extracting(CountedFunction::name).containsExactly("_Z1kPi");
       assertThat(map.files()).extracting(SourceFile::name).containsExactly(folder + "/k.cu");
@@ -178,22 +188,31 @@ class WrapNvccTest {
     return registers;
   }
 
-  private List<CodeObject> codeIn(String hostObject) throws IOException {
+  private List<CodeObject> countingCodeIn(String hostObject) throws IOException {
     List<CodeObject> code = new ArrayList<>();
     for (Image image : Images.embeddedIn(folder.resolve(hostObject))) {
-      code.addAll(image.codeObjects());
+      for (CodeObject each : image.codeObjects()) {
+        if (!each.counterMaps().isEmpty()) {
+          code.add(each);
+        }
+      }
     }
     return code;
   }
 
   private Command nvcc(Object... arguments) {
-    return CudaToolkit.tool("nvcc", arguments).in(folder);
+    return inBuild(CudaToolkit.tool("nvcc", arguments));
+  }
+
+  private Command inBuild(Command command) {
+    return command
+        .in(folder)
+        .env("NVCC_PREPEND_FLAGS", "-DFIRST=1 -m64")
+        .env("NVCC_APPEND_FLAGS", "-DLAST=2");
   }
 
   private Command wrap(Object... words) {
-    return Offloadprof.forked("wrap")
-        .with(words)
-        .in(folder)
+    return inBuild(Offloadprof.forked("wrap").with(words))
         .env("TMPDIR", temporary)
         .env("PATH", CudaToolkit.home().resolve("bin") + ":" + System.getenv("PATH"));
   }
