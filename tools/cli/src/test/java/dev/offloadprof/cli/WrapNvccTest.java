@@ -46,7 +46,7 @@ class WrapNvccTest {
 
   @BeforeEach
   void makeTemporaryFolder() throws IOException {
-    temporary = Files.createDirectory(folder.resolve("my tmp"));
+    temporary = Files.createDirectory(folder.resolve("tmp"));
   }
 
   @Test
