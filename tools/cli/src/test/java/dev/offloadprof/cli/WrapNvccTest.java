@@ -98,7 +98,12 @@ class WrapNvccTest {
   void coverageStaysWithinTheOptimisedBuildsRegisters() throws IOException {
     write(
         "k.cu",
-        JUGGLE + "extern \"C\" __global__ void k(float *p, int n) { *p = juggle<48>(p, n); }");
+        JUGGLE
+            + """
+            extern "C" __global__ void k(float *p, int n) { *p = juggle<48>(p, n); }
+            #line 1 "/usr/include/library.h"
+            extern "C" __global__ void not_counted(float *p) { *p = 1; }
+            """);
     Command.Result plain = nvcc("-cubin", "-arch=sm_90", "-Xptxas=-v", "k.cu").succeed();
     assertThat(plain.err()).containsPattern("Used (5[7-9]|6[0-4]) registers");
 
@@ -114,7 +119,7 @@ class WrapNvccTest {
                 .functions())
         .isNotEmpty()
         .allMatch(CoveredFunction.class::isInstance);
-    assertThat(folder.resolve("k.ptx")).content(ISO_8859_1).contains(".maxnreg 64");
+    assertThat(folder.resolve("k.ptx")).content(ISO_8859_1).contains(".maxnreg 64", ".maxnreg 32");
     assertThat(CudaToolkit.assemble(folder.resolve("k.ptx"), "sm_90").get("k")).isBetween(1, 64);
   }
 
