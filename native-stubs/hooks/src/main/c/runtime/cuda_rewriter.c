@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// In the profiler's own kernels, whose load Java may be waiting for.
-static const char OUR_OWN[] = "offloadprof_gather";
+// How gather.ptx starts. Java loads it while it sets a module up, and can answer nothing until then.
+static const char OUR_OWN[] = "// offloadprof's own kernels";
 
 static void unload(struct loaded_code code) {
   (code.is_library ? cuda.cuLibraryUnload : cuda.cuModuleUnload)(code.handle);
@@ -66,6 +66,8 @@ static struct blob *swap(cu_handle *handle, struct cuda_load *load, struct blob 
 }
 
 struct image cuda_rewriter_replace(cu_handle *handle, struct cuda_load *load) {
+  if (load->image && strncmp(load->image, OUR_OWN, strlen(OUR_OWN)) == 0)
+    return (struct image){IMAGE_PLAIN, NULL};
   bool is_ours_to_count = policy_mode() != OFFLOADPROF_IGNORE &&
                           !policy_leaves_alone(load->caller) && !policy_leaves_alone(load->image);
   if (!is_ours_to_count || !policy_rewrites()) {
@@ -79,12 +81,9 @@ struct image cuda_rewriter_replace(cu_handle *handle, struct cuda_load *load) {
   struct image image = image_copy(load->image, load->path);
   if (!image.copy || image.verdict == IMAGE_INSTRUMENTED)
     return image;
-  struct blob *replacement = NULL;
-  if (!memmem(image.copy->bytes, image.copy->size, OUR_OWN, strlen(OUR_OWN))) {
-    int capture_mode = cuda_driver_relax();
-    replacement = swap(handle, load, image.copy);
-    cuda_driver_restore(capture_mode);
-  }
+  int capture_mode = cuda_driver_relax();
+  struct blob *replacement = swap(handle, load, image.copy);
+  cuda_driver_restore(capture_mode);
   if (!replacement && image.verdict == IMAGE_COMPRESSED)
     return image;
   blob_release(image.copy);

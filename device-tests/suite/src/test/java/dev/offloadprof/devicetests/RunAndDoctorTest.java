@@ -20,6 +20,8 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The two commands that need a GPU runtime, from the packaged jar. */
 class RunAndDoctorTest {
@@ -91,6 +93,28 @@ class RunAndDoctorTest {
     assertThat(result.out()).startsWith("locale C, preload none, SIGPIPE default\n");
     assertThat(new Outcome(folder, result).counts("collatz")).isEqualTo(collatz(100));
     assertThat(folder.resolve("report/index.html")).content().contains("collatz");
+  }
+
+  /**
+   * The profiler loads them while a hook waits for it, so a question about them would stall both.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"off", "profile"})
+  void theHooksAskNothingAboutTheProfilersOwnKernels(String instrument) throws Exception {
+    String ptx =
+        Toolchain.inProject(
+                "panama-glue/src/main/resources/dev/offloadprof/panama/internal/cuda/gather.ptx")
+            .toString();
+    Path status = Files.createFile(folder.resolve("status"));
+
+    Outcome outcome =
+        App.in(folder)
+            .onMockOf("sm_90")
+            .agent("status-file=status,instrument=" + instrument)
+            .run(s -> s.load(ptx));
+
+    assertThat(outcome.files()).containsExactly(status);
+    assertThat(status).isEmptyFile();
   }
 
   @Test
