@@ -10,5 +10,5 @@ fi
 
 # ./dev installs whatever it does not find.
 export MAMBA_ROOT_PREFIX=/opt/offloadprof/downloads
-/opt/offloadprof/dev exec true
+/opt/offloadprof/dev setup
 rm -rf "$MAMBA_ROOT_PREFIX"

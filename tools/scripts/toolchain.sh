@@ -153,20 +153,25 @@ require_cmake() {
   export OFFLOADPROF_CMAKE OFFLOADPROF_NINJA
 }
 
-JAVA_HOME=$(find_jdk 25)
-maven=$(find_maven)
-OFFLOADPROF_CLANG=$(find_clang23)
-OFFLOADPROF_LLVM22=$(find_llvm22)
-[[ ! -f $toolchain/cuda/.complete ]] || require_cuda
-if [[ -f $toolchain/java8/.complete ]]; then # The tests have run, so ./dev mvn can run them too.
+# All that the tests need, but for a browser.
+require_test_tools() {
+  require_cuda
   require_hiprtc
-  require_java8
   require_jdk 17
   require_jdk 21
   require_clang 17
   require_clang 20
   require_cmake
-fi
+  require_java8
+}
+
+JAVA_HOME=$(find_jdk 25)
+maven=$(find_maven)
+OFFLOADPROF_CLANG=$(find_clang23)
+OFFLOADPROF_LLVM22=$(find_llvm22)
+[[ ! -f $toolchain/cuda/.complete ]] || require_cuda
+# Once the tests have run, ./dev mvn can run them too.
+[[ ! -f $toolchain/java8/.complete ]] || require_test_tools
 
 # clang 23 is packaged without these, and looks for them on the PATH.
 mkdir -p "$toolchain/bin"

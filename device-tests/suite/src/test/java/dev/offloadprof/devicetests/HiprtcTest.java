@@ -60,6 +60,7 @@ class HiprtcTest {
   }
 
   /** Compiles the template for a step of 3, and gives the code and the kernel's symbol. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Compiled(byte[] code, String kernel) {
     static Compiled of(String name, String source, String... more) {
       NativeApi api = NativeApi.load(List.of(Toolchain.hiprtc().toString())).orElseThrow();

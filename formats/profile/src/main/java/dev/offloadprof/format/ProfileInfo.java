@@ -49,34 +49,6 @@ public record ProfileInfo(
     sources = List.copyOf(sources);
   }
 
-  /** For a profile whose compiler is known by its version at most. */
-  public ProfileInfo(
-      List<String> devices,
-      String architecture,
-      OptionalInt compilerMajor,
-      Optional<String> codeObject,
-      OptionalInt samplingBits,
-      boolean inFlight,
-      boolean uniformityMeasured,
-      int waveSize,
-      long @Nullable [] waves,
-      long countersChecksum,
-      List<String> sources) {
-    this(
-        devices,
-        architecture,
-        compilerMajor,
-        OptionalInt.empty(),
-        codeObject,
-        samplingBits,
-        inFlight,
-        uniformityMeasured,
-        waveSize,
-        waves,
-        countersChecksum,
-        sources);
-  }
-
   public static Path pathFor(Path profile) {
     return profile.resolveSibling(profile.getFileName() + ".info");
   }

@@ -93,6 +93,7 @@ class RawProfileTest {
             List.of("NVIDIA H100 80GB", "mock é"),
             "sm_90",
             OptionalInt.of(23),
+            OptionalInt.empty(),
             Optional.of("app 1.ptx"),
             OptionalInt.empty(),
             true,

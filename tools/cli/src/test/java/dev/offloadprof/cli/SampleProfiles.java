@@ -49,6 +49,7 @@ final class SampleProfiles {
             List.of("mock GPU"),
             "gfx1100",
             OptionalInt.of(compilerMajor),
+            OptionalInt.empty(),
             Optional.empty(),
             OptionalInt.of(samplingBits),
             true,

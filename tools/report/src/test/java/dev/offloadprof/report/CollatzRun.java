@@ -89,6 +89,7 @@ final class CollatzRun {
             List.of(device),
             "gfx1100",
             OptionalInt.of(23),
+            OptionalInt.empty(),
             Optional.of(codeObject.getFileName().toString()),
             samplingBits,
             inFlight,

@@ -35,7 +35,7 @@ final class Jobs {
           onBothExecutors(spark, folder);
           long threads = SIZES.stream().mapToLong(Gpu::threadsFor).sum();
           awaitCalls(folder, "collatz", threads);
-          int attempt = spark.parallelize(List.of(0), 1).map(unused -> dieOnce(folder)).first();
+          int attempt = spark.parallelize(List.of(0), 1).map(partition -> dieOnce(folder)).first();
           System.out.println("finished in attempt " + attempt);
         }
         default -> throw new IllegalArgumentException(arguments[0]);

@@ -65,7 +65,7 @@ public record Outcome(Path folder, Command.Result result) {
       return Llvm23.read(profile);
     }
     try {
-      return new ProfileMerger(unused -> {})
+      return new ProfileMerger(warning -> {})
           .merge(List.of(ProfileInput.of(profile))).functions().stream()
               .map(Outcome::asLlvms)
               .toList();

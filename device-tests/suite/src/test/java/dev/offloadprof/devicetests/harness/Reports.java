@@ -22,7 +22,7 @@ public final class Reports {
   private Reports() {}
 
   public static ExecutionProfile profile(Path folder) throws IOException {
-    Caller caller = new Caller(unused -> {}, Progress.NONE, OptionNames.COMMAND_LINE, false);
+    Caller caller = new Caller(warning -> {}, Progress.NONE, OptionNames.COMMAND_LINE, false);
     SourcePaths paths = new SourcePaths(List.of(), List.of());
     return new CoverageLoader(paths, caller).load(List.of(folder), List.of()).profile();
   }
@@ -39,7 +39,7 @@ public final class Reports {
 
   public static String text(Path folder, ReportFormat format) throws IOException {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
-    CoverageReport.load(ReportRequest.of(folder), unused -> {}).write(format, text);
+    CoverageReport.load(ReportRequest.of(folder), warning -> {}).write(format, text);
     return text.toString(UTF_8);
   }
 }

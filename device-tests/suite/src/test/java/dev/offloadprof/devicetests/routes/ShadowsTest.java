@@ -141,7 +141,7 @@ class ShadowsTest {
 
     // ROCr itself deadlocks if its first wait for a kernel comes inside dlopen.
     Outcome outcome =
-        App.in(folder).onMock().agent("").run(unused -> launchThenClose(library, 100));
+        App.in(folder).onMock().agent("").run(session -> launchThenClose(library, 100));
 
     assertThat(Steps.in(outcome)).isEqualTo(Steps.of(30, 100, 40));
   }
@@ -250,7 +250,7 @@ class ShadowsTest {
     return App.in(folder)
         .agent("")
         .runLogging(
-            unused -> {
+            session -> {
               System.load(library);
               launch(0, 100);
             });

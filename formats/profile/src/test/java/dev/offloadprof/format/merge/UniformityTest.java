@@ -234,6 +234,7 @@ class UniformityTest {
             List.of("some GPU"),
             "gfx1100",
             OptionalInt.of(23),
+            OptionalInt.empty(),
             Optional.of("k.hsaco"),
             OptionalInt.of(3),
             false,

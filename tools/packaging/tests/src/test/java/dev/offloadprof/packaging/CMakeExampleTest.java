@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** CMake builds examples/cmake-jni with the launcher script before each vendor's compiler. */
+@SuppressWarnings("InlineFormatString") // The files read better apart from the steps.
 class CMakeExampleTest {
   /** What the example needs of ROCm's header, beyond the kernel language. */
   private static final String HIP_RUNTIME =

@@ -41,6 +41,7 @@ record FakeCode(CodeProfile profile, int counters) {
             List.of(),
             "gfx942",
             OptionalInt.of(23),
+            OptionalInt.empty(),
             Optional.of(OBJECT),
             OptionalInt.of(0),
             false,
