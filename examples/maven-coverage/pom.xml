@@ -88,6 +88,8 @@
         <version>${offloadprof-version}</version>
         <configuration>
           <architectures>${gpu}</architectures>
+          <!-- This kernel needs neither ROCm nor the CUDA toolkit. Leave this out to use them. -->
+          <clangFlags>-nogpuinc</clangFlags>
         </configuration>
         <executions>
           <execution>
@@ -155,6 +157,8 @@
                     <argument>coverage</argument>
                     <argument>${gpu}</argument>
                     <argument>${project.basedir}/src/main/kernels/clamp.cu</argument>
+                    <argument>--</argument>
+                    <argument>-nogpuinc</argument>
                   </arguments>
                 </configuration>
               </execution>

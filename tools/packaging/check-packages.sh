@@ -43,11 +43,12 @@ main_job() (
   mkdir bin run
   tar -xzf "$dist"/offloadprof-*.tar.gz
   ln -s "$PWD"/offloadprof-*/bin/offloadprof bin/
-  bin/offloadprof compile --coverage --offload-arch=gfx1100 -o run/kernels.image \
+  bin/offloadprof compile --coverage -nogpuinc --offload-arch=gfx1100 -o run/kernels.image \
     "$PWD/src/main/kernels/clamp.cu"
   LD_LIBRARY_PATH=target/mock java --enable-native-access=ALL-UNNAMED \
     -javaagent:"$(echo offloadprof-*/lib/offloadprof.jar)=file=profiles/app.profraw" \
-    -cp run:target/clamp-1.0.jar example.Clamp -3 -2 -1 7 300
+    -cp "run:target/clamp-1.0.jar:$(echo local-repository/net/java/dev/jna/jna/*/*.jar)" \
+    example.Clamp -3 -2 -1 7 300
   bin/offloadprof report --format lcov -o lcov.info profiles
   grep -qx 'DA:6,3' lcov.info || fail "the launcher's report is wrong"
 )

@@ -107,7 +107,9 @@ class LibraryTest {
 
   @Test
   void theAllInOneJarServesAsWell() {
-    String path = Artifacts.jar("offloadprof-all") + ":" + classes;
+    String jna =
+        Stream.of(jars.split(":")).filter(jar -> jar.contains("/jna-")).findAny().orElseThrow();
+    String path = Artifacts.jar("offloadprof-all") + ":" + jna + ":" + classes;
     assertCounts("--enable-native-access=ALL-UNNAMED", "-cp", path, "example.Main");
   }
 
