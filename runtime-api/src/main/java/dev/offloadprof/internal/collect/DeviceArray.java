@@ -69,14 +69,10 @@ final class DeviceArray {
   /** The sum of the words, without keeping them. */
   long readTotal(DeviceMemory memory) throws GpuException {
     long total = 0;
-    long[] part = new long[(int) Math.min(size / Long.BYTES, 1 << 12)];
     for (List<Range> batch : batches) {
-      for (LongBuffer words = memory.read(batch).asLongBuffer(); words.hasRemaining(); ) {
-        int count = Math.min(part.length, words.remaining());
-        words.get(part, 0, count);
-        for (int i = 0; i < count; i++) {
-          total += part[i];
-        }
+      LongBuffer words = memory.read(batch).asLongBuffer();
+      for (int i = 0, count = words.limit(); i < count; i++) {
+        total += words.get(i);
       }
     }
     return total;

@@ -16,10 +16,17 @@ import java.util.Queue;
 public final class AddingChannel implements WritableByteChannel {
   private static final int BUFFER_BYTES = 1 << 18;
 
+  /**
+   * Channels would copy a heap buffer. A direct one is freed late, so each thread keeps its own.
+   */
+  private static final ThreadLocal<ByteBuffer> BUFFER =
+      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BUFFER_BYTES).order(LITTLE_ENDIAN));
+
   private record Range(long start, long end, boolean holdsBits) {}
 
   private final Queue<Range> ranges = new ArrayDeque<>();
-  private final ByteBuffer sum = ByteBuffer.allocate(BUFFER_BYTES).order(LITTLE_ENDIAN);
+  private final ByteBuffer sum = BUFFER.get();
+
   private final FileChannel file;
   private final WritableByteChannel target;
   private long position;
@@ -56,9 +63,7 @@ public final class AddingChannel implements WritableByteChannel {
         sum.put(at, (byte) (sum.get(at) | part.get(at)));
       }
     } else {
-      for (int at = 0; at < size; at += Long.BYTES) {
-        sum.putLong(at, Unsigned.add(sum.getLong(at), part.getLong(at)));
-      }
+      add(part, size);
     }
     while (sum.hasRemaining()) {
       target.write(sum);
@@ -66,6 +71,20 @@ public final class AddingChannel implements WritableByteChannel {
     position += size;
     source.position(source.position() + size);
     return size;
+  }
+
+  /** As {@link Unsigned#addTo}, in place in the buffer. */
+  private void add(ByteBuffer part, int size) {
+    long bits = 0;
+    for (int at = 0; at < size; at += Long.BYTES) {
+      long stored = sum.getLong(at);
+      long more = part.getLong(at);
+      bits |= stored | more;
+      sum.putLong(at, stored + more);
+    }
+    for (int at = 0; bits >>> 62 != 0 && at < size; at += Long.BYTES) {
+      sum.putLong(at, Unsigned.add(sum.getLong(at) - part.getLong(at), part.getLong(at)));
+    }
   }
 
   private void readFile(int size) throws IOException {
