@@ -166,10 +166,10 @@ int mock_program_load(struct device *device, const char *bytes, size_t size,
 void mock_program_unload(struct program *program);
 struct symbol *mock_program_symbol(const struct program *program, const char *name);
 
-// launches.c, lanes.c
+// launches.c
 
-// The tables that HostCopy generates.
-struct host_kernel {
+// HostCopy generates these for amdgcn code.
+struct kernel {
   const char *name;
   void (*run)(void **arguments);
   uint64_t parameter_count;
@@ -177,19 +177,13 @@ struct host_kernel {
     uint64_t size, alignment;
   } *parameters;
 };
-struct host_copy {
-  uint64_t kernel_count;
-  const struct host_kernel *kernels;
-  uint64_t global_count;
-  const char *const *global_names;
-};
 
 struct geometry {
-  uint32_t grid[3], block[3];
+  uint32_t grid[3], block[3], shared_bytes;
 };
 struct launch {
   struct program *program;
-  const struct host_kernel *kernel;
+  const struct kernel *kernel;
   struct geometry geometry;
   void *arguments[];
 };
@@ -199,6 +193,12 @@ int mock_launch_create(const struct symbol *kernel, struct geometry geometry, vo
                        void **extra, struct launch **launch);
 struct launch *mock_launch_clone(const struct launch *launch);
 int mock_launch_run(const struct launch *launch);
+
+// host_copies.c, lanes.c
+
+// NULL, with a message, if the kernel has no host copy.
+const struct kernel *mock_host_kernel(const struct symbol *symbol);
+int mock_run_host_copy(const struct launch *launch);
 
 // streams.c
 

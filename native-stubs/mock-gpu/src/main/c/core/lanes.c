@@ -1,5 +1,5 @@
 // Runs a launch one lane at a time. The mock_lane_ functions are what a host copy calls.
-#include "core.h"
+#include "lanes.h"
 #include <setjmp.h>
 
 // A host copy serves every load of its code object, so it cannot hold the address of a global. It
@@ -129,7 +129,7 @@ static void run_workgroups(void) {
   } while (advance(lane->workgroup, launch->geometry.grid));
 }
 
-int mock_launch_run(const struct launch *launch) {
+int mock_run_host_copy(const struct launch *launch) {
   lane = mock_zeroed(sizeof *lane);
   lane->launch = launch;
   for (int axis = 0; axis < 3; axis++) {
