@@ -3,9 +3,6 @@ package dev.offloadprof.report;
 import dev.offloadprof.format.internal.shared.UncountedNote;
 import dev.offloadprof.report.internal.model.CommonFolder;
 import dev.offloadprof.report.internal.model.Lines;
-import dev.offloadprof.report.internal.model.Ranking;
-import dev.offloadprof.report.internal.model.Ranking.Hotspot;
-import dev.offloadprof.report.internal.model.Waves;
 import dev.offloadprof.report.internal.output.ProfileText;
 import dev.offloadprof.report.internal.output.TextTable;
 import dev.offloadprof.report.internal.output.Words;
@@ -17,7 +14,6 @@ import java.util.function.Function;
 
 /** Writes the coverage of each file, the lines that never ran, and the worst divergence. */
 final class TextWriter {
-  private static final int HOTSPOTS = 10;
   private static final int MISSED_RANGES = 8;
 
   private final Coverage coverage;
@@ -34,7 +30,8 @@ final class TextWriter {
     writer.run();
     if (!coverage.files().isEmpty()) {
       writer.files();
-      writer.divergence();
+      writer.lines.add("");
+      writer.lines.addAll(DivergenceText.lines(coverage));
     }
     if (!coverage.profile().isEmpty()) {
       writer.lines.addAll(coverage.files().isEmpty() ? List.of() : List.of(""));
@@ -101,37 +98,5 @@ final class TextWriter {
     return ranges.size() <= MISSED_RANGES
         ? String.join(", ", ranges)
         : String.join(", ", ranges.subList(0, MISSED_RANGES)) + ", ...";
-  }
-
-  private void divergence() {
-    lines.add("");
-    Ranking ranking = coverage.ranking(HOTSPOTS);
-    if (ranking.hotspots().isEmpty()) {
-      lines.add(
-          "Divergence: "
-              + (coverage.run().uniformityMeasured ? "none was seen" : Words.NOT_MEASURED));
-      return;
-    }
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
-        List.of(
-            "Where divergence costs most",
-            ranking.costTitle(),
-            "Count",
-            "Full waves",
-            "Active lanes",
-            "Function"));
-    for (Hotspot hotspot : ranking.hotspots()) {
-      Waves waves = hotspot.waves();
-      rows.add(
-          List.of(
-              root.place(hotspot.path(), hotspot.line()),
-              Words.grouped(ranking.cost(hotspot)),
-              Words.grouped(waves.executions()),
-              Words.fullShare(waves),
-              Words.lanes(waves),
-              Symbols.demangle(hotspot.symbol())));
-    }
-    lines.addAll(TextTable.lines(rows));
   }
 }
