@@ -8,6 +8,7 @@ import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.LoadHooks;
 import dev.offloadprof.internal.gpu.Range;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +53,12 @@ public final class Load {
 
   /** Sets up shards, if the code has our device runtime and memory can be had. */
   static Load start(
-      Located located, Addresses addresses, DeviceMemory memory, long shardMemory, Log log)
+      Located located,
+      Addresses addresses,
+      DeviceMemory memory,
+      long shardMemory,
+      Consumer<Load> announce,
+      Log log)
       throws GpuException {
     ProfiledCode code = located.code();
     LoadHooks.Found found = located.found();
@@ -95,10 +101,12 @@ public final class Load {
       // The write may have arrived all the same, so the shards stay and are read.
       warnOfMissingShards(code, e, log);
     }
+    Load load = new Load(code, located.module(), counters, shards, check, found);
     if (found != null) {
+      announce.accept(load);
       found.keep(counters.ranges(), shards == null ? 0 : shards.buffer().address());
     }
-    return new Load(code, located.module(), counters, shards, check, found);
+    return load;
   }
 
   /** HSA keeps only a pointer to the image, and the application may have put another there. */

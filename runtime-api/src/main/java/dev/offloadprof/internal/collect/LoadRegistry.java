@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +41,15 @@ public final class LoadRegistry {
    * Starts collecting a module, unless that has been done. It makes GPU calls.
    *
    * @param found null if the module is registered by hand
+   * @param announce is told of a found load while the application still waits for it. Any later,
+   *     and a kernel could run and the JVM halt with no record that there were counts to lose.
    * @return the load that stands for the module; empty if another thread is setting it up
    */
-  public Optional<Load> add(ProfiledCode code, DeviceModule module, LoadHooks.@Nullable Found found)
+  public Optional<Load> add(
+      ProfiledCode code,
+      DeviceModule module,
+      LoadHooks.@Nullable Found found,
+      Consumer<Load> announce)
       throws GpuException {
     if (module.loadBias().isEmpty() && Addresses.needsKnownBias(code.instrumentation())) {
       // Only the hooks can tell where it lies, and with one load there is no doubt which it is.
@@ -64,7 +71,7 @@ public final class LoadRegistry {
       }
       Load load = null;
       try {
-        load = Load.start(located, addresses, memory, shardMemory, log);
+        load = Load.start(located, addresses, memory, shardMemory, announce, log);
         return Optional.of(load);
       } finally {
         settleClaim(address, load);

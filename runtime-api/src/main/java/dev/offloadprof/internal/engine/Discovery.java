@@ -271,9 +271,7 @@ public final class Discovery {
   private void setUp(LoadHooks.Found found, byte[] bytes, Consumer<Load> added) {
     boolean kept = false;
     try {
-      Optional<Load> load = registerOnceThereIsRoom(found, bytes);
-      kept = load.isPresent();
-      load.ifPresent(added);
+      kept = registerOnceThereIsRoom(found, bytes, added).isPresent();
     } catch (IOException | GpuException e) {
       losses.add(
           log.warn(
@@ -287,11 +285,11 @@ public final class Discovery {
     }
   }
 
-  private Optional<Load> registerOnceThereIsRoom(LoadHooks.Found found, byte[] bytes)
-      throws IOException, GpuException {
+  private Optional<Load> registerOnceThereIsRoom(
+      LoadHooks.Found found, byte[] bytes, Consumer<Load> added) throws IOException, GpuException {
     for (int tries = 1; ; tries++) {
       try {
-        return register(found, Images.parse(bytes));
+        return register(found, Images.parse(bytes), added);
       } catch (OutOfMemoryError e) {
         if (tries == MOST_TRIES) {
           throw e;
@@ -301,7 +299,7 @@ public final class Discovery {
     }
   }
 
-  private Optional<Load> register(LoadHooks.Found found, Image image)
+  private Optional<Load> register(LoadHooks.Found found, Image image, Consumer<Load> added)
       throws IOException, GpuException {
     if (!catalog.isInstrumented(image)) {
       return Optional.empty();
@@ -312,7 +310,7 @@ public final class Discovery {
     return code.isEmpty()
         ? Optional.empty()
         : registry
-            .add(code.get(), module, found)
+            .add(code.get(), module, found, added)
             .filter(holder -> holder.found().equals(Optional.of(found)));
   }
 

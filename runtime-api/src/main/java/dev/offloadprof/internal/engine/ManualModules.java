@@ -184,7 +184,8 @@ public final class ManualModules {
     } catch (IOException e) {
       throw badImage(e);
     }
-    Optional<Load> load = gpu.call(opener, patience, () -> registry.add(code, module, null));
+    Optional<Load> load =
+        gpu.call(opener, patience, () -> registry.add(code, module, null, none -> {}));
     if (load.isPresent()
         && load.get().found().isEmpty()
         && holders.merge(load.get(), 1, Integer::sum) == 1) {

@@ -46,7 +46,7 @@ class CollectorTest {
 
   private FakeLoad load(ProfiledCode code, int number) throws GpuException {
     FakeLoad device = new FakeLoad(code, number);
-    assertThat(registry.add(code, device, device)).isPresent();
+    assertThat(registry.add(code, device, device, load -> {})).isPresent();
     return device;
   }
 
@@ -56,6 +56,18 @@ class CollectorTest {
 
   private long[] snapshot() {
     return collector.snapshot(patience()).all().get(0).counts().counters();
+  }
+
+  @Test
+  void aLoadIsAnnouncedWhileTheApplicationStillWaits() throws Exception {
+    ProfiledCode code = ProfiledCode.of(plain, SlotPolicy.FOLD).orElseThrow();
+    FakeLoad device = new FakeLoad(code, 1);
+    List<Boolean> hadGoneOn = new ArrayList<>();
+
+    registry.add(code, device, device, load -> hadGoneOn.add(device.isKept()));
+
+    assertThat(hadGoneOn).containsExactly(false);
+    assertThat(device.isKept()).isTrue();
   }
 
   @Test

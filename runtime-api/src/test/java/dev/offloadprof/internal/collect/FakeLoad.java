@@ -22,6 +22,7 @@ final class FakeLoad implements DeviceModule, DeviceMemory, LoadHooks.Found {
   private final ProfiledCode code;
   private final long bias;
   volatile boolean fails;
+  private boolean isKept;
 
   FakeLoad(ProfiledCode code, int number) {
     this.code = code;
@@ -106,7 +107,13 @@ final class FakeLoad implements DeviceModule, DeviceMemory, LoadHooks.Found {
   public void free(long address) {}
 
   @Override
-  public void keep(List<Range> ranges, long allocation) {}
+  public void keep(List<Range> ranges, long allocation) {
+    isKept = true;
+  }
+
+  boolean isKept() {
+    return isKept;
+  }
 
   @Override
   public void ignore() {}
