@@ -2,43 +2,65 @@ package dev.offloadprof.report;
 
 import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.report.internal.model.CountedRegion;
-import java.util.ArrayList;
+import dev.offloadprof.report.internal.model.Status;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** A condition with the counts of both sides, summed over the instantiations of its function. */
 public final class Branch {
   /** What makes two branches the same. It starts with a position in the file. */
   private final long[] place;
 
-  private CountedRegion region;
-  private boolean canBeTrue;
-  private boolean canBeFalse;
+  private final CountedRegion region;
+  private final boolean canBeTrue;
+  private final boolean canBeFalse;
+  private final Status status;
 
-  Branch(long[] place, CountedRegion region) {
+  Branch(CountedRegion region, Status status) {
+    this(region.place(), region, region.canBeTrue(), region.canBeFalse(), status);
+  }
+
+  private Branch(
+      long[] place, CountedRegion region, boolean canBeTrue, boolean canBeFalse, Status status) {
     this.place = place;
     this.region = region;
-    this.canBeTrue = region.canBeTrue();
-    this.canBeFalse = region.canBeFalse();
+    this.canBeTrue = canBeTrue;
+    this.canBeFalse = canBeFalse;
+    this.status = status;
   }
 
   /** Sorts by place, drops those with no side left, and adds each to the first of its place. */
   static List<Branch> summed(List<Branch> branches) {
-    branches.removeIf(branch -> !branch.canBeTrue && !branch.canBeFalse);
-    branches.sort((a, b) -> Arrays.compare(a.place, b.place));
-    List<Branch> sums = new ArrayList<>(branches.size());
-    Branch sum = null;
+    Map<long[], Branch> sums = new TreeMap<>(Arrays::compare);
     for (Branch branch : branches) {
-      if (sum == null || !Arrays.equals(sum.place, branch.place)) {
-        sum = branch;
-        sums.add(sum);
-      } else {
-        sum.region = sum.region.plus(branch.region);
-        sum.canBeTrue |= branch.canBeTrue;
-        sum.canBeFalse |= branch.canBeFalse;
+      if (branch.canBeTrue || branch.canBeFalse) {
+        sums.merge(branch.place, branch, Branch::plus);
       }
     }
-    return List.copyOf(sums);
+    return List.copyOf(sums.values());
+  }
+
+  private Branch plus(Branch other) {
+    return new Branch(
+        place,
+        region.plus(other.region),
+        canBeTrue || other.canBeTrue,
+        canBeFalse || other.canBeFalse,
+        other.status == Status.UNKNOWN ? other.status : status);
+  }
+
+  Branch unknown() {
+    return new Branch(place, region, canBeTrue, canBeFalse, Status.UNKNOWN);
+  }
+
+  Status status() {
+    return status;
+  }
+
+  boolean isCounted() {
+    return status == Status.COUNTED;
   }
 
   public int line() {

@@ -9,6 +9,7 @@ import dev.offloadprof.report.internal.model.ExecutionProfile;
 import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Ranking;
 import dev.offloadprof.report.internal.model.Run;
+import dev.offloadprof.report.internal.model.Scope;
 import dev.offloadprof.report.internal.model.Waves;
 import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
@@ -16,7 +17,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,67 +38,55 @@ public final class Coverage {
     this.profile = inputs.profile();
     this.run = inputs.run();
     this.caller = caller;
+    Function<String, Scope> scopes = inputs.sources()::scopeOf;
     Map<String, FileCoverage> byPath = new TreeMap<>();
-    for (Map.Entry<String, String> path : inputs.reportedPaths().entrySet()) {
-      byCompiledPath.put(path.getKey(), byPath.computeIfAbsent(path.getValue(), FileCoverage::new));
-    }
+    inputs
+        .reportedPaths()
+        .forEach(
+            (compiled, reported) ->
+                byCompiledPath.put(
+                    compiled,
+                    byPath.computeIfAbsent(
+                        reported, absent -> new FileCoverage(reported, scopes.apply(compiled)))));
     this.files = List.copyOf(byPath.values());
     this.root = CommonFolder.of(paths());
 
-    List<FunctionCoverage> functions = new ArrayList<>();
+    int done = 0;
     for (MappedCounts counts : inputs.functions()) {
-      functions.add(distribute(counts));
-      caller.progress().update("Computing coverage", functions.size(), inputs.functions().size());
+      distribute(functionOf(counts, scopes));
+      caller.progress().update("Computing coverage", ++done, inputs.functions().size());
     }
     for (FileCoverage file : files) {
       file.summarize();
       summary.add(file.summary());
       waves = Waves.sum(waves, file.waves());
     }
-    for (FunctionCoverage function : functions) {
-      distributeByBuild(function);
-    }
   }
 
-  /** Gives a function to its file, and each of its regions to the file that holds its text. */
-  private FunctionCoverage distribute(MappedCounts counts) throws ReportException {
-    FunctionCoverage function;
+  private static FunctionCoverage functionOf(MappedCounts counts, Function<String, Scope> scopes)
+      throws ReportException {
     try {
-      function = new FunctionCoverage(counts.mapping(), counts.counts(), counts.byBuild());
+      return new FunctionCoverage(counts.mapping(), counts.counts(), scopes);
     } catch (ProfileFormatException e) {
       String name = Words.printable(Symbols.demangle(counts.mapping().symbol()));
       throw new ReportException(counts.origin() + ": in " + name + ", " + e.getMessage(), e);
     }
-    FileCoverage home = byCompiledPath.get(function.file());
-    if (home != null) {
-      home.add(function);
-    }
-    for (CountedRegion region : function.regions()) {
-      FileCoverage file = byCompiledPath.get(region.file());
-      if (file != null) {
-        file.add(region);
-      }
-    }
-    return function;
   }
 
-  private void distributeByBuild(FunctionCoverage function) throws ProfileFormatException {
-    boolean isNeeded = false;
-    for (String path : function.files()) {
-      FileCoverage file = byCompiledPath.get(path);
-      isNeeded |= file != null && file.isVaried();
+  /** Gives a function to its file, and each of its parts to the file that holds its text. */
+  private void distribute(FunctionCoverage function) {
+    fileAt(function.file()).ifPresent(file -> file.add(function));
+    for (List<CountedRegion> text : function.texts()) {
+      fileAt(text.get(0).file()).ifPresent(file -> file.addText(text));
     }
-    if (!isNeeded) {
-      return;
+    for (Branch branch : function.allBranches()) {
+      fileAt(branch.region().inFunctionText().file()).ifPresent(file -> file.add(branch));
     }
-    for (Map.Entry<Integer, List<CountedRegion>> build : function.regionsByBuild().entrySet()) {
-      for (CountedRegion region : build.getValue()) {
-        FileCoverage file = byCompiledPath.get(region.file());
-        if (file != null && file.isVaried()) {
-          file.addToBuild(build.getKey(), region);
-        }
-      }
-    }
+  }
+
+  /** Empty for a file that is left out. */
+  Optional<FileCoverage> fileAt(String compiledPath) {
+    return Optional.ofNullable(byCompiledPath.get(compiledPath));
   }
 
   /** Sorted by path. */

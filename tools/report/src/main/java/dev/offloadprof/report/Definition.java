@@ -15,12 +15,29 @@ final class Definition {
 
   private final List<FunctionCoverage> functions = new ArrayList<>(1);
 
-  void add(FunctionCoverage function) {
-    functions.add(function);
+  private Definition() {}
+
+  /** Groups the functions of one file. */
+  static List<Definition> of(List<FunctionCoverage> functions) {
+    // An #if may give a function two heads, or two ends.
+    Map<Long, Definition> byStart = new HashMap<>();
+    Map<Long, Definition> byEnd = new HashMap<>();
+    List<Definition> definitions = new ArrayList<>();
+    for (FunctionCoverage function : functions) {
+      Definition definition = byStart.getOrDefault(function.start(), byEnd.get(function.end()));
+      if (definition == null) {
+        definition = new Definition();
+        definitions.add(definition);
+      }
+      byStart.put(function.start(), definition);
+      byEnd.put(function.end(), definition);
+      definition.functions.add(function);
+    }
+    return definitions;
   }
 
   /** Whether its functions hold different code, as the arms of an {@code #if} give. */
-  boolean isVaried() {
+  private boolean isVaried() {
     return functions.size() > 1
         && functions.stream().skip(1).anyMatch(function -> !function.hasTextOf(functions.get(0)));
   }

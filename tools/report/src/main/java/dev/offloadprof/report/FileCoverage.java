@@ -1,38 +1,40 @@
 package dev.offloadprof.report;
 
-import dev.offloadprof.format.internal.coverage.Region.Kind;
+import dev.offloadprof.report.internal.model.Copies;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.Lines;
-import dev.offloadprof.report.internal.model.Overlay;
+import dev.offloadprof.report.internal.model.Scope;
 import dev.offloadprof.report.internal.model.Segment;
-import dev.offloadprof.report.internal.model.Segments;
+import dev.offloadprof.report.internal.model.Status;
 import dev.offloadprof.report.internal.model.TruthTable;
 import dev.offloadprof.report.internal.model.Waves;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that one source file defines, and the uses of its macros. */
+/**
+ * The functions that one source file defines, and the uses of its macros. It lists only what
+ * counts: nothing that a marker excludes, that lies outside a diff, or whose count is unknown.
+ */
 public final class FileCoverage {
   private final String path;
+  private final Scope scope;
   private final List<FunctionCoverage> functions = new ArrayList<>();
 
-  /** The regions whose text is here, whichever file their function is in. */
-  private final List<CountedRegion> regions = new ArrayList<>();
+  /** The texts that are here, whichever file their function is in. */
+  private final Copies copies = new Copies();
 
-  private final List<CountedRegion> branches = new ArrayList<>();
-  private final Map<Integer, List<CountedRegion>> regionsByBuild = new TreeMap<>();
-  private boolean isVaried;
+  private List<Branch> branches = new ArrayList<>();
+  private List<Lines> lineRanges = List.of();
   private final Summary summary = new Summary();
   private @Nullable Waves waves = Waves.NONE;
 
-  FileCoverage(String path) {
+  FileCoverage(String path, Scope scope) {
     this.path = path;
+    this.scope = scope;
   }
 
   void add(FunctionCoverage function) {
@@ -40,45 +42,33 @@ public final class FileCoverage {
     waves = Waves.sum(waves, function.waves());
   }
 
-  void add(CountedRegion region) {
-    if (region.kind() == Kind.BRANCH) {
-      branches.add(region);
-    } else if (region.isText()) {
-      regions.add(region);
-    }
+  void add(Branch branch) {
+    branches.add(branch);
   }
 
-  /** Called once, after the last function was added. */
+  void addText(List<CountedRegion> regions) {
+    copies.add(regions, regions.get(0).macroUse() == null);
+  }
+
+  /** Called once, after everything was added. */
   void summarize() {
-    // An #if may give a function two heads, or two ends.
-    Map<Long, Definition> byStart = new HashMap<>();
-    Map<Long, Definition> byEnd = new HashMap<>();
-    List<Definition> definitions = new ArrayList<>();
-    for (FunctionCoverage function : functions) {
-      Definition definition = byStart.getOrDefault(function.start(), byEnd.get(function.end()));
-      if (definition == null) {
-        definition = new Definition();
-        definitions.add(definition);
+    lineRanges = scope.divide(Lines.of(segments()));
+    BitSet counted = new BitSet();
+    for (Lines lines : lineRanges()) {
+      counted.set(lines.first(), lines.last() + 1);
+      summary.count(Metric.LINE, lines.size(), lines.count() > 0);
+    }
+    // No format has a place for a branch without its line.
+    branches =
+        Branch.summed(branches).stream()
+            .map(each -> each.isCounted() && !counted.get(each.line()) ? each.unknown() : each)
+            .toList();
+    branches().forEach(branch -> summary.add(Metric.BRANCH, branch.sides()));
+    for (Definition definition : Definition.of(functions)) {
+      Summary best = definition.summary();
+      for (Metric metric : List.of(Metric.REGION, Metric.MCDC, Metric.FUNCTION)) {
+        summary.add(metric, best.of(metric));
       }
-      byStart.put(function.start(), definition);
-      byEnd.put(function.end(), definition);
-      definition.add(function);
-    }
-    for (Definition definition : definitions) {
-      summary.add(definition.summary());
-      isVaried |= definition.isVaried();
-    }
-  }
-
-  /** Whether it holds other code in one function than in another of the same place. */
-  boolean isVaried() {
-    return isVaried;
-  }
-
-  /** For a varied file: adds a region again, with the counts of one build. */
-  void addToBuild(int build, CountedRegion region) {
-    if (region.isText()) {
-      regionsByBuild.computeIfAbsent(build, absent -> new ArrayList<>()).add(region);
     }
   }
 
@@ -89,10 +79,18 @@ public final class FileCoverage {
 
   /** Each instantiation of a template is one. */
   public List<FunctionCoverage> functions() {
+    return functions.stream().filter(function -> function.status() == Status.COUNTED).toList();
+  }
+
+  /** Those of any status. */
+  List<FunctionCoverage> allFunctions() {
     return Collections.unmodifiableList(functions);
   }
 
-  /** A template counts as its best instantiation, so this is not the sum over the functions. */
+  /**
+   * For lines and branches, the sum over {@link #lines} and {@link #branches}. For the others, a
+   * template counts as its best instantiation.
+   */
   public Ratio total(Metric metric) {
     return summary.of(metric);
   }
@@ -106,10 +104,12 @@ public final class FileCoverage {
     return waves;
   }
 
+  Scope scope() {
+    return scope;
+  }
+
   List<Segment> segments() {
-    return regionsByBuild.size() < 2
-        ? Segments.of(new ArrayList<>(regions))
-        : segmentsOfEachBuild().reduce(List.of(), Overlay::ofSegments);
+    return copies.segments();
   }
 
   /** The lines that hold code, in order. Each call computes them anew. */
@@ -123,47 +123,43 @@ public final class FileCoverage {
     return Collections.unmodifiableList(lines);
   }
 
-  List<Lines> lineRanges() {
-    return regionsByBuild.size() < 2
-        ? Lines.of(segments())
-        : segmentsOfEachBuild().map(Lines::of).reduce(List.of(), Overlay::ofLines);
+  /** The numbers of the lines with code of which the counters do not say how often it ran. */
+  public List<Integer> unknownLines() {
+    return numbersOf(Status.UNKNOWN).stream()
+        .filter(line -> scope.ofLine(line) == Status.COUNTED)
+        .toList();
   }
 
-  private Stream<List<Segment>> segmentsOfEachBuild() {
-    return regionsByBuild.values().stream().map(some -> Segments.of(new ArrayList<>(some)));
+  /** The numbers of the lines with code that a marker such as {@code LCOV_EXCL_LINE} leaves out. */
+  public List<Integer> excludedLines() {
+    return numbersOf(Status.EXCLUDED);
+  }
+
+  private List<Integer> numbersOf(Status status) {
+    return lineRanges.stream()
+        .filter(range -> range.status() == status)
+        .flatMap(range -> IntStream.rangeClosed(range.first(), range.last()).boxed())
+        .toList();
+  }
+
+  /** The lines that count. */
+  List<Lines> lineRanges() {
+    return lineRanges.stream().filter(Lines::isCounted).toList();
+  }
+
+  /** The lines that hold code, of any status. */
+  List<Lines> allLineRanges() {
+    return lineRanges;
   }
 
   /** The conditions of its functions in source order, those of a macro where the macro is used. */
   public List<Branch> branches() {
-    List<Branch> all = new ArrayList<>();
-    for (FunctionCoverage function : functions) {
-      for (CountedRegion region : function.regions()) {
-        if (region.kind() == Kind.BRANCH) {
-          all.add(new Branch(region.place(), region));
-        }
-      }
-    }
-    return Branch.summed(all);
+    return branches.stream().filter(Branch::isCounted).toList();
   }
 
-  /**
-   * The branches as llvm-cov exports them: those of a macro at its definition, and once more,
-   * summed into one, at each use.
-   */
-  List<Branch> branchesAsInLlvmCov() {
-    List<Branch> all = new ArrayList<>(branches.size());
-    for (CountedRegion region : branches) {
-      all.add(new Branch(new long[] {region.start()}, region));
-    }
-    for (FunctionCoverage function : functions) {
-      for (CountedRegion region : function.regions()) {
-        CountedRegion use = region.macroUse();
-        if (use != null && region.kind() == Kind.BRANCH) {
-          all.add(new Branch(use.path(), region));
-        }
-      }
-    }
-    return Branch.summed(all);
+  /** Those of any status. */
+  List<Branch> allBranches() {
+    return branches;
   }
 
   /** Empty unless the code was built to measure MC/DC. */

@@ -10,10 +10,15 @@ import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region;
 import dev.offloadprof.format.internal.coverage.Region.Kind;
 import dev.offloadprof.report.internal.model.CountedRegion;
+import dev.offloadprof.report.internal.model.FunctionScope;
 import dev.offloadprof.report.internal.model.Lines;
 import dev.offloadprof.report.internal.model.Ranking.Hotspot;
+import dev.offloadprof.report.internal.model.Scope;
+import dev.offloadprof.report.internal.model.Segment;
 import dev.offloadprof.report.internal.model.Segments;
 import dev.offloadprof.report.internal.model.Signed;
+import dev.offloadprof.report.internal.model.Status;
+import dev.offloadprof.report.internal.model.Texts;
 import dev.offloadprof.report.internal.model.TruthTable;
 import dev.offloadprof.report.internal.model.WaveAttribution;
 import dev.offloadprof.report.internal.model.Waves;
@@ -21,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One function, or one instantiation of a template, with its counts applied. */
@@ -30,23 +36,30 @@ public final class FunctionCoverage {
     void add(Metric metric, @Nullable CountedRegion region, int first, int size, boolean covered);
   }
 
+  private record Place(int file, Kind kind, long start, long end) {}
+
   private final FunctionMapping mapping;
   private final List<CountedRegion> regions;
   private final List<CountedRegion> divergent = new ArrayList<>(0);
   private final List<TruthTable> truthTables;
-  private final Map<Integer, Counts> byBuild;
   private final CountedRegion body;
+  private final List<Lines> lineRanges;
+  private final FunctionScope scope;
   private final Summary summary = new Summary();
   private @Nullable Waves waves = Waves.NONE;
 
-  /** {@code byBuild} divides the counts among the builds that have this function. */
-  FunctionCoverage(FunctionMapping mapping, Counts counts, Map<Integer, Counts> byBuild)
+  /** {@code scopes} says of each compiled path which of its lines count. */
+  FunctionCoverage(FunctionMapping mapping, Counts counts, Function<String, Scope> scopes)
       throws ProfileFormatException {
     this.mapping = mapping;
-    this.byBuild = byBuild;
     this.regions = new ArrayList<>(mapping.regions().size());
     this.body = regions.get(applyCounts(counts));
-    this.truthTables = TruthTable.find(symbol(), regions, counts.bitmap());
+    this.lineRanges = scopes.apply(file()).divide(Lines.of(segments()));
+    this.scope = new FunctionScope(scopes, body, lineRanges);
+    this.truthTables =
+        TruthTable.find(symbol(), regions, counts.bitmap()).stream()
+            .filter(table -> scope.counts(table))
+            .toList();
     for (int i = 0; i < counts.counters().length && waves != null; i++) {
       waves = Waves.sum(waves, Waves.at(counts, i));
     }
@@ -59,6 +72,7 @@ public final class FunctionCoverage {
     WaveAttribution attribution =
         counts.uniform() == null ? null : new WaveAttribution(mapping, counts, values);
     CountedRegion[] useOfFile = new CountedRegion[mapping.files().size()];
+    Map<Place, Integer> met = new HashMap<>();
     int first = -1;
     for (int i = 0; i < mapping.regions().size(); i++) {
       Region region = mapping.regions().get(i);
@@ -67,8 +81,10 @@ public final class FunctionCoverage {
       long falseCount = Math.max(0, values.of(region.falseCounter()));
       Waves known = attribution != null ? attribution.of(i) : count == 0 ? Waves.NONE : null;
       String file = mapping.files().get(region.file());
+      CountedRegion use = useOfFile[region.file()];
+      int repeat = use == null ? 0 : met.merge(placeOf(region), 1, Integer::sum) - 1;
       CountedRegion counted =
-          new CountedRegion(region, file, count, falseCount, known, useOfFile[region.file()]);
+          new CountedRegion(region, file, count, falseCount, known, use, repeat, true);
       regions.add(counted);
       if (region.kind() == Kind.EXPANSION) {
         useOfFile[region.expandedFile()] = counted;
@@ -86,16 +102,22 @@ public final class FunctionCoverage {
     return first;
   }
 
+  private static Place placeOf(Region region) {
+    return new Place(region.file(), region.kind(), region.start(), region.end());
+  }
+
   /** The one place that says what each metric counts. */
   void forEachItem(Items items) {
-    items.add(Metric.FUNCTION, null, 0, 1, count() > 0);
-    for (Lines lines : Lines.of(Segments.of(ownText()))) {
-      items.add(Metric.LINE, null, lines.first(), lines.size(), lines.count() > 0);
+    items.add(Metric.FUNCTION, null, 0, status() == Status.COUNTED ? 1 : 0, count() > 0);
+    for (Lines lines : lineRanges) {
+      if (lines.isCounted()) {
+        items.add(Metric.LINE, null, lines.first(), lines.size(), lines.count() > 0);
+      }
     }
     for (CountedRegion region : regions) {
-      if (region.kind() == Kind.CODE) {
+      if (region.kind() == Kind.CODE && scope.counts(region)) {
         items.add(Metric.REGION, region, 0, 1, region.count() > 0);
-      } else if (region.kind() == Kind.BRANCH) {
+      } else if (region.kind() == Kind.BRANCH && scope.counts(region)) {
         items.add(Metric.BRANCH, region, 0, region.canBeTrue() ? 1 : 0, region.count() > 0);
         items.add(Metric.BRANCH, region, 1, region.canBeFalse() ? 1 : 0, region.falseCount() > 0);
       }
@@ -130,13 +152,34 @@ public final class FunctionCoverage {
     return same;
   }
 
-  /** Its regions once for each build that has it, with that build's counts. */
-  Map<Integer, List<CountedRegion>> regionsByBuild() throws ProfileFormatException {
-    Map<Integer, List<CountedRegion>> all = new HashMap<>();
-    for (Map.Entry<Integer, Counts> build : byBuild.entrySet()) {
-      all.put(build.getKey(), new FunctionCoverage(mapping, build.getValue(), Map.of()).regions);
+  /** The regions of its own text, and those of each use of a macro that no marker excludes. */
+  List<List<CountedRegion>> texts() {
+    return Texts.of(regions).stream().filter(text -> !scope.excludesUse(text.get(0))).toList();
+  }
+
+  /** Its own text, with the counts of this instantiation alone. */
+  List<Segment> segments() {
+    return Segments.of(Texts.withoutRepeats(ownText()));
+  }
+
+  /** Its lines of any status, with the counts of this instantiation alone. */
+  List<Lines> allLineRanges() {
+    return lineRanges;
+  }
+
+  /** Its conditions of any status in source order, with the counts of this instantiation alone. */
+  List<Branch> allBranches() {
+    List<Branch> branches = new ArrayList<>();
+    for (CountedRegion region : regions) {
+      if (region.kind() == Kind.BRANCH) {
+        branches.add(new Branch(region, scope.of(region)));
+      }
     }
-    return all.isEmpty() ? Map.of(-1, regions) : all;
+    return Branch.summed(branches);
+  }
+
+  Status status() {
+    return scope.ofFunction();
   }
 
   /** As llvm-cov has it: that of a local function starts with its translation unit's. */
@@ -191,11 +234,6 @@ public final class FunctionCoverage {
     return waves;
   }
 
-  /** Its own file, and those of the macros that it uses. */
-  List<String> files() {
-    return mapping.files();
-  }
-
   List<CountedRegion> regions() {
     return regions;
   }
@@ -207,6 +245,7 @@ public final class FunctionCoverage {
         .toList();
   }
 
+  /** The decisions that count. */
   List<TruthTable> truthTables() {
     return truthTables;
   }

@@ -39,7 +39,7 @@ final class LcovWriter {
   private void branches(FileCoverage file) {
     int line = 0;
     int pair = 0;
-    for (Branch branch : file.branchesAsInLlvmCov()) {
+    for (Branch branch : file.branches()) {
       pair = branch.line() == line ? pair + 1 : 0;
       line = branch.line();
       side(branch, pair, 2 * pair, branch.trueCount());

@@ -17,6 +17,11 @@ final class Summary {
     covered[metric.ordinal()] += areCovered ? items : 0;
   }
 
+  void add(Metric metric, Ratio items) {
+    total[metric.ordinal()] += items.total();
+    covered[metric.ordinal()] += items.covered();
+  }
+
   void add(Summary other) {
     for (int i = 0; i < METRICS; i++) {
       covered[i] += other.covered[i];

@@ -41,6 +41,7 @@ public final class CoverageLoader {
   public record Result(
       List<MappedCounts> functions,
       Map<String, String> reportedPaths,
+      CompiledSources sources,
       ExecutionProfile profile,
       Run run) {}
 
@@ -136,7 +137,9 @@ public final class CoverageLoader {
     rewritten.count(profile, records, unoptimised, optimised);
     List<MappedCounts> functions = table.functions();
     functions.addAll(unoptimised.functions());
-    Result result = new Result(functions, reportedPaths(functions), optimised.result(), run);
+    Map<String, String> reported = reportedPaths(functions);
+    CompiledSources sources = new CompiledSources(reported, run, caller.warnings());
+    Result result = new Result(functions, reported, sources, optimised.result(), run);
     if (result.reportedPaths.isEmpty() && result.profile.isEmpty()) {
       throw new Refusal(
           profile

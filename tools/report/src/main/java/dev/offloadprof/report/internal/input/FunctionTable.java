@@ -34,9 +34,6 @@ final class FunctionTable {
     /** Null while no profile has it. */
     @Nullable Counts counts;
 
-    /** The part of the counts that the code objects of each mapping made. */
-    final Map<Integer, Counts> byBuild = new HashMap<>(2);
-
     /** The record last added, which a second code object with this function must not add again. */
     @Nullable FunctionProfile lastRecord;
 
@@ -64,9 +61,7 @@ final class FunctionTable {
   /** Makes an object's functions part of the report, whether or not a profile has them. */
   void add(MappedObject object) {
     for (FunctionMapping mapping : object.functions) {
-      entryOf(mapping, object.file)
-          .byBuild
-          .putIfAbsent(object.mappingId, zeros(mapping.counterCount(), 0));
+      entryOf(mapping, object.file);
     }
   }
 
@@ -95,7 +90,7 @@ final class FunctionTable {
           }
           if (!record.equals(entry.lastRecord)) {
             entry.lastRecord = record;
-            add(entry, object.mappingId, countsOf(record), name);
+            add(entry, countsOf(record), name);
           }
           fits = true;
         } else if (!profile.named(mapping.nameRef()).isEmpty()) {
@@ -138,7 +133,7 @@ final class FunctionTable {
     for (FunctionMapping mapping : object.functions) {
       Counts counts = records.get(new FunctionKey(mapping.nameRef(), mapping.hash()));
       if (counts != null && !mapping.isPlaceholder()) {
-        add(entryOf(mapping, object.file), object.mappingId, counts, "The snapshot");
+        add(entryOf(mapping, object.file), counts, "The snapshot");
       }
     }
   }
@@ -186,7 +181,7 @@ final class FunctionTable {
             && paths.keysOf(a.files()).equals(paths.keysOf(b.files())));
   }
 
-  private void add(Entry entry, int build, Counts counts, String profile) throws Refusal {
+  private void add(Entry entry, Counts counts, String profile) throws Refusal {
     Counts sum =
         entry.counts != null
             ? entry.counts
@@ -198,7 +193,6 @@ final class FunctionTable {
     }
     sum.add(counts);
     entry.counts = sum;
-    entry.byBuild.computeIfAbsent(build, absent -> zeros(sum.counters().length, 0)).add(counts);
   }
 
   private static Counts zeros(int counters, int bitmapBytes) {
@@ -221,8 +215,7 @@ final class FunctionTable {
         Counts counts =
             entry.counts != null ? entry.counts : zeros(entry.mapping.counterCount(), 0);
         run.note(counts);
-        functions.add(
-            new MappedCounts(entry.mapping, counts, entry.byBuild, entry.object.toString()));
+        functions.add(new MappedCounts(entry.mapping, counts, entry.object.toString()));
       }
     }
     return functions;

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param count for a branch, that of its true side
  * @param waves null if not measured
  * @param macroUse the expansion that it came from, or null in the function's own text
+ * @param repeat how many regions of its kind and range come before it in that expansion. clang maps
+ *     all those of a macro's argument to the parameter.
+ * @param isKnown false if the counters do not say how often it ran; the counts then mean nothing
  */
 public record CountedRegion(
     Region region,
@@ -20,7 +23,9 @@ public record CountedRegion(
     long count,
     long falseCount,
     @Nullable Waves waves,
-    @Nullable CountedRegion macroUse) {
+    @Nullable CountedRegion macroUse,
+    int repeat,
+    boolean isKnown) {
 
   public Region.Kind kind() {
     return region.kind();
@@ -75,11 +80,12 @@ public record CountedRegion(
     return path;
   }
 
-  /** The path and the end, by which "a" differs from the "a ? b : c" that starts with it. */
+  /** The path, the end, by which "a" differs from the "a ? b : c" around it, and the repeat. */
   public long[] place() {
     long[] path = path();
-    long[] place = Arrays.copyOf(path, path.length + 1);
+    long[] place = Arrays.copyOf(path, path.length + 2);
     place[path.length] = end();
+    place[path.length + 1] = repeat;
     return place;
   }
 
@@ -91,6 +97,8 @@ public record CountedRegion(
         Signed.add(count, other.count),
         Signed.add(falseCount, other.falseCount),
         Waves.sum(waves, other.waves),
-        macroUse);
+        macroUse,
+        repeat,
+        isKnown && other.isKnown);
   }
 }

@@ -10,7 +10,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param region the region that they have their count from, if any
  */
-public record Lines(int first, int last, long count, @Nullable CountedRegion region) {
+public record Lines(
+    int first, int last, long count, @Nullable CountedRegion region, Status status) {
+
+  private static Lines of(int first, int last, @Nullable CountedRegion region, boolean isKnown) {
+    return isKnown
+        ? new Lines(first, last, region == null ? 0 : region.count(), region, Status.COUNTED)
+        : new Lines(first, last, 0, null, Status.UNKNOWN);
+  }
+
+  public boolean isCounted() {
+    return status == Status.COUNTED;
+  }
 
   public int size() {
     return last - first + 1;
@@ -24,15 +35,17 @@ public record Lines(int first, int last, long count, @Nullable CountedRegion reg
     for (int from = 0, to = 0; from < segments.size(); from = to) {
       int line = Position.line(segments.get(from).start());
       if (runningIn != null && line > previousLine + 1) {
-        lines.add(new Lines(previousLine + 1, line - 1, runningIn.count(), runningIn));
+        lines.add(of(previousLine + 1, line - 1, runningIn, runningIn.isKnown()));
       }
       CountedRegion busiest = runningIn;
       boolean holdsCode = runningIn != null && !startsSkipped(segments, from, line);
+      boolean isKnown = runningIn == null || runningIn.isKnown();
       boolean entered = false;
       for (; to < segments.size() && Position.line(segments.get(to).start()) == line; to++) {
         Segment segment = segments.get(to);
         holdsCode |= segment.isEntry() && segment.region() != null;
         if (segment.startsCode()) {
+          isKnown &= segment.isKnown();
           // On a tie, the first region that starts here describes the line best.
           long best = busiest == null ? -1 : busiest.count();
           if (segment.count() > best || (segment.count() == best && !entered)) {
@@ -42,7 +55,7 @@ public record Lines(int first, int last, long count, @Nullable CountedRegion reg
         }
       }
       if (holdsCode) {
-        lines.add(new Lines(line, line, busiest == null ? 0 : busiest.count(), busiest));
+        lines.add(of(line, line, busiest, isKnown));
       }
       runningIn = segments.get(to - 1).region();
       previousLine = line;
@@ -50,7 +63,10 @@ public record Lines(int first, int last, long count, @Nullable CountedRegion reg
     return lines;
   }
 
-  /** Whether the first segment of the line that changes anything starts skipped text. */
+  /**
+   * Whether the first segment of the line that changes anything starts skipped text, or ends all
+   * code before the line begins, as happens after the last line of an included file.
+   */
   private static boolean startsSkipped(List<Segment> segments, int from, int line) {
     for (int i = from; i < segments.size(); i++) {
       Segment segment = segments.get(i);
@@ -63,7 +79,7 @@ public record Lines(int first, int last, long count, @Nullable CountedRegion reg
               && segment.count() == before.count();
       if (!changesNothing) {
         return Position.line(segment.start()) == line
-            && segment.isEntry()
+            && (segment.isEntry() || Position.column(segment.start()) == 1)
             && segment.region() == null;
       }
     }

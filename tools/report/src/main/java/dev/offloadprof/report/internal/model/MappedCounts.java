@@ -2,13 +2,10 @@ package dev.offloadprof.report.internal.model;
 
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
-import java.util.Map;
 
 /**
  * The counts of one function, and the source text that each of them stands for.
  *
- * @param byBuild divides the counts among the builds that have this function
  * @param origin where the mapping is from, for error messages
  */
-public record MappedCounts(
-    FunctionMapping mapping, Counts counts, Map<Integer, Counts> byBuild, String origin) {}
+public record MappedCounts(FunctionMapping mapping, Counts counts, String origin) {}

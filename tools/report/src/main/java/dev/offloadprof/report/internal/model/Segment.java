@@ -15,6 +15,10 @@ public record Segment(long start, @Nullable CountedRegion region, boolean isEntr
     return region == null ? 0 : region.count();
   }
 
+  public boolean isKnown() {
+    return region == null || region.isKnown();
+  }
+
   /** Whether a region starts here that has a say in the count of the line. */
   public boolean startsCode() {
     return isEntry && region != null && region.kind() != Kind.GAP;
