@@ -1,9 +1,11 @@
-<%-- The first page: totals, the worst divergence, the files and the functions. --%>
+<%-- The first page: totals, the hottest lines, the worst divergence, the files and the functions. --%>
 @import dev.offloadprof.report.*
 @import dev.offloadprof.report.internal.html.*
 @import dev.offloadprof.report.internal.model.*
 @import dev.offloadprof.report.internal.output.*
+@import dev.offloadprof.report.internal.source.HotLine
 @import java.util.List
+@import java.util.Map
 @import java.util.function.Function
 @param Site site
 @param Coverage coverage
@@ -11,6 +13,9 @@
 @param List<Metric> metrics
 @param PageNames pages
 @param boolean hasProfile
+@param List<HotLine> hotLines
+@param Map<String, Integer> firstMisses
+@param Map<FunctionCoverage, String> links
 @param Ranking ranking
 @param Waves waves
 @param Function<FileCoverage, Waves> wavesOfFile
@@ -25,13 +30,29 @@
     </section>
   @endif
   @template.uncounted(site.run().uncounted)
+  @if(!hotLines.isEmpty())
+    <section id="hot">
+      <h2>Hottest lines</h2>
+      <p>By how often threads ran them. This is not time.</p>
+      @template.table(List.of("Line"), List.of("Count"), true, rows = @`
+        @for(HotLine hot : hotLines)
+          <tr>
+            <td class="name"><a href="${pages.of(hot.path(), hot.first())}">${hot.place(root)}</a> <code>${hot.excerpt()}</code></td>
+            <td class="cost">${Words.grouped(hot.count())}@template.bar((double) hot.count() / hotLines.get(0).count())</td>
+          </tr>
+        @endfor
+      `)
+    </section>
+  @endif
   @template.divergence(site, root, pages, ranking)
   <section id="files">
     <h2>Files</h2>
-    @template.table(List.of("File"), site.columns(List.of(), metrics.stream().map(Metric::title).toList()), false, rows = @`
+    @template.table(List.of("File"), site.columns(List.of("First miss"), metrics.stream().map(Metric::title).toList()), false, rows = @`
       @for(FileCoverage file : coverage.files())
         <tr>
           <td class="name"><a href="${pages.of(file.path())}">${root.shortName(file.path())}</a></td>
+          !{int miss = firstMisses.get(file.path());}
+          @if(miss == 0)<td class="unknown">–</td>@else<td><a href="${pages.of(file.path(), miss)}">line ${miss}</a></td>@endif
           @template.coverageCells(metrics, file::total, site.showsWaves(), wavesOfFile.apply(file))
         </tr>
       @endfor
@@ -45,7 +66,7 @@
         @for(FunctionCoverage function : file.functions())
           <tr>
             <td class="name">
-              <a href="${pages.of(file.path(), function.line())}">${function.name()}</a> <small>${root.place(file.path(), function.line())}</small>
+              <a href="${links.get(function)}">${function.name()}</a> <small>${root.place(file.path(), function.line())}</small>
             </td>
             <td class="${function.count() == 0 ? "never" : null}">${Words.grouped(function.count())}</td>
             @template.coverageCells(inFunctions, function::total, site.showsWaves(), wavesOfFunction.apply(function))

@@ -27,7 +27,7 @@
       <b>–</b><small>nothing ran</small>
     @else
       <b>${Words.fullShare(waves)}</b>@template.bar(waves.fullShare())
-      @if(waves.wavesCounted())<small>${Words.lanes(waves)} lanes active on average</small>@endif
+      <small>@if(waves.wavesCounted())${Words.lanes(waves)} lanes active@endif on ${site.devices()}</small>
     @endif
   </div>
 </div>

@@ -26,7 +26,7 @@
     </div>
     <div class="card wide">
       <h2>Active lanes</h2><b>${profile.total().lanesText()}</b>
-      <small>of ${ProfiledFunction.WAVE_SIZE}, on average</small>
+      <small>of ${ProfiledFunction.WAVE_SIZE}, on average, on ${site.devices()}</small>
     </div>
   </div>
   @template.uncounted(site.run().uncounted)
@@ -40,7 +40,7 @@
   @if(!profile.mostDivergentLines().isEmpty())
     <section id="divergence">
       <h2>Where divergence costs most</h2>
-      <p>By the instructions that lanes sat out while their wave ran them.</p>
+      <p>By the instructions that lanes sat out while their wave ran them, on ${site.devices()}.</p>
       @template.profileLines(site, profile, pages, profile.mostDivergentLines())
     </section>
   @endif

@@ -2,6 +2,11 @@
 @param String letter
 @param boolean isPossible
 @param long count
-<span class="${!isPossible ? "unknown" : count == 0 ? "never" : null}">
-  <b>${letter}</b> ${isPossible ? Words.grouped(count) : "impossible"}
-</span>
+@param String miss
+@if(!isPossible)
+  <span class="side unknown"><b>${letter}</b> impossible</span>
+@elseif(count == 0 && !miss.isEmpty())
+  <span class="side never">${miss}</span>
+@else
+  <span class="side"><b>${letter}</b> ${Words.grouped(count)}</span>
+@endif

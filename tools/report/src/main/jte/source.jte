@@ -1,77 +1,51 @@
-<%-- One source file, line by line: its count, its waves, its text and its branches. --%>
+<%-- One source file, or one instantiation of a template in it. --%>
 @import dev.offloadprof.report.*
 @import dev.offloadprof.report.internal.html.*
 @import dev.offloadprof.report.internal.model.*
 @import dev.offloadprof.report.internal.output.*
 @import java.util.*
-@import java.util.stream.Collectors
 @param Site site
-@param FileCoverage file
+@param String path
+@param FunctionCoverage instantiation
 @param CommonFolder root
+@param PageNames pages
 @param List<Metric> metrics
-@param List<Segment> segments
-@param List<Lines> lines
+@param java.util.function.Function<Metric, Ratio> totals
 @param Waves waves
-@param List<TruthTable> truthTables
-@param java.util.function.Function<Branch, CountedRegion> regionOf
-!{SourceText source = site.source(file.path());}
-!{SourceRows rows = new SourceRows(source, segments, lines, site.showsWaves());}
-!{Map<Integer, List<Branch>> branchesByLine = file.branches().stream().collect(Collectors.groupingBy(Branch::line));}
-!{Map<Integer, List<TruthTable>> tablesByLine = truthTables.stream().collect(Collectors.groupingBy(table -> table.region().line()));}
-@template.page(site, root.shortName(file.path()), body = @`
-  <h1><a href="${Site.INDEX}">All files</a> / ${root.shortName(file.path())} <small>${root.prefix()}</small></h1>
-  @template.notices(site.notesOn(file.path(), source, rows.lastCounted()))
-  @template.overview(site, metrics, file::total, waves)
+@param Listing listing
+@param int firstMiss
+!{SourceRows rows = new SourceRows(listing);}
+!{String name = instantiation == null ? null : instantiation.name();}
+!{String whole = instantiation == null ? null : pages.of(path, instantiation.line());}
+@template.page(site, Objects.requireNonNullElse(name, root.shortName(path)), body = @`
+  @template.place(index = Site.INDEX, indexName = "All files", path = path, filePage = whole, function = name,
+      stop = "miss", stops = "misses", firstStop = firstMiss)
+  <p class="path">${path}</p>
+  @if(name != null)
+    <p class="alone">Only <q>${name}</q> is counted here. <a href="${whole}">Sum of all instantiations</a></p>
+  @endif
+  @template.notices(site.notesOn(path, listing.source(), listing.lastCounted()))
+  @template.overview(site, metrics, totals, waves)
   <p class="legend">
-    <span><i class="scale"></i>Count, on a log scale</span>
-    <span><mark>Code</mark> that never ran</span>
-    <span><b>T</b> and <b>F</b>: times true and false</span>
+    <span><i class="scale"></i>Count, on one log scale for all files, up to ${Words.grouped(listing.highestCount())}</span>
+    <span><mark>Code</mark> that did not run</span>
+    <span><b>T</b>, <b>F</b>: times true and false</span>
     @if(site.showsWaves())
       <span><b>Full waves</b>: share of executions with no lane off</span>
-      <span><b>Lanes</b>: mean active</span>
+      <span><b>Lanes</b>: mean active on ${site.devices()}</span>
     @endif
   </p>
-  <table class="source" style="--digits:${Words.grouped(rows.hottest()).length()}">
-    <thead><tr>
-      <th>Line</th><th>Count</th>
-      @if(site.showsWaves())<th>Full waves</th><th>Lanes</th>@endif
-      <th class="code">Source</th><th>Branches</th>
-    </tr></thead>
-    <tbody>
-      @for(SourceRows.Row row = rows.next(); row != null; row = rows.next())
-        <tr id="L${row.line()}" class="${row.style()}">
-          <th><a href="#L${row.line()}">${row.line()}</a></th>
-          <td>${row.count()}</td>
-          @if(site.showsWaves())@template.waveCells(row.waveRegion(), row.isLikeAbove())@endif
-          <td class="code">
-            <code>
-              @for(SourceRows.Piece piece : row.pieces())
-                @if(piece.region() == null)
-                  ${piece.text()}
-                @elseif(piece.region().count() == 0)
-                  <mark>${piece.text()}</mark>
-                @else
-                  <span title="${rows.describe(piece.region())}">${piece.text()}</span>
-                @endif
-              @endfor
-            </code>
-            @for(CountedRegion region : row.innerRegions())
-              <div class="region"><q>${source.excerpt(region)}</q> ${rows.describe(region)}</div>
-            @endfor
-            @template.truthTables(tablesByLine.getOrDefault(row.line(), List.of()), source)
-          </td>
-          <td>
-            !{List<Branch> branches = branchesByLine.getOrDefault(row.line(), List.of());}
-            @for(Branch branch : branches)
-              <div class="branch">
-                @if(branches.size() > 1)<q>${source.excerpt(regionOf.apply(branch).inFunctionText())}</q>@endif
-                @template.side("T", branch.canBeTrue(), branch.trueCount())
-                @template.side("F", branch.canBeFalse(), branch.falseCount())
-              </div>
-            @endfor
-          </td>
-        </tr>
-      @endfor
-    </tbody>
-  </table>
+  @template.listing(listing.last(), rows.remaining(), listing.highestCountHere(), site.showsWaves() ? "with-waves" : "", head = @`
+    <th>Count</th>
+    @if(site.showsWaves())<th>Full waves</th><th>Lanes</th>@endif
+    <th class="code">Source</th>
+  `, body = @`
+    @for(; rows.hasNext(); )
+      <tbody style="--rows:${Math.min(Site.LINES_IN_GROUP, rows.remaining())}">
+        @for(int i = 0; i < Site.LINES_IN_GROUP && rows.hasNext(); i++)
+          @template.sourceRow(rows.next(), site.showsWaves())
+        @endfor
+      </tbody>
+    @endfor
+  `)
 `)

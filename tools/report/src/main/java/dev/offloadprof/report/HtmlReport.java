@@ -3,7 +3,6 @@ package dev.offloadprof.report;
 import dev.offloadprof.report.internal.html.PageNames;
 import dev.offloadprof.report.internal.html.Site;
 import dev.offloadprof.report.internal.model.CommonFolder;
-import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.ExecutionProfile;
 import dev.offloadprof.report.internal.model.Waves;
 import dev.offloadprof.report.internal.output.OutputFolder;
@@ -13,13 +12,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the index and one page for each source file, which need no server and no network. The
+ * Writes the index and the pages of each source file, which need no server and no network. The
  * templates in src/main/jte read the public model, and get the rest as parameters from here.
  */
 final class HtmlReport {
@@ -43,7 +42,8 @@ final class HtmlReport {
     }
     try (OutputFolder output = new OutputFolder(folder)) {
       HtmlReport report =
-          new HtmlReport(coverage, new Site(output, coverage.run(), coverage.caller().options()));
+          new HtmlReport(
+              coverage, Site.create(output, coverage.run(), coverage.caller().options()));
       if (!coverage.profile().isEmpty()) {
         report.writeProfile(coverage.files().isEmpty() ? Site.INDEX : Site.SECOND_INDEX);
       }
@@ -68,51 +68,50 @@ final class HtmlReport {
             .max()
             .orElse(1);
     for (ExecutionProfile.File file : profile.files()) {
-      site.write(
-          names.of(file.path()),
-          "profileSource",
-          Map.of(
-              "file",
-              file,
-              "name",
-              root.shortName(file.path()),
-              "hottest",
-              hottest,
-              "index",
-              index));
+      Site part = site.part();
+      Map<String, Object> values = new HashMap<>();
+      values.put("file", file);
+      values.put("source", part.sources().read(file.path()));
+      values.put("root", root);
+      values.put("hottest", hottest);
+      values.put("index", index);
+      part.write(names.of(file.path()), "profileSource", values);
     }
   }
 
   /** Failures are collected, so that no thread is still writing when the folder is cleaned up. */
   private void writeCoverage() throws IOException {
-    SortedMap<Integer, IOException> failures = new ConcurrentSkipListMap<>();
-    IntStream.rangeClosed(0, coverage.files().size())
-        .parallel()
+    Heat heat = new Heat(coverage);
+    Map<String, Integer> firstMisses = new ConcurrentHashMap<>();
+    SortedMap<String, IOException> failures = new ConcurrentSkipListMap<>();
+    coverage.files().parallelStream()
         .forEach(
-            page -> {
+            file -> {
               try {
-                if (page == 0) {
-                  writeIndex();
-                } else {
-                  writeSource(coverage.files().get(page - 1));
-                }
+                SourcePages writer = new SourcePages(coverage, file, site.part(), pages, heat);
+                firstMisses.put(file.path(), writer.write());
                 countPage();
               } catch (IOException e) {
-                failures.put(page, e);
+                failures.put(file.path(), e);
               }
             });
     if (!failures.isEmpty()) {
       throw failures.values().iterator().next();
     }
+    writeIndex(heat, firstMisses);
+    countPage();
   }
 
-  private void writeIndex() throws IOException {
+  private void writeIndex(Heat heat, Map<String, Integer> firstMisses) throws IOException {
     Map<String, @Nullable Object> values = new HashMap<>();
     values.put("coverage", coverage);
     values.put("root", coverage.root());
     values.put("metrics", coverage.metrics());
     values.put("pages", pages);
     values.put("hasProfile", !coverage.profile().isEmpty());
+    values.put("hotLines", heat.hottestLines(site.sources()));
+    values.put("firstMisses", firstMisses);
+    values.put("links", linksToFunctions());
     values.put("ranking", coverage.ranking(HOTSPOTS));
     values.put("waves", coverage.waves());
     values.put("wavesOfFile", (Function<FileCoverage, @Nullable Waves>) FileCoverage::waves);
@@ -121,17 +120,17 @@ final class HtmlReport {
     site.write(Site.INDEX, "index", values);
   }
 
-  private void writeSource(FileCoverage file) throws IOException {
-    Map<String, @Nullable Object> values = new HashMap<>();
-    values.put("file", file);
-    values.put("root", coverage.root());
-    values.put("metrics", coverage.metrics());
-    values.put("segments", file.segments());
-    values.put("lines", file.lineRanges());
-    values.put("waves", file.waves());
-    values.put("truthTables", file.truthTables());
-    values.put("regionOf", (Function<Branch, CountedRegion>) Branch::region);
-    site.write(pages.of(file.path()), "source", values);
+  /** An instantiation leads to its own page, and any other function to its line. */
+  private Map<FunctionCoverage, String> linksToFunctions() {
+    Map<FunctionCoverage, String> links = new HashMap<>();
+    for (FileCoverage file : coverage.files()) {
+      file.functions().forEach(each -> links.put(each, pages.of(file.path(), each.line())));
+      for (Instantiation instantiation : Instantiation.allIn(file)) {
+        String page = pages.ofInstantiation(file.path(), instantiation.number());
+        instantiation.copies().forEach(copy -> links.put(copy, page));
+      }
+    }
+    return links;
   }
 
   private synchronized void countPage() {

@@ -3,26 +3,35 @@ package dev.offloadprof.report;
 import dev.offloadprof.format.internal.shared.UncountedNote;
 import dev.offloadprof.report.internal.model.CommonFolder;
 import dev.offloadprof.report.internal.model.Lines;
+import dev.offloadprof.report.internal.model.Status;
 import dev.offloadprof.report.internal.output.ProfileText;
 import dev.offloadprof.report.internal.output.TextTable;
 import dev.offloadprof.report.internal.output.Words;
+import dev.offloadprof.report.internal.source.HotLine;
+import dev.offloadprof.report.internal.source.Sources;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
-/** Writes the coverage of each file, the lines that never ran, and the worst divergence. */
+/** Writes the coverage of each file, what it misses, the hottest lines and the worst divergence. */
 final class TextWriter {
   private static final int MISSED_RANGES = 8;
+  private static final int MISSED_CONDITIONS = 20;
 
   private final Coverage coverage;
   private final CommonFolder root;
+  private final Sources sources;
   private final List<String> lines = new ArrayList<>();
 
   private TextWriter(Coverage coverage) {
     this.coverage = coverage;
     this.root = coverage.root();
+    this.sources = new Sources(coverage.run(), coverage.caller().options());
   }
 
   static void write(Coverage coverage, Writer out) throws IOException {
@@ -30,6 +39,9 @@ final class TextWriter {
     writer.run();
     if (!coverage.files().isEmpty()) {
       writer.files();
+      writer.uncountedLines();
+      writer.missedConditions();
+      writer.hotLines();
       writer.lines.add("");
       writer.lines.addAll(DivergenceText.lines(coverage));
     }
@@ -62,7 +74,11 @@ final class TextWriter {
     heading.add("Lines not run");
     List<List<String>> rows = new ArrayList<>(List.of(heading));
     for (FileCoverage file : coverage.files()) {
-      rows.add(row(root.shortName(file.path()), file::total, missedLines(file)));
+      rows.add(
+          row(
+              root.shortName(file.path()),
+              file::total,
+              ranges(file.allLineRanges(), range -> range.isCounted() && range.count() == 0)));
     }
     rows.add(row("Total", coverage::total, ""));
     lines.addAll(TextTable.lines(rows));
@@ -81,22 +97,92 @@ final class TextWriter {
   }
 
   /** Lines without code do not break a range. */
-  private static String missedLines(FileCoverage file) {
+  private static String ranges(List<Lines> all, Predicate<Lines> isWanted) {
     List<String> ranges = new ArrayList<>();
-    List<Lines> all = file.lineRanges();
     int first = 0;
     for (int i = 0; i < all.size(); i++) {
-      if (all.get(i).count() == 0) {
+      if (isWanted.test(all.get(i))) {
         first = first == 0 ? all.get(i).first() : first;
-        if (i + 1 == all.size() || all.get(i + 1).count() > 0) {
+        if (i + 1 == all.size() || !isWanted.test(all.get(i + 1))) {
           int last = all.get(i).last();
           ranges.add(first == last ? Integer.toString(first) : first + "-" + last);
           first = 0;
         }
       }
     }
+    return shortened(ranges);
+  }
+
+  private static String shortened(List<String> ranges) {
     return ranges.size() <= MISSED_RANGES
         ? String.join(", ", ranges)
         : String.join(", ", ranges.subList(0, MISSED_RANGES)) + ", ...";
+  }
+
+  private void uncountedLines() {
+    List<List<String>> rows = new ArrayList<>(List.of(List.of("Not in the totals", "")));
+    for (FileCoverage file : coverage.files()) {
+      String name = root.shortName(file.path());
+      for (Status status : List.of(Status.EXCLUDED, Status.UNKNOWN)) {
+        String whole = ranges(file.allLineRanges(), range -> range.status() == status);
+        if (!whole.isEmpty()) {
+          rows.add(List.of(name, Words.reason(status) + ": lines " + whole));
+        }
+        List<String> conditions = linesOfConditions(file, status);
+        if (!conditions.isEmpty()) {
+          rows.add(
+              List.of(
+                  name, Words.reason(status) + ": conditions on lines " + shortened(conditions)));
+        }
+      }
+    }
+    addTable(rows);
+  }
+
+  /** Those of a line that has this status itself go without saying. */
+  private static List<String> linesOfConditions(FileCoverage file, Status status) {
+    SortedSet<Integer> numbers = new TreeSet<>();
+    file.allBranches().stream()
+        .filter(each -> each.status() == status)
+        .forEach(each -> numbers.add(each.line()));
+    file.allLineRanges().stream()
+        .filter(range -> range.status() == status)
+        .forEach(range -> numbers.subSet(range.first(), range.last() + 1).clear());
+    return numbers.stream().map(Object::toString).toList();
+  }
+
+  /** Those on lines that never ran go without saying. */
+  private void missedConditions() {
+    List<List<String>> rows = new ArrayList<>(List.of(List.of("Conditions not covered", "")));
+    for (FileCoverage file : coverage.files()) {
+      if (rows.size() <= 1 + MISSED_CONDITIONS) {
+        new FileConditions(coverage, file, sources)
+            .missesOnLinesThatRan()
+            .forEach(
+                (line, misses) ->
+                    misses.forEach(miss -> rows.add(List.of(root.place(file.path(), line), miss))));
+      }
+    }
+    if (rows.size() > 1 + MISSED_CONDITIONS) {
+      rows.subList(1 + MISSED_CONDITIONS, rows.size()).clear();
+      rows.add(List.of("...", "The HTML report has them all."));
+    }
+    addTable(rows);
+  }
+
+  private void hotLines() {
+    List<List<String>> rows = new ArrayList<>(List.of(List.of("Hottest lines", "Count", "")));
+    for (HotLine hot : new Heat(coverage).hottestLines(sources)) {
+      rows.add(
+          List.of(hot.place(root), Words.grouped(hot.count()), hot.excerpt().replace('\t', ' ')));
+    }
+    addTable(rows);
+  }
+
+  private void addTable(List<List<String>> rows) {
+    if (rows.size() > 1) {
+      lines.add("");
+      lines.addAll(TextTable.lines(rows));
+    }
   }
 }

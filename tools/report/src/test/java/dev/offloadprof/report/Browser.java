@@ -32,6 +32,7 @@ final class Browser implements AutoCloseable {
             .with(System.getenv().getOrDefault("OFFLOADPROF_CHROMIUM", "chromium"))
             .with("--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic")
             .with("--no-first-run", "--disable-background-networking", "--disable-sync")
+            .with("--disable-features=BackForwardCache")
             .with("--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND")
             .with("--hide-scrollbars", "--user-data-dir=" + folder.resolve("chromium"));
     if (System.getProperty("user.name").equals("root")) {
@@ -54,10 +55,84 @@ final class Browser implements AutoCloseable {
         "'deviceScaleFactor':1,'mobile':false,'width':" + width + ",'height':" + height);
   }
 
+  /** Also if it is open already, or differs from the open one only in its fragment. */
   void open(Path page) throws IOException {
+    open(page, "");
+  }
+
+  void open(Path page, String fragment) throws IOException {
     events.clear();
-    send("Page.navigate", "'url':'" + page.toUri() + "'");
+    send("Page.navigate", "'url':'about:blank'");
     awaitLoad();
+    events.clear();
+    send("Page.navigate", "'url':'" + page.toUri() + fragment + "'");
+    awaitLoad();
+  }
+
+  void reload() throws IOException {
+    events.clear();
+    send("Page.reload", "");
+    awaitLoad();
+  }
+
+  void back() throws IOException {
+    events.clear();
+    evaluate("setTimeout(() => history.back()); 0");
+    awaitLoad();
+  }
+
+  /** A letter, "Tab" or "Enter". */
+  void press(String key) throws IOException {
+    int code = key.equals("Tab") ? 9 : key.equals("Enter") ? 13 : key.charAt(0) - 'a' + 'A';
+    for (String type : List.of("rawKeyDown", "keyUp")) {
+      send(
+          "Input.dispatchKeyEvent",
+          "'type':'%s','key':'%s','windowsVirtualKeyCode':%d".formatted(type, key, code));
+    }
+  }
+
+  /** With the mouse, so that it fails if something else lies on top. */
+  void click(String selector) throws IOException {
+    String centre =
+        evaluate(
+            """
+            const target = document.querySelector(`%s`);
+            target.scrollIntoView({block: 'nearest'});
+            const box = target.getBoundingClientRect();
+            `'x':${box.x + box.width / 2},'y':${box.y + box.height / 2}`
+            """
+                .formatted(selector));
+    for (String type : List.of("mousePressed", "mouseReleased")) {
+      send(
+          "Input.dispatchMouseEvent",
+          "'type':'" + type + "','button':'left','clickCount':1," + centre);
+    }
+  }
+
+  /** Replaces the text of an input. */
+  void type(String selector, String text) throws IOException {
+    evaluate(
+        "const input = document.querySelector(`" + selector + "`); input.focus(); input.select()");
+    send("Input.insertText", "'text':'" + text + "'");
+  }
+
+  /** Whether it is within the window, and nothing lies on top of its first line. */
+  boolean isInView(String selector) throws IOException {
+    return Boolean.parseBoolean(
+        evaluate(
+            """
+            const element = document.querySelector(`%s`);
+            const box = element.getBoundingClientRect();
+            element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + 8))
+            """
+                .formatted(selector)));
+  }
+
+  /** Waits until the page has been drawn, with whatever that makes it lay out. */
+  void settle() throws IOException {
+    send(
+        "Runtime.evaluate",
+        "'awaitPromise':true,'expression':'new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))'");
   }
 
   /** Follows the first link that the selector finds. */

@@ -38,8 +38,9 @@ class HtmlReportTest {
   }
 
   @AfterEach
-  void pageWorkedOffline() {
+  void pageWorkedOffline() throws IOException {
     assertThat(browser.problems()).isEmpty();
+    browser.evaluate("sessionStorage.clear()");
   }
 
   @AfterAll
@@ -87,7 +88,7 @@ class HtmlReportTest {
     long loop = run.counts[CollatzRun.LOOP];
     long odd = run.counts[CollatzRun.ODD];
     open(run);
-    browser.follow("#files tbody a");
+    browser.follow("#files .name a");
 
     assertThat(cells(2)).startsWith("4,096", "100%", "32.0");
     // Computed, but no wave has split yet: the same as above.
@@ -97,23 +98,20 @@ class HtmlReportTest {
             grouped(loop),
             Math.round(100.0 * run.uniform[CollatzRun.LOOP] / loop) + "%",
             lanes(run, CollatzRun.LOOP),
-            "if (x % 2 == 1) {",
-            "T " + grouped(odd) + " F " + grouped(loop - odd));
+            "if (x % 2 == 1) { x % 2 == 1 T " + grouped(odd) + " F " + grouped(loop - odd));
     assertThat(cells(9)).startsWith(grouped(odd), "0%", lanes(run, CollatzRun.ODD));
     // The difference of the uniform counts would call this else branch partly uniform.
     assertThat(cells(10)).startsWith(grouped(loop - odd), "not measured", "");
     assertThat(cells(19)).startsWith("4,096", "0%", "8.0");
     // The increment has the counter of the loop's body, but runs somewhere else.
-    assertThat(
-            browser.evaluate(
-                "[...document.querySelectorAll('#L7 span')].find(e => e.innerText == 'count++').title"))
-        .isEqualTo(grouped(loop) + "×, waves not measured");
+    assertThat(browser.texts("#L7 .region"))
+        .contains("count++ " + grouped(loop) + "×, waves not measured");
   }
 
   @Test
   void onePartialWaveEndsWhatCanBeDerived() throws IOException {
     open(new CollatzRun(128, 120));
-    browser.follow("#files tbody a");
+    browser.follow("#files .name a");
     assertThat(browser.texts("#L4 .region"))
         .containsExactly("return 8×, 0% in full waves, 8.0 lanes");
     assertThat(cells(5)).startsWith("120", "not measured");
@@ -135,7 +133,7 @@ class HtmlReportTest {
           .contains("1 workgroup in 8", "in flight");
       screenshots("unmeasured-" + page, "light");
       if (page == 0) {
-        browser.follow("#files tbody a");
+        browser.follow("#files .name a");
       }
     }
   }
@@ -154,8 +152,8 @@ class HtmlReportTest {
     assertThat(browser.texts(counts)).isEqualTo(ascending.reversed());
 
     // By line coverage. The file without functions has none, and stays last.
-    browser.evaluate("document.querySelector('#files th:nth-child(2) button').click()");
-    assertThat(browser.texts("#files tbody a"))
+    browser.evaluate("document.querySelector('#files th:nth-child(3) button').click()");
+    assertThat(browser.texts("#files .name a"))
         .containsExactly("macros.h", "library.c", "control.c", "fragment.inc");
 
     browser.evaluate(
@@ -171,15 +169,10 @@ class HtmlReportTest {
     // (a && b) || (c && d), where d is only true when c is false.
     assertThat(browser.texts("#L90 summary")).containsExactly("MC/DC: 2 of 4 conditions");
     browser.evaluate("document.querySelector('#L90 summary').click()");
-    assertThat(browser.texts("#L90 .mcdc tr").stream().map(row -> row.replaceFirst("^\\d ", "")))
+    assertThat(browser.texts("#L90 .mcdc tr"))
         .containsExactlyInAnyOrder(
-            "Evaluated as a b c d Result",
-            "F – F – F",
-            "T F F – F",
-            "F – T F F",
-            "T F T F F",
-            "T T – – T",
-            "Decided alone yes yes never never");
+            "C1 C2 C3 C4 Result", "F – F – F", "T F F – F", "F – T F F", "T F T F F", "T T – – T");
+    assertThat(browser.texts("#L90 .untested q")).containsExactly("c", "d");
     screenshots("host-source", "light");
     browser.open(hostReport);
     screenshots("host-index", "light");
@@ -197,8 +190,8 @@ class HtmlReportTest {
     Path program = work.host("odd", name);
     ReportRequest request = ReportRequest.of(work.run(program, "odd.profraw")).withObjects(program);
     browser.open(Workspace.load(request).write(ReportFormat.HTML, work.path("odd-html")));
-    assertThat(browser.texts("#files tbody a")).containsExactly(name);
-    browser.follow("#files tbody a");
+    assertThat(browser.texts("#files .name a")).containsExactly(name);
+    browser.follow("#files .name a");
     assertThat(
             browser.evaluate(
                 "[...document.querySelectorAll('.code > code')].map(e => e.textContent).join('\\n')"))
@@ -246,7 +239,7 @@ class HtmlReportTest {
   void isReadableInLightAndDarkAndWithoutColour() throws IOException {
     open(new CollatzRun(65536, 65530));
     screenshots("index", "light", "dark", "grey");
-    browser.follow("#files tbody a");
+    browser.follow("#files .name a");
     screenshots("source", "light", "dark", "grey");
     assertThat(
             browser.evaluate(

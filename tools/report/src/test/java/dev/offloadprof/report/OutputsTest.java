@@ -105,6 +105,8 @@ class OutputsTest {
   void text() throws IOException {
     assertThat(Files.readString(ofMain().write(ReportFormat.TEXT, folder.resolve("coverage.txt"))))
         .containsPattern("a&<\"b\uFFFD.c +6/8 +75.0% .* 3/4 +75.0% +1/1 100.0% +5-6\n")
+        .containsPattern("Conditions not covered\n.*:4 +.*: never true\n")
+        .containsPattern("Hottest lines +Count\n.*:3 +4 ")
         .contains("Divergence: not measured");
   }
 

@@ -28,6 +28,11 @@ public final class PageNames {
     return line > 0 ? of(path) + "#L" + line : of(path);
   }
 
+  /** The page of one instantiation. Their numbers count from 1 in each file. */
+  public String ofInstantiation(String path, int number) {
+    return "instance" + number + "-" + of(path);
+  }
+
   public String of(String path) {
     return Objects.requireNonNull(names.get(path));
   }

@@ -2,11 +2,11 @@ package dev.offloadprof.report.internal.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offloadprof.format.internal.shared.SourceChecksums;
 import dev.offloadprof.report.frontend.OptionNames;
-import dev.offloadprof.report.internal.Refusal;
 import dev.offloadprof.report.internal.model.Run;
 import dev.offloadprof.report.internal.output.OutputFolder;
+import dev.offloadprof.report.internal.source.SourceText;
+import dev.offloadprof.report.internal.source.Sources;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.TemplateException;
@@ -14,8 +14,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +31,9 @@ public final class Site {
   /** The style sheet has the classes h1 to h9. */
   public static final int HEAT_LEVELS = 9;
 
+  /** A browser lays out only the groups of lines that are in view. */
+  public static final int LINES_IN_GROUP = 100;
+
   private static final TemplateEngine TEMPLATES =
       TemplateEngine.createPrecompiled(
           null,
@@ -43,18 +44,29 @@ public final class Site {
   private final OutputFolder output;
   private final Run run;
   private final OptionNames options;
+  private final Sources sources;
 
-  /** Starts with the style sheet and the script. */
-  public Site(OutputFolder output, Run run, OptionNames options) throws IOException {
+  private Site(OutputFolder output, Run run, OptionNames options) {
     this.output = output;
     this.run = run;
     this.options = options;
+    this.sources = new Sources(run, options);
+  }
+
+  /** Starts with the style sheet and the script. */
+  public static Site create(OutputFolder output, Run run, OptionNames options) throws IOException {
     for (String asset : List.of("offloadprof.css", "offloadprof.js")) {
       try (InputStream in = Site.class.getResourceAsStream(asset);
           Writer out = output.create(asset)) {
         out.write(new String(Objects.requireNonNull(in, asset).readAllBytes(), UTF_8));
       }
     }
+    return new Site(output, run, options);
+  }
+
+  /** For the pages that one thread writes together. They read a source once, and then forget it. */
+  public Site part() {
+    return new Site(output, run, options);
   }
 
   /** The template gets this as its parameter {@code site}, beside the values. */
@@ -88,26 +100,18 @@ public final class Site {
     return all;
   }
 
-  /**
-   * Empty if the file is missing, or must not be shown. A template cannot throw what is checked.
-   */
+  public Sources sources() {
+    return sources;
+  }
+
+  /** To quote from. Empty if the file is missing, or must not be shown. */
   public SourceText source(String path) {
-    byte[] compiled = run.texts.get(path);
-    if (compiled != null) {
-      return new SourceText(compiled);
-    } else if (!run.shown.contains(path)) {
-      return SourceText.MISSING;
-    }
-    try {
-      if (Files.size(Path.of(path)) > SourceChecksums.MAX_SOURCE_BYTES) {
-        throw new Refusal(
-            "%s: the source file is beyond the limit of 64 MiB. Leave it out with %s."
-                .formatted(path, options.excludes()));
-      }
-      return new SourceText(Files.readAllBytes(Path.of(path)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return sources.toQuote(path);
+  }
+
+  /** The devices' names, to stand beside what was measured on them. */
+  public String devices() {
+    return run.devices.isEmpty() ? "an unnamed device" : String.join(", ", run.devices);
   }
 
   /** What a reader must know if a file's text does not reach to its last line with a count. */

@@ -1,100 +1,174 @@
 package dev.offloadprof.report.internal.html;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region.Kind;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.Lines;
 import dev.offloadprof.report.internal.model.Segment;
+import dev.offloadprof.report.internal.model.Status;
 import dev.offloadprof.report.internal.model.Waves;
 import dev.offloadprof.report.internal.output.Words;
+import dev.offloadprof.report.internal.source.NamedCondition;
+import dev.offloadprof.report.internal.source.NamedDecision;
+import dev.offloadprof.report.internal.source.SourceText;
+import dev.offloadprof.report.internal.source.UntestedCondition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Goes through a source file line by line, and works out what to show beside and in each. */
+/** Goes through a listing line by line, and works out what to show beside and in each. */
 public final class SourceRows {
+  public static final String NEVER_RAN = "never ran";
+
   /**
    * A line. One that holds no code has no style and an empty count.
    *
+   * @param remark such as "never ran" or "excluded", on the first of the lines that it holds for
    * @param waveRegion the region whose waves stand beside it, if any
    * @param isLikeAbove whether the line above has the same figures
+   * @param parts the pieces that the line's own figures do not describe
    */
   public record Row(
       int line,
-      @Nullable String style,
+      String style,
       String count,
+      String remark,
       @Nullable CountedRegion waveRegion,
       boolean isLikeAbove,
       List<Piece> pieces,
-      List<CountedRegion> innerRegions) {}
+      List<Part> parts,
+      List<NamedCondition> conditions,
+      List<NamedDecision> decisions,
+      List<UntestedCondition> untested,
+      List<Listing.Link> instantiations) {
 
-  /** Some text of a line, with its region if that never ran or has other figures than the line. */
-  public record Piece(String text, @Nullable CountedRegion region) {}
+    /** Whether "next miss" stops here. Of the lines of one block that never ran, only the first. */
+    public boolean isMiss() {
+      if (style.equals("missed")) {
+        return !remark.isEmpty();
+      }
+      return parts.stream().anyMatch(Part::neverRan)
+          || conditions.stream().anyMatch(condition -> !condition.miss().isEmpty())
+          || !untested.isEmpty()
+          || instantiations.stream().anyMatch(link -> !link.misses().isEmpty());
+    }
 
+    public @Nullable String classes() {
+      return isMiss() ? (style + " stop").strip() : style.isEmpty() ? null : style;
+    }
+  }
+
+  /** Some text of a line. */
+  public record Piece(String text, boolean neverRan) {}
+
+  /** Some code of a line, and its own figures in words. */
+  public record Part(String code, String figures, boolean neverRan) {}
+
+  private final Listing listing;
   private final SourceText source;
   private final List<Segment> segments;
   private final List<Lines> lines;
-  private final boolean showWaves;
-  private final long hottest;
+  private final int last;
+  private final Map<Integer, List<NamedCondition>> conditions;
+  private final Map<Integer, List<NamedDecision>> decisions;
+  private final Map<Integer, List<UntestedCondition>> untested;
+  private final Map<Integer, List<Listing.Link>> instantiations;
 
   // How far it has come.
   private int line;
   private int nextSegment;
   private int nextLines;
   private @Nullable CountedRegion regionAbove;
+  private String remarkAbove = "";
 
-  public SourceRows(
-      SourceText source, List<Segment> segments, List<Lines> lines, boolean showWaves) {
-    this.source = source;
-    this.segments = segments;
-    this.lines = lines;
-    this.showWaves = showWaves;
-    this.hottest = lines.stream().mapToLong(Lines::count).reduce(2, Math::max);
+  public SourceRows(Listing listing) {
+    this.listing = listing;
+    this.source = listing.source();
+    this.segments = listing.segments();
+    this.lines = listing.lines();
+    this.last = listing.last();
+    this.line = listing.first() - 1;
+    this.conditions = listing.conditions().stream().collect(groupingBy(NamedCondition::line));
+    this.decisions = listing.decisions().stream().collect(groupingBy(NamedDecision::line));
+    this.untested = listing.untested().stream().collect(groupingBy(UntestedCondition::line));
+    this.instantiations = listing.instantiations().stream().collect(groupingBy(Listing.Link::line));
   }
 
-  public long hottest() {
-    return hottest;
+  public boolean hasNext() {
+    return line < last;
   }
 
-  public int lastCounted() {
-    return lines.isEmpty() ? 0 : lines.get(lines.size() - 1).last();
+  public int remaining() {
+    return last - line;
   }
 
-  /** Null after the last line that has text or a count. */
-  public @Nullable Row next() {
-    if (++line > Math.max(lastCounted(), source.lineCount())) {
-      return null;
-    }
+  public Row next() {
+    line++;
     while (nextLines < lines.size() && lines.get(nextLines).last() < line) {
       nextLines++;
     }
     boolean holdsCode = nextLines < lines.size() && lines.get(nextLines).first() <= line;
     Lines counted = holdsCode ? lines.get(nextLines) : null;
     CountedRegion region = counted == null ? null : counted.region();
-    CountedRegion waveRegion = showWaves && deservesWaves(region) ? region : null;
+    CountedRegion waveRegion = deservesWaves(region) ? region : null;
     boolean isLikeAbove =
         waveRegion != null && regionAbove != null && looksAlike(waveRegion, regionAbove);
     regionAbove = waveRegion;
-    int firstSegment = nextSegment;
-    List<Piece> pieces = pieces(region);
+
+    remarkAbove = isOutsideFunctions() ? "" : remarkAbove;
+    String remark = counted == null ? remarkAbove : remarkOn(counted);
+    boolean isNewRemark = !remark.equals(remarkAbove);
+    remarkAbove = remark;
+
+    List<Piece> pieces = new ArrayList<>();
+    List<Part> parts = new ArrayList<>();
+    cut(region, counted == null || counted.isCounted(), pieces, parts);
     return new Row(
         line,
-        counted == null ? null : heat(counted.count()),
-        counted == null ? "" : Words.grouped(counted.count()),
+        counted == null ? "" : counted.isCounted() ? heat(counted.count()) : "uncounted",
+        counted == null
+            ? ""
+            : counted.status() == Status.UNKNOWN ? "?" : Words.grouped(counted.count()),
+        isNewRemark ? remark : "",
         waveRegion,
         isLikeAbove,
         pieces,
-        showWaves ? innerRegions(segments.subList(firstSegment, nextSegment), region) : List.of());
+        remark.equals(NEVER_RAN) ? List.of() : parts,
+        conditions.getOrDefault(line, List.of()),
+        decisions.getOrDefault(line, List.of()),
+        untested.getOrDefault(line, List.of()),
+        instantiations.getOrDefault(line, List.of()));
+  }
+
+  private String remarkOn(Lines counted) {
+    if (!counted.isCounted()) {
+      return Words.reason(counted.status());
+    }
+    return counted.count() == 0 ? NEVER_RAN : listing.isOfDiff() ? "changed" : "";
+  }
+
+  /**
+   * At the start of the line. Skipped text, such as a comment in a function, starts as an entry.
+   */
+  private boolean isOutsideFunctions() {
+    Segment before = nextSegment == 0 ? null : segments.get(nextSegment - 1);
+    return before == null || (before.region() == null && !before.isEntry());
   }
 
   private String heat(long count) {
-    double heat = Math.log((double) count) / Math.log((double) hottest);
-    return count == 0 ? "missed" : "h" + (1 + Math.round(heat * (Site.HEAT_LEVELS - 1)));
+    double heat = Math.log((double) count) / Math.log((double) Math.max(2, listing.highestCount()));
+    return count == 0
+        ? "missed"
+        : "h" + (1 + Math.round(Math.min(1, heat) * (Site.HEAT_LEVELS - 1)));
   }
 
   /** A closing brace is not worth the figures of the block around it. */
   private boolean deservesWaves(@Nullable CountedRegion region) {
-    return region != null
+    return listing.showsWaves()
+        && region != null
         && region.count() > 0
         && region.kind() != Kind.GAP
         && !source.excerptOfLine(line).equals("}");
@@ -111,57 +185,65 @@ public final class SourceRows {
         && ofA.waves() == ofB.waves();
   }
 
-  /** Cuts a line where its text never ran, or has other figures than the line. */
-  private List<Piece> pieces(@Nullable CountedRegion ofLine) {
-    List<Piece> pieces = new ArrayList<>();
+  /** Cuts a line where its text never ran, and notes the code that has other figures than it. */
+  private void cut(
+      @Nullable CountedRegion ofLine, boolean isCounted, List<Piece> pieces, List<Part> parts) {
     int lineEnd = source.offset(line, Position.END_OF_LINE);
     int plainFrom = source.offset(line, 1);
-    for (int from = plainFrom, to; ; from = to, nextSegment++) {
-      CountedRegion region = nextSegment == 0 ? null : segments.get(nextSegment - 1).region();
+    boolean startsHere = false;
+    for (int from = plainFrom, to; ; from = to, nextSegment++, startsHere = true) {
+      Segment segment = nextSegment == 0 ? null : segments.get(nextSegment - 1);
+      CountedRegion region = segment == null ? null : segment.region();
       long next =
           nextSegment < segments.size() ? segments.get(nextSegment).start() : Long.MAX_VALUE;
       boolean isLast = Position.line(next) > line;
       to = isLast ? lineEnd : Math.max(from, source.offset(line, Position.column(next)));
-      if (region != null && standsOut(region, ofLine) && source.skipBlanks(from, to) < to) {
-        int start = region.count() == 0 ? source.skipBlanks(from, to) : from;
-        pieces.add(new Piece(source.text(plainFrom, start), null));
-        pieces.add(new Piece(source.text(start, to), region));
-        plainFrom = to;
+      int start = source.skipBlanks(from, to);
+      if (isCounted
+          && segment != null
+          && region != null
+          && standsOut(region, ofLine)
+          && start < to) {
+        String text = source.text(start, to);
+        if (region.count() == 0) {
+          pieces.add(new Piece(source.text(plainFrom, start), false));
+          pieces.add(new Piece(text, true));
+          plainFrom = to;
+        }
+        if ((region.count() == 0 || (startsHere && segment.isEntry())) && needsNote(text, region)) {
+          parts.add(new Part(text.strip(), describe(region), region.count() == 0));
+        }
       }
       if (isLast) {
-        pieces.add(new Piece(source.text(plainFrom, lineEnd), null));
-        return pieces;
+        pieces.add(new Piece(source.text(plainFrom, lineEnd), false));
+        return;
       }
     }
   }
 
   private static boolean standsOut(CountedRegion region, @Nullable CountedRegion ofLine) {
     return region.kind() != Kind.GAP
+        && region.isKnown()
         && (region.count() == 0 || ofLine == null || !looksAlike(region, ofLine));
   }
 
-  /** Regions that start and end on this line, and that its own figures do not describe. */
-  private List<CountedRegion> innerRegions(List<Segment> onLine, @Nullable CountedRegion ofLine) {
-    List<CountedRegion> inner = new ArrayList<>();
-    for (Segment segment : onLine) {
-      CountedRegion region = segment.region();
-      if (region != null
-          && segment.startsCode()
-          && region.waves() != null
-          && region.count() > 0
-          && Position.line(region.end()) == Position.line(region.start())
-          && standsOut(region, ofLine)) {
-        inner.add(region);
-      }
-    }
-    return inner;
+  /**
+   * The two sides of a condition already tell how often it was evaluated, but not in what waves.
+   */
+  private boolean needsNote(String text, CountedRegion region) {
+    return SourceText.isStatement(text)
+        && ((region.count() > 0 && region.waves() != null)
+            || conditions.getOrDefault(line, List.of()).stream()
+                .noneMatch(condition -> condition.name().code().equals(text.strip())));
   }
 
-  public String describe(CountedRegion region) {
+  private String describe(CountedRegion region) {
     String count = Words.grouped(region.count()) + "×";
     Waves waves = region.waves();
-    if (waves == null) {
-      return showWaves ? count + ", waves " + Words.NOT_MEASURED : count;
+    if (region.count() == 0) {
+      return NEVER_RAN;
+    } else if (waves == null) {
+      return listing.showsWaves() ? count + ", waves " + Words.NOT_MEASURED : count;
     }
     String lanes = waves.wavesCounted() ? ", " + Words.lanes(waves) + " lanes" : "";
     return count + ", " + Words.fullShare(waves) + " in full waves" + lanes;

@@ -3,8 +3,12 @@ package dev.offloadprof.report.internal.model;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -27,6 +31,16 @@ public record ExecutionProfile(List<File> files, List<Function> functions, Work 
     public int[] linesToShow(int lineCount) {
       IntStream pastTheEnd = lines.tailMap(lineCount + 1).keySet().stream().mapToInt(line -> line);
       return IntStream.concat(IntStream.rangeClosed(1, lineCount), pastTheEnd).toArray();
+    }
+
+    /** The numbers of its hottest lines. */
+    public SortedSet<Integer> hotLines() {
+      return lines.entrySet().stream()
+          .filter(line -> line.getValue().instructions() > 0)
+          .sorted(Comparator.comparingLong(line -> -line.getValue().instructions()))
+          .limit(RANKED_LINES)
+          .map(Map.Entry::getKey)
+          .collect(Collectors.toCollection(TreeSet::new));
     }
   }
 

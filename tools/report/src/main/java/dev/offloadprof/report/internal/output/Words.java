@@ -1,5 +1,6 @@
 package dev.offloadprof.report.internal.output;
 
+import dev.offloadprof.report.internal.model.Status;
 import dev.offloadprof.report.internal.model.Waves;
 import java.io.BufferedWriter;
 import java.io.OutputStream;
@@ -22,6 +23,16 @@ public final class Words {
     }
     int group = (int) (count % 1000);
     return grouped(count / 1000) + (group < 10 ? ",00" : group < 100 ? ",0" : ",") + group;
+  }
+
+  /** Why a line or a condition is not in the totals. */
+  public static String reason(Status status) {
+    return switch (status) {
+      case COUNTED -> "";
+      case UNKNOWN -> "count unknown";
+      case EXCLUDED -> "excluded";
+      case UNCHANGED -> "unchanged";
+    };
   }
 
   /** The share in full waves. Only all is "100%" and only none is "0%". */

@@ -1,19 +1,21 @@
-package dev.offloadprof.report.internal.html;
+package dev.offloadprof.report.internal.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** A source file, addressed by the lines and byte columns that clang counts. */
 public final class SourceText {
-
-  private static final int EXCERPT_LENGTH = 48;
+  private static final int EXCERPT_LENGTH = 72;
+  private static final Pattern PUNCTUATION =
+      Pattern.compile("(?:[\\s{}();,:?\\\\]++|else\\b|do\\b|//.*+)*+");
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
-  static final SourceText MISSING = new SourceText(new byte[0]);
+  public static final SourceText MISSING = new SourceText(new byte[0]);
 
   private final byte[] bytes;
   private final int firstShown;
@@ -61,6 +63,15 @@ public final class SourceText {
     return Math.max(firstShown, start + Math.max(0, Math.min(column - 1, end - start)));
   }
 
+  int offset(long position) {
+    return offset(Math.max(1, Position.line(position)), Position.column(position));
+  }
+
+  /** At most so many bytes of the text from an offset on. */
+  String textFrom(int offset, int length) {
+    return text(offset, offset + Math.min(length, bytes.length - offset));
+  }
+
   /** The first offset of a range that is no white space, or else its end. */
   public int skipBlanks(int from, int to) {
     int offset = from;
@@ -78,6 +89,16 @@ public final class SourceText {
 
   public String line(int line) {
     return text(offset(line, 1), offset(line, Position.END_OF_LINE));
+  }
+
+  /** False for a line such as "}" or "} else {", which has a count but does nothing. */
+  public boolean hasStatement(int line) {
+    return line > lineCount() || isStatement(line(line));
+  }
+
+  /** The same for a part of a line. */
+  public static boolean isStatement(String text) {
+    return !PUNCTUATION.matcher(text).matches();
   }
 
   public String excerptOfLine(int line) {
