@@ -24,7 +24,7 @@ library() {
   build "$@" -shared -Wl,-soname,"$1" -Wl,-z,nodelete
 }
 
-library libmockgpu.so core
+library libmockgpu.so core -lm
 library libhsa-runtime64.so.1 hsa -fvisibility=hidden -lmockgpu
 library libamdhip64.so.6 hip -fvisibility=hidden -lmockgpu -l:libhsa-runtime64.so.1
 library libcuda.so.1 cuda -fvisibility=hidden -lmockgpu

@@ -21,6 +21,22 @@ CHECK(prints_symbols) {
   }
 }
 
+// The arguments are an image, a kernel(long *out, int n), the grid's and a workgroup's size, the
+// dynamic shared bytes, and n. Prints the launch's error, then the n words, which start as 0.
+CHECK(prints_results) {
+  int n = atoi(images[5]);
+  long *results = calloc(n, sizeof *results);
+  void *function, *out = allocate(n * sizeof *results);
+  OK(hipMemcpyHtoD(out, results, n * sizeof *results));
+  OK(hipModuleGetFunction(&function, load(images[0]), images[1]));
+  OK(hipModuleLaunchKernel(function, atoi(images[2]), 1, 1, atoi(images[3]), 1, 1, atoi(images[4]),
+                           NULL, (void *[]){&out, &n}, NULL));
+  printf("error %d\n", hipMemcpyDtoH(results, out, n * sizeof *results));
+  for (int i = 0; i < n; i++)
+    printf("%ld\n", results[i]);
+  free(results);
+}
+
 CHECK(has_no_device) {
   int count = -1;
   EXPECT(hipGetDeviceCount(&count), 100);
@@ -73,11 +89,6 @@ CHECK(faults_on_overrun) {
   EXPECT(hipDeviceSynchronize(), 700);
 }
 
-CHECK(faults_on_barrier) {
-  OK(launch(load(images[0]), "reverse", allocate(BLOCK * sizeof(int)), 1, NULL));
-  EXPECT(hipDeviceSynchronize(), 719);
-}
-
 CHECK(lacks_host_copy) { EXPECT(launch(load(images[0]), "collatz", allocate(4), 1, NULL), 801); }
 
 enum { SHARDS = 2, PLANES = 3, SPAN = 4096 };
@@ -96,12 +107,15 @@ static char *install_shards(void *module) {
 CHECK(counts_in_shards) {
   void *module = load(images[0]);
   char *entries = install_shards(module) + SPAN / 2;
-  run_collatz(module, 3 * BLOCK);
+  run_collatz(module, 2 * BLOCK + 5);
   EXPECT(word_at(global(module, "__profc_collatz")), 0);
-  EXPECT(word_at(entries), 2 * BLOCK);
-  EXPECT(word_at(entries + PLANES * SPAN), BLOCK);
-  EXPECT(word_at(entries + SPAN), 0);
-  EXPECT(word_at(entries + 2 * SPAN), 0);
+  EXPECT(word_at(entries), 0);
+  EXPECT(word_at(entries + SPAN), 2 * BLOCK);
+  EXPECT(word_at(entries + PLANES * SPAN + SPAN), BLOCK);
+  // The second is `i < n`, which holds for one full wave of the first shard and a part of another.
+  EXPECT(word_at(entries + 8), 5);
+  EXPECT(word_at(entries + 8 + SPAN), BLOCK);
+  EXPECT(word_at(entries + 8 + 2 * SPAN), 1);
   EXPECT(word_at(global(module, "__profd_collatz") + 64) >> 16 & 0xFFFF, 0); // the wave size
 }
 

@@ -119,6 +119,9 @@ int launch_kernel(struct executable *executable, const struct symbol *kernel,
     return CONTEXT_IS_DESTROYED;
   if (stream->device != executable->device)
     return INVALID_DEVICE;
+  enum { MAX_SHARED_BYTES = 64 << 10 };
+  if (geometry.shared_bytes > MAX_SHARED_BYTES)
+    return INVALID_VALUE;
   struct work work = {0};
   int error = mock_launch_create(kernel, geometry, arguments, extra, &work.launch);
   executable->launched = kernel->program;

@@ -132,7 +132,7 @@ HIP_CALL(hipModuleLaunchKernel,
           arguments, extra)) {
   if (!function)
     return INVALID_HANDLE;
-  struct geometry geometry = {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}};
+  struct geometry geometry = {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
   return launch_kernel(function->executable, function->kernel, geometry, stream, arguments, extra);
 }
 

@@ -172,6 +172,6 @@ HIP_CALL(hipLaunchKernel,
   struct executable *executable;
   struct symbol *kernel;
   int error = resolve(stub, true, stream->device, &executable, &kernel);
-  struct geometry geometry = {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}};
+  struct geometry geometry = {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes};
   return error ? error : launch_kernel(executable, kernel, geometry, handle, arguments, NULL);
 }

@@ -52,7 +52,7 @@ class InterleavingsTest {
     assertThat(never.uniform()).isEqualTo(never.counts());
   }
 
-  /** The mock has no waves, so this stores what they would. */
+  /** Stores what so many full waves leave, without a call to the runtime. */
   private static void storeFullWaves(Session s, Session.Loaded module, int waves) {
     byte[] lanes = {(byte) (32 * waves)};
     int waveSizeOffset = 66;

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,9 +69,24 @@ class MainJobTest {
                         .close());
 
     assertCountsOfAllKernels(outcome);
-    assertThat(outcome.records("collatz").getFirst().uniform()).as("not measured").isEmpty();
+    assertThat(outcome.records("collatz").getFirst().uniform())
+        .startsWith(uniformCountsOfCollatz(900, architecture.startsWith("gfx9") ? 64 : 32));
     assertThat(Files.readString(Path.of(outcome.profile() + ".info")))
-        .contains("Mock " + architecture, "uniformity-measured false");
+        .contains("Mock " + architecture, "uniformity-measured true");
+  }
+
+  /** Calls, threads in range, and the loop's passes until the first lane of a full wave is done. */
+  private static Long[] uniformCountsOfCollatz(int n, int waveSize) {
+    long passes = 0;
+    for (int first = 0; first + waveSize <= n; first += waveSize) {
+      passes +=
+          waveSize
+              * IntStream.range(first, first + waveSize)
+                  .mapToLong(i -> CpuCounts.collatz(i + 1).get(2) - CpuCounts.collatz(i).get(2))
+                  .min()
+                  .orElseThrow();
+    }
+    return new Long[] {CpuCounts.collatz(n).getFirst(), (long) (n - n % waveSize), passes};
   }
 
   @ParameterizedTest

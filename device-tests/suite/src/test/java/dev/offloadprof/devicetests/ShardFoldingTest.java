@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The mock has no waves, so these tests store what a GPU's waves would. */
+/** These tests store counts themselves, so that they choose each shard and plane. */
 class ShardFoldingTest {
   @TempDir Path folder;
 
@@ -111,9 +111,11 @@ class ShardFoldingTest {
             .option("shard-memory", 0)
             .run(
                 s -> {
-                  Session.Loaded module = s.load(image).run("never", 1);
+                  Session.Loaded module = s.load(image);
+                  // What a wave of 5 lanes leaves.
                   int waveSizeOffset = 66;
                   s.mock().write(module.address("__profd_never") + waveSizeOffset, new byte[] {32});
+                  s.mock().write(module.address("__profc_never"), new byte[] {5});
                 });
 
     assertThat(outcome.records("never").getFirst().uniform()).containsExactly(0L);

@@ -9,7 +9,6 @@ import dev.offloadprof.mock.HostCopy;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 
 /** The example's kernels with a device runtime like LLVM's own in place of ours. */
 final class StockKernels {
@@ -19,12 +18,12 @@ final class StockKernels {
     CompileRequest request =
         CompileRequest.of(Kernels.SOURCE, Mode.COVERAGE, TestGpu.architecture());
     Path image = folder.resolve("stock.hsaco");
-    KernelCompiler compiler = KernelCompiler.find();
+    KernelCompiler compiler =
+        KernelCompiler.find().onFinalIr(ir -> HostCopy.build(TestGpu.mock(), ir));
     compiler.compileWithRuntime(
         request,
         Toolchain.inProject("device-tests/support/src/main/c/fixtures/stock_runtime.c"),
         image);
-    HostCopy.build(TestGpu.mock(), image, List.of(compiler.instrumentedIr(request)));
     return image.toString();
   }
 }

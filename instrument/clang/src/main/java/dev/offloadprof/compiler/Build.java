@@ -84,7 +84,8 @@ final class Build implements AutoCloseable {
     }
   }
 
-  void writeImage(Path output, @Nullable Path otherRuntime) throws IOException {
+  void writeImage(Path output, @Nullable Path otherRuntime, FinalIr.@Nullable Listener listener)
+      throws IOException {
     for (Path source : request.sources()) {
       if (Files.exists(output) && Files.isSameFile(source, output)) {
         throw new CompileException("The output " + output + " is a source. Name another file.");
@@ -97,7 +98,7 @@ final class Build implements AutoCloseable {
     DeviceFlags.warnOfNoMcdc(clang, request);
     Map<String, Path> code = new LinkedHashMap<>();
     for (String architecture : request.architectures()) {
-      code.put(architecture, codeObject(architecture, otherRuntime));
+      code.put(architecture, codeObject(architecture, otherRuntime, listener));
     }
     publish(new Packer(clang, sdk, user, folder).pack(kind, code), output);
   }
@@ -190,7 +191,9 @@ final class Build implements AutoCloseable {
     return unit;
   }
 
-  private Path codeObject(String architecture, @Nullable Path otherRuntime) throws IOException {
+  private Path codeObject(
+      String architecture, @Nullable Path otherRuntime, FinalIr.@Nullable Listener listener)
+      throws IOException {
     DeviceStep step = step(architecture);
     DeviceStep.Rewritten code =
         otherRuntime == null
@@ -208,8 +211,27 @@ final class Build implements AutoCloseable {
       clang.run(task, input, "-c", "-o", object);
       List<String> options = List.of("-shared", "--no-undefined", "--build-id");
       clang.runTool("ld.lld", "link the kernels", options, user.linker(), object, "-o", image);
+      showFinalIr(input, image, listener);
     }
     return image;
+  }
+
+  private void showFinalIr(List<Object> input, Path codeObject, FinalIr.@Nullable Listener listener)
+      throws IOException {
+    String program = System.getenv().getOrDefault("OFFLOADPROF_ON_FINAL_IR", "");
+    if (listener == null && program.isEmpty()) {
+      return;
+    }
+    Path text = folder.resolve("shown.ll");
+    // Generating the code has given the same warnings and remarks.
+    clang
+        .onDiagnostics(repeated -> {})
+        .run("write the final IR", input, "-S", "-emit-llvm", "-o", text);
+    if (listener != null) {
+      listener.accept(new FinalIr(clang.executable(), codeObject, text));
+    } else {
+      clang.runProgram(Path.of(program), "take the final IR", clang.executable(), codeObject, text);
+    }
   }
 
   private List<String> unitFlags(Path source) throws IOException {

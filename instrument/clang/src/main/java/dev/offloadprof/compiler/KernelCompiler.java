@@ -19,12 +19,17 @@ public final class KernelCompiler {
   private final @Nullable Clang named;
   private final Consumer<String> diagnostics;
   private final Consumer<List<String>> commands;
+  private final FinalIr.@Nullable Listener finalIr;
 
   private KernelCompiler(
-      @Nullable Clang named, Consumer<String> diagnostics, Consumer<List<String>> commands) {
+      @Nullable Clang named,
+      Consumer<String> diagnostics,
+      Consumer<List<String>> commands,
+      FinalIr.@Nullable Listener finalIr) {
     this.named = named;
     this.diagnostics = diagnostics;
     this.commands = commands;
+    this.finalIr = finalIr;
   }
 
   /**
@@ -34,12 +39,12 @@ public final class KernelCompiler {
   public static KernelCompiler find() throws IOException {
     List<Path> named = Installations.named("OFFLOADPROF_CLANG");
     return named.isEmpty()
-        ? new KernelCompiler(null, text -> {}, words -> {})
+        ? new KernelCompiler(null, text -> {}, words -> {}, null)
         : using(named.get(0));
   }
 
   public static KernelCompiler using(Path clang) throws IOException {
-    return new KernelCompiler(Clang.at(clang), text -> {}, words -> {});
+    return new KernelCompiler(Clang.at(clang), text -> {}, words -> {}, null);
   }
 
   /** The folder of ROCm or of the CUDA toolkit, whichever serves this architecture. */
@@ -49,12 +54,21 @@ public final class KernelCompiler {
 
   /** Sends warnings to {@code listener}; otherwise only a failure shows clang's. */
   public KernelCompiler onDiagnostics(Consumer<String> listener) {
-    return new KernelCompiler(named, listener, commands);
+    return new KernelCompiler(named, listener, commands, finalIr);
   }
 
   /** Tells {@code listener} each command before it runs. */
   public KernelCompiler onCommand(Consumer<List<String>> listener) {
-    return new KernelCompiler(named, diagnostics, listener);
+    return new KernelCompiler(named, diagnostics, listener, finalIr);
+  }
+
+  /**
+   * Shows {@code listener} the final IR of each AMD code object. Without one, the program that
+   * {@code $OFFLOADPROF_ON_FINAL_IR} names, if any, is run with the three paths of a {@link
+   * FinalIr}.
+   */
+  public KernelCompiler onFinalIr(FinalIr.Listener listener) {
+    return new KernelCompiler(named, diagnostics, commands, listener);
   }
 
   /**
@@ -65,7 +79,7 @@ public final class KernelCompiler {
    */
   public void compile(CompileRequest request, Path output) throws IOException {
     try (Build build = start(request)) {
-      build.writeImage(output, null);
+      build.writeImage(output, null, finalIr);
     }
   }
 
@@ -76,7 +90,7 @@ public final class KernelCompiler {
   public void compileWithRuntime(CompileRequest request, Path runtime, Path output)
       throws IOException {
     try (Build build = start(request)) {
-      build.writeImage(output, runtime);
+      build.writeImage(output, runtime, finalIr);
     }
   }
 

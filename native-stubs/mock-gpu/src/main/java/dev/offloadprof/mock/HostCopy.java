@@ -1,8 +1,10 @@
 package dev.offloadprof.mock;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.FinalIr;
 import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.mock.internal.HostProgram;
 import java.io.IOException;
@@ -32,26 +34,20 @@ public final class HostCopy {
   public static Path compile(
       MockRuntimes mock, KernelCompiler compiler, CompileRequest request, Path image)
       throws IOException {
-    compiler.compile(request, image);
-    build(mock, image, List.of(compiler.instrumentedIr(request)));
-    // An #if may give each architecture other code, whose copy then replaces the first one's.
-    for (String other : request.architectures().subList(1, request.architectures().size())) {
-      CompileRequest single =
-          new CompileRequest(
-              request.sources(),
-              List.of(other),
-              request.mode(),
-              request.samplingBits(),
-              request.registerCounters(),
-              request.clangFlags());
-      Path alone = Files.createTempFile("host-copy", ".image");
-      try {
-        compile(mock, compiler, single, alone);
-      } finally {
-        Files.delete(alone);
-      }
+    compiler.onFinalIr(ir -> build(mock, ir)).compile(request, image);
+    if (request.architectures().get(0).startsWith("sm_")) {
+      build(mock, image, List.of(compiler.instrumentedIr(request)));
     }
     return image;
+  }
+
+  /** Makes the host copy of a code object that {@link KernelCompiler#onFinalIr} has shown. */
+  public static void build(MockRuntimes mock, FinalIr ir) throws IOException {
+    build(
+        mock,
+        ir.clang().toString(),
+        ir.codeObject(),
+        List.of(Files.readString(ir.text(), ISO_8859_1)));
   }
 
   /**
@@ -63,26 +59,33 @@ public final class HostCopy {
    *     with the image's flags and {@code -S -emit-llvm}
    */
   public static void build(MockRuntimes mock, Path image, List<String> units) throws IOException {
+    build(mock, System.getenv().getOrDefault("OFFLOADPROF_CLANG", "clang"), image, units);
+  }
+
+  private static void build(MockRuntimes mock, String clang, Path image, List<String> units)
+      throws IOException {
     List<String> keys = run(List.of(mock.codeKeys().toString(), image.toString())).lines().toList();
     if (keys.isEmpty()) {
       throw new IOException(image + " holds no amdgcn code object and no uncompressed PTX.");
     }
-    byte[] library = link(mock, HostProgram.translate(units));
+    byte[] library = link(mock, clang, HostProgram.translate(units));
     for (String key : keys) {
       MockRuntimes.install(library, mock.hostCopies().resolve(key + ".so"));
     }
   }
 
-  private static byte[] link(MockRuntimes mock, List<String> modules) throws IOException {
+  private static byte[] link(MockRuntimes mock, String clang, List<String> modules)
+      throws IOException {
     Path scratch = Files.createTempDirectory("host-copy");
     try {
       Path library = scratch.resolve("copy.so");
       List<String> command = new ArrayList<>();
-      command.add(System.getenv().getOrDefault("OFFLOADPROF_CLANG", "clang"));
+      command.add(clang);
       // Without optimisation, as the IR's attributes describe the accesses before translation.
       command.addAll(List.of("-O0", "-w", "-shared", "-fPIC", "-o", library.toString()));
       for (int i = 0; i < modules.size(); i++) {
-        command.add(Files.writeString(scratch.resolve(i + ".ll"), modules.get(i)).toString());
+        command.add(
+            Files.writeString(scratch.resolve(i + ".ll"), modules.get(i), ISO_8859_1).toString());
       }
       // Units that were linked into separate code objects may define the same function.
       command.add("-Wl,-Bsymbolic,--allow-multiple-definition");

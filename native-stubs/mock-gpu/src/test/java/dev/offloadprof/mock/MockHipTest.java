@@ -83,13 +83,10 @@ class MockHipTest {
     assertDies(hipBehaviour(check, COVERAGE), message);
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "faults_on_overrun, kernel collatz touched 4 bytes",
-    "faults_on_barrier, kernel reverse calls llvm.amdgcn.s.barrier"
-  })
-  void explainsWhyAKernelFailed(String check, String message) {
-    assertThat(hipBehaviour(check, COVERAGE).succeed().err()).contains(message);
+  @Test
+  void explainsWhyAKernelFailed() {
+    assertThat(hipBehaviour("faults_on_overrun", COVERAGE).succeed().err())
+        .contains("kernel collatz touched 4 bytes");
   }
 
   @Test

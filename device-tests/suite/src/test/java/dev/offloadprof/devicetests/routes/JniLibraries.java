@@ -35,9 +35,8 @@ final class JniLibraries {
     List<String> profileFlags = KernelCompiler.find().flags(request);
     Path object = folder.resolve(name + ".o");
     clang(profileFlags, flags, "-c", "-o", object);
-    // The device header ignores clang's sampling rate. The mock replaces that code, and obeys it.
     List<String> asIr = List.of("--offload-device-only", "-S", "-emit-llvm", "-o", "-");
-    String ir = clang(profileFlags, flags, asIr, "-mllvm", "-offload-pgo-sampling=0");
+    String ir = clang(profileFlags, flags, asIr);
     HostCopy.build(TestGpu.mock(), Path.of(link(name, object)), List.of(ir));
     return object;
   }

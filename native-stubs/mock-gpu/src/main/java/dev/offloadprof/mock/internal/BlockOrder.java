@@ -41,7 +41,8 @@ public final class BlockOrder {
     positions = new int[successors.size()];
     Arrays.fill(positions, NONE);
     loopEnds = positions.clone();
-    placeAll(reversePostOrder(0, new HashSet<>(IntStream.range(0, positions.length).boxed().toList())));
+    placeAll(
+        reversePostOrder(0, new HashSet<>(IntStream.range(0, positions.length).boxed().toList())));
   }
 
   /** The number of positions, which start at 0. */

@@ -5,7 +5,7 @@ import dev.offloadprof.compiler.internal.ir.Token;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Generates the parts of a {@code struct host_kernel}: name, parameter sizes and entry point. */
+/** Generates the parts of a {@code struct kernel}: name, parameter sizes and entry point. */
 final class KernelEntry {
   private KernelEntry() {}
 
@@ -30,7 +30,7 @@ final class KernelEntry {
           """
               .formatted(i));
       if (!parameter.has("byref", "byval")) {
-        loads.append("  %%value%1$d = load %2$s, ptr %%address%1$d\n".formatted(i, type));
+        loads.append("  %%value%1$d = load %2$s, ptr %%address%1$d, align 1\n".formatted(i, type));
         Token extension = parameter.from("signext", "zeroext").get(0);
         arguments.add(type + " " + extension + " %value" + i);
       } else {
@@ -41,9 +41,9 @@ final class KernelEntry {
         String declared = align.isEmpty() ? "" : " align " + align;
         arguments.add("ptr " + aggregate + declared + " %address" + i);
       }
-      layouts.add("{ i64, i64 } { " + sizeOf(type) + ", " + alignment + " }");
+      layouts.add("{ i64, i64 } { " + Syntax.sizeOf(type) + ", " + alignment + " }");
     }
-    return HostProgram.nameConstant(prefix + ".name", "", kernel.name())
+    return Syntax.string(prefix + ".name", "", kernel.name())
         + """
         %1$s.parameters = constant [%2$d x { i64, i64 }] [%3$s]
         define void %1$s.run(ptr %%arguments) {
@@ -58,10 +58,6 @@ final class KernelEntry {
                 loads,
                 kernel.text(),
                 String.join(", ", arguments));
-  }
-
-  static String sizeOf(String type) {
-    return "i64 ptrtoint (ptr getelementptr (" + type + ", ptr null, i32 1) to i64)";
   }
 
   private static String alignmentOf(String type) {
