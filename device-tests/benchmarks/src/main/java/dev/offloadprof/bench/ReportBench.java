@@ -24,7 +24,7 @@ final class ReportBench implements Row {
   private static final String PEER = "llvm-cov 22";
 
   private static final Pattern HTML_COUNT =
-      Pattern.compile("<tr id=\"L(\\d+)\" class=\"\\w+\">.*?<td>([\\d,]+)<");
+      Pattern.compile("<tr id=\"L(\\d+)\" class=\"[\\w ]+\">.*?<td>([\\d,]+)<");
 
   @Override
   public String name() {

@@ -5,9 +5,10 @@ import java.util.List;
 /**
  * An unoptimised function whose statements and conditions each count by themselves.
  *
+ * @param launchCounter {@link #NO_COUNTER} unless it is a kernel
  * @param bodies its own code, and each copy of another function that was inlined into it
  */
-public record CoveredFunction(String name, int counterCount, List<Body> bodies)
+public record CoveredFunction(String name, int counterCount, int launchCounter, List<Body> bodies)
     implements CountedFunction {
 
   /** The code of one function of the source. */

@@ -19,6 +19,7 @@ public final class MapWriter {
   public static final int HEADER_BYTES = 20;
   public static final int PROFILED = 0;
   public static final int COVERED = 1;
+  public static final int COVERED_KERNEL = 2;
 
   private final ByteArrayOutputStream body = new ByteArrayOutputStream();
 
@@ -64,7 +65,11 @@ public final class MapWriter {
       list(profiled.blocks(), this::block);
       list(profiled.edges(), edge -> numbers(edge.from(), edge.to(), edge.counter()));
     } else if (function instanceof CoveredFunction covered) {
-      numbers(COVERED);
+      if (covered.launchCounter() == CountedFunction.NO_COUNTER) {
+        numbers(COVERED);
+      } else {
+        numbers(COVERED_KERNEL, covered.launchCounter());
+      }
       list(covered.bodies(), this::body);
     }
   }

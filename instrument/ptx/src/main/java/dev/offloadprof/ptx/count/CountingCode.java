@@ -128,9 +128,12 @@ public final class CountingCode {
         mul.wide.u32 %opf_y, %opf_a, %opf_b;
         mul.lo.u64 %opf_x, %opf_x, %opf_y;
         """;
+    // Unoptimised code may not join a wave again that a branch has split.
     String counting =
-        add("", launches, "1") + (threads < 0 ? "" : size + add("", threads, "%opf_x"));
-    return position + "setp.eq.u32 %opf_p, %opf_a, 0;\n" + onlyIf("%opf_p", counting);
+        threads < 0
+            ? add("@%opf_p", launches, "1")
+            : onlyIf("%opf_p", add("", launches, "1") + size + add("", threads, "%opf_x"));
+    return position + "setp.eq.u32 %opf_p, %opf_a, 0;\n" + counting;
   }
 
   /**

@@ -34,6 +34,7 @@ public final class CoverageCounter implements FunctionCounter {
   private final Insertions insertions = new Insertions();
   private final List<Body> bodies = new ArrayList<>();
   private final Map<SourceFunctions.Owner, Body> bodyOf = new HashMap<>();
+  private final int launchCounter;
   private int counterCount;
 
   /** Counts the threads that are at the current instruction, unless it is absent. */
@@ -61,6 +62,7 @@ public final class CoverageCounter implements FunctionCounter {
         count(block);
       }
     }
+    launchCounter = graph.function().isKernel() ? counterCount++ : NO_COUNTER;
   }
 
   /** False for a function of the toolkit, or one without line information. */
@@ -70,12 +72,15 @@ public final class CoverageCounter implements FunctionCounter {
 
   @Override
   public CoveredFunction description() {
-    return new CoveredFunction(graph.function().name(), counterCount, bodies);
+    return new CoveredFunction(graph.function().name(), counterCount, launchCounter, bodies);
   }
 
   @Override
   public void writeBody(Output out) throws CodeObjectException {
     out.add(CountingCode.DECLARATIONS).add(code.findShard());
+    if (launchCounter != NO_COUNTER) {
+      out.add(code.countLaunch(launchCounter, NO_COUNTER));
+    }
     new BodyWriter(module, graph, insertions, "", out).write();
   }
 

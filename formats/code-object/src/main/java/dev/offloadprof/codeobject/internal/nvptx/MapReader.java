@@ -67,8 +67,10 @@ final class MapReader {
   private CountedFunction function() throws CodeObjectException {
     String name = text();
     counterCount = below(MAX_COUNTERS);
-    if (below(2) == MapWriter.COVERED) {
-      return new CoveredFunction(name, counterCount, list(this::body));
+    int kind = below(MapWriter.COVERED_KERNEL + 1);
+    if (kind != MapWriter.PROFILED) {
+      int launches = kind == MapWriter.COVERED_KERNEL ? counter() : NO_COUNTER;
+      return new CoveredFunction(name, counterCount, launches, list(this::body));
     }
     int launchCounter = counterOrNone();
     int gridCounter = counterOrNone();

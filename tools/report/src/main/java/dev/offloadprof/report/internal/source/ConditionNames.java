@@ -1,5 +1,6 @@
 package dev.offloadprof.report.internal.source;
 
+import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import java.util.ArrayList;
@@ -201,12 +202,19 @@ public final class ConditionNames {
 
   /** A region that ends in the use of a macro ends with its name, before the arguments. */
   private String textOf(CountedRegion region) {
-    List<Token> tokens = tokensOf(region);
     SourceText source = sources.apply(region.file());
-    if (source.offset(region.end()) - source.offset(region.start()) > MAX_BYTES) {
-      return Token.join(tokens) + "…";
-    } else if (!tokens.isEmpty() && tokens.get(tokens.size() - 1).isWord()) {
-      tokens.addAll(callAfter(region));
+    int start = source.offset(region.start());
+    int end = source.offset(region.end());
+    if (end - start > MAX_BYTES) {
+      return Token.join(tokensOf(region)) + "…";
+    }
+    List<Token> call = callAfter(region);
+    if (call.isEmpty() && Position.line(region.start()) == Position.line(region.end())) {
+      return source.text(start, end);
+    }
+    List<Token> tokens = tokensOf(region);
+    if (!tokens.isEmpty() && tokens.get(tokens.size() - 1).isWord()) {
+      tokens.addAll(call);
     }
     return Token.join(tokens);
   }
