@@ -11,7 +11,7 @@
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title} · offloadprof</title>
 <link rel="stylesheet" href="offloadprof.css">
-<script src="offloadprof.js" defer></script>
+<script src="offloadprof.js"></script>
 <header>
   <a class="brand" href="${Site.INDEX}">offloadprof</a>
   <dl class="run">

@@ -35,9 +35,13 @@
         @endfor
       </div>
     @endif
-    @for(SourceRows.Part part : row.parts())
-      <div class="note region"><q>${part.code()}</q> <span class="${part.neverRan() ? "never" : null}">${part.figures()}</span></div>
-    @endfor
+    @if(!row.parts().isEmpty())
+      <div class="note">
+        @for(SourceRows.Part part : row.parts())
+          <div class="region"><q>${part.code()}</q> <span class="${part.neverRan() ? "never" : null}">${part.figures()}</span></div>
+        @endfor
+      </div>
+    @endif
     @for(UntestedCondition condition : row.untested())
       <div class="note untested">@template.conditionName(condition.name()) <span class="never">${condition.miss()}</span></div>
     @endfor

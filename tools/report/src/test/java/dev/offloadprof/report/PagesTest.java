@@ -340,6 +340,30 @@ class PagesTest {
   }
 
   @Test
+  void aServerMayForbidScriptsAndStyleAttributes() throws IOException {
+    browser.open(withPolicy(ofLongFile));
+    assertThat(browser.texts("#functions tbody a")).hasSize(LONG_FUNCTIONS + 1);
+
+    browser.open(withPolicy(source));
+    browser.click("#first");
+    assertThat(target()).isEqualTo(line("two in an argument"));
+    assertThat(
+            browser.evaluate(
+                "new Set([...document.querySelector(':target').cells].map(e => e.offsetTop)).size"))
+        .as("the cells of a row stand side by side")
+        .isEqualTo("1");
+    browser.open(index); // The others logged what was blocked.
+  }
+
+  private static Path withPolicy(Path page) throws IOException {
+    String policy =
+        "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src file:\">";
+    return Files.writeString(
+        page.resolveSibling("strict.html"),
+        Files.readString(page).replace("<title>", policy + "<title>"));
+  }
+
+  @Test
   void theHottestLinesNeedNoWavesAndAllFilesHaveOneScale() throws IOException {
     // CHECK is reached twice for each x, and once more by the 81 that pass REQUIRE.
     browser.open(index);

@@ -214,7 +214,10 @@ function colourSyntax(lines) {
   }
 }
 
-document.querySelectorAll(".list").forEach((table) => new List(table.closest("section")));
-document.querySelectorAll(".place nav").forEach(addStepping);
-const sourceLines = document.querySelectorAll(".code > code");
-if (CSS.highlights && sourceLines.length <= MAX_COLOURED_LINES) colourSyntax(sourceLines);
+document.documentElement.classList.add("scripted");
+addEventListener("DOMContentLoaded", () => {
+  document.querySelectorAll(".list").forEach((table) => new List(table.closest("section")));
+  document.querySelectorAll(".place nav").forEach(addStepping);
+  const sourceLines = document.querySelectorAll(".code > code");
+  if (CSS.highlights && sourceLines.length <= MAX_COLOURED_LINES) colourSyntax(sourceLines);
+});
