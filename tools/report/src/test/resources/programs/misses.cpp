@@ -22,7 +22,7 @@ static int plain(int x) {
 
     x++;
   }
-  if (x < 0) return -1; // part of a line
+  if (x < 0) return LARGER(x, 1) - 1; // part of a line
   return x;
 }
 

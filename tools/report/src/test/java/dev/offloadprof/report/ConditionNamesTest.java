@@ -137,6 +137,7 @@ class ConditionNamesTest {
               WHEN(PAIR(x, x && v));
               RUN(if (x > 5) x++; if (x > 6) x++;)
               RUN(x = x > 7 ? 1 : 0);
+              switch (x) { case 9: x++; }
               return x;
             }
             """);
@@ -151,7 +152,9 @@ class ConditionNamesTest {
             "condition 3 of 3 in PAIR(x, x && v) in WHEN",
             "condition 1 of 2 in if (x > 5) x++; if (x > 6) x++; in RUN",
             "condition 2 of 2 in if (x > 5) x++; if (x > 6) x++; in RUN",
-            "x > 7 in RUN");
+            "x > 7 in RUN",
+            "switch (x)",
+            "case 9");
   }
 
   private List<NamedCondition> conditionsOf(int clang, String program) throws IOException {

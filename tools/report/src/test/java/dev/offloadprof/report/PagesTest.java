@@ -149,7 +149,7 @@ class PagesTest {
     assertThat(browser.evaluate(find.formatted("lacks an MC/DC test")))
         .isEqualTo("x < 1000 in CHECK lacks an MC/DC test");
     assertThat(browser.texts(line("part of a line") + " .region"))
-        .containsExactly("return -1 never ran");
+        .containsExactly("return LARGER(x, 1) - 1 never ran");
   }
 
   @Test

@@ -67,6 +67,9 @@ public final class SourceRows {
   /** Some code of a line, and its own figures in words. */
   public record Part(String code, String figures, boolean neverRan) {}
 
+  /** Text between two offsets, and whether its region starts there. */
+  private record Stretch(int from, int to, CountedRegion region, boolean isEntry) {}
+
   private final Listing listing;
   private final SourceText source;
   private final List<Segment> segments;
@@ -123,9 +126,10 @@ public final class SourceRows {
     boolean isNewRemark = !remark.equals(remarkAbove);
     remarkAbove = remark;
 
-    List<Piece> pieces = new ArrayList<>();
-    List<Part> parts = new ArrayList<>();
-    cut(region, counted == null || counted.isCounted(), pieces, parts);
+    List<Stretch> stretches = stretches(region);
+    if (counted != null && !counted.isCounted()) {
+      stretches = List.of();
+    }
     return new Row(
         line,
         counted == null ? "" : counted.isCounted() ? heat(counted.count()) : "uncounted",
@@ -135,8 +139,8 @@ public final class SourceRows {
         isNewRemark ? remark : "",
         waveRegion,
         isLikeAbove,
-        pieces,
-        remark.equals(NEVER_RAN) ? List.of() : parts,
+        pieces(stretches),
+        remark.equals(NEVER_RAN) ? List.of() : parts(stretches),
         conditions.getOrDefault(line, List.of()),
         decisions.getOrDefault(line, List.of()),
         untested.getOrDefault(line, List.of()),
@@ -185,40 +189,59 @@ public final class SourceRows {
         && ofA.waves() == ofB.waves();
   }
 
-  /** Cuts a line where its text never ran, and notes the code that has other figures than it. */
-  private void cut(
-      @Nullable CountedRegion ofLine, boolean isCounted, List<Piece> pieces, List<Part> parts) {
+  /** The text of this line that never ran or has other figures than it. Neighbours are joined. */
+  private List<Stretch> stretches(@Nullable CountedRegion ofLine) {
+    List<Stretch> stretches = new ArrayList<>();
     int lineEnd = source.offset(line, Position.END_OF_LINE);
-    int plainFrom = source.offset(line, 1);
-    boolean startsHere = false;
-    for (int from = plainFrom, to; ; from = to, nextSegment++, startsHere = true) {
+    int from = source.offset(line, 1);
+    for (int first = nextSegment; ; nextSegment++) {
       Segment segment = nextSegment == 0 ? null : segments.get(nextSegment - 1);
       CountedRegion region = segment == null ? null : segment.region();
       long next =
           nextSegment < segments.size() ? segments.get(nextSegment).start() : Long.MAX_VALUE;
       boolean isLast = Position.line(next) > line;
-      to = isLast ? lineEnd : Math.max(from, source.offset(line, Position.column(next)));
+      int to = isLast ? lineEnd : Math.max(from, source.offset(line, Position.column(next)));
       int start = source.skipBlanks(from, to);
-      if (isCounted
-          && segment != null
-          && region != null
-          && standsOut(region, ofLine)
-          && start < to) {
-        String text = source.text(start, to);
-        if (region.count() == 0) {
-          pieces.add(new Piece(source.text(plainFrom, start), false));
-          pieces.add(new Piece(text, true));
-          plainFrom = to;
-        }
-        if ((region.count() == 0 || (startsHere && segment.isEntry())) && needsNote(text, region)) {
-          parts.add(new Part(text.strip(), describe(region), region.count() == 0));
+      if (segment != null && region != null && standsOut(region, ofLine)) {
+        Stretch before = stretches.isEmpty() ? null : stretches.get(stretches.size() - 1);
+        if (before != null && before.to == from && looksAlike(before.region, region)) {
+          stretches.set(stretches.size() - 1, new Stretch(before.from, to, region, before.isEntry));
+        } else if (start < to) {
+          stretches.add(new Stretch(start, to, region, nextSegment > first && segment.isEntry()));
         }
       }
       if (isLast) {
-        pieces.add(new Piece(source.text(plainFrom, lineEnd), false));
-        return;
+        return stretches;
+      }
+      from = to;
+    }
+  }
+
+  private List<Piece> pieces(List<Stretch> stretches) {
+    List<Piece> pieces = new ArrayList<>();
+    int from = source.offset(line, 1);
+    for (Stretch stretch : stretches) {
+      if (stretch.region.count() == 0) {
+        pieces.add(new Piece(source.text(from, stretch.from), false));
+        pieces.add(new Piece(source.text(stretch.from, stretch.to), true));
+        from = stretch.to;
       }
     }
+    pieces.add(new Piece(source.text(from, source.offset(line, Position.END_OF_LINE)), false));
+    return pieces;
+  }
+
+  /** Code that ran and only goes on here has its figures further up. */
+  private List<Part> parts(List<Stretch> stretches) {
+    List<Part> parts = new ArrayList<>();
+    for (Stretch stretch : stretches) {
+      String code = source.text(stretch.from, stretch.to).strip();
+      boolean neverRan = stretch.region.count() == 0;
+      if ((neverRan || stretch.isEntry) && needsNote(code, stretch.region)) {
+        parts.add(new Part(code, describe(stretch.region), neverRan));
+      }
+    }
+    return parts;
   }
 
   private static boolean standsOut(CountedRegion region, @Nullable CountedRegion ofLine) {
@@ -234,7 +257,7 @@ public final class SourceRows {
     return SourceText.isStatement(text)
         && ((region.count() > 0 && region.waves() != null)
             || conditions.getOrDefault(line, List.of()).stream()
-                .noneMatch(condition -> condition.name().code().equals(text.strip())));
+                .noneMatch(condition -> condition.name().code().equals(text)));
   }
 
   private String describe(CountedRegion region) {

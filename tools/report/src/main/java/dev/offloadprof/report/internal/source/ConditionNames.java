@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public final class ConditionNames {
 
   private static final int MAX_MACRO_DEPTH = 32;
   private static final int MAX_ROUNDS = 4;
+  private static final Pattern SWITCH = Pattern.compile("\\bswitch\\s*\\(\\s*$");
 
   /** The text of one use of a macro. */
   private record Expansion(Macro macro, SourceText source, List<Token> tokens) {
@@ -78,7 +80,8 @@ public final class ConditionNames {
   private ConditionName find(CountedRegion condition) {
     CountedRegion use = condition.macroUse();
     if (use == null) {
-      return new ConditionName("", textOf(condition), "");
+      String code = textOf(condition);
+      return new ConditionName("", isOfSwitch(condition) ? "switch (" + code + ")" : code, "");
     }
     String included = textOf(use);
     if (included.startsWith("\"") && !textOf(condition).isEmpty()) {
@@ -95,6 +98,13 @@ public final class ConditionNames {
     return expansion == null
         ? within(textOf(condition.inFunctionText()), index, group.size(), "")
         : inMacro(condition, expansion, index, group.size());
+  }
+
+  /** A switch without a default has a branch on its value, for the case that no label matches. */
+  private boolean isOfSwitch(CountedRegion condition) {
+    SourceText source = sources.apply(condition.file());
+    int start = source.offset(condition.start());
+    return SWITCH.matcher(source.text(Math.max(0, start - 16), start)).find();
   }
 
   private ConditionName inMacro(CountedRegion condition, Expansion in, int index, int count) {
