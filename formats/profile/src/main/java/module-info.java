@@ -14,6 +14,7 @@ module dev.offloadprof.format {
       dev.offloadprof.report;
   exports dev.offloadprof.format.internal.coverage to
       dev.offloadprof,
+      dev.offloadprof.compiler,
       dev.offloadprof.report;
   exports dev.offloadprof.format.internal.shared to
       dev.offloadprof,

@@ -37,13 +37,7 @@
       @template.profileLines(site, profile, pages, profile.hottestLines())
     </section>
   @endif
-  @if(!profile.mostDivergentLines().isEmpty())
-    <section id="divergence">
-      <h2>Where divergence costs most</h2>
-      <p>By the instructions that lanes sat out while their wave ran them, on ${site.devices()}.</p>
-      @template.profileLines(site, profile, pages, profile.mostDivergentLines())
-    </section>
-  @endif
+  @template.profileDivergence(site, profile, pages)
   <section id="functions">
     <h2>Kernels and functions</h2>
     @template.table(List.of("Name"), List.of("Launches", "Threads", "Instructions", "Share", "Active lanes"), false, rows = @`

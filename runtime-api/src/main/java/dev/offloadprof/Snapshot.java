@@ -3,6 +3,7 @@ package dev.offloadprof;
 import dev.offloadprof.format.CodeProfile;
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.RawFunction;
+import dev.offloadprof.format.internal.coverage.WaveMap;
 import dev.offloadprof.internal.collect.Tallies;
 import dev.offloadprof.internal.collect.Tally;
 import dev.offloadprof.internal.output.ProfileOutput;
@@ -46,6 +47,9 @@ public final class Snapshot {
       List<Counts> parts = tally.counts().split(records);
       for (int i = 0; i < parts.size(); i++) {
         RawFunction raw = records.get(i);
+        if (WaveMap.isProbes(tally.code().nameOf(raw))) {
+          continue;
+        }
         Counts known =
             sums.putIfAbsent(
                 new Key(tally.code().nameOf(raw), raw.hash(), raw.counterCount()), parts.get(i));

@@ -65,6 +65,11 @@ public interface CodeObject {
     return List.of();
   }
 
+  /** The lines of each {@code WaveMap} that our compiler leaves in a coverage build. */
+  default List<String> waveMaps() throws CodeObjectException {
+    return List.of();
+  }
+
   /** The kernels of a cubin. Other code objects do not say. */
   default List<String> cubinKernels() throws CodeObjectException {
     return List.of();

@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import dev.offloadprof.format.internal.MalformedException;
 import dev.offloadprof.format.internal.RawLayout;
 import dev.offloadprof.format.internal.RawLayout.Field;
+import dev.offloadprof.format.internal.coverage.WaveMap;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,5 +43,10 @@ public record RawFunction(
                   (int) layout.get(in, at, Field.VTABLE_SITES))));
     }
     return functions;
+  }
+
+  /** Whether it is no function, but the record in which a coverage build measures waves. */
+  public boolean holdsProbes() {
+    return nameRef == ProfileNames.nameRef(new WaveMap(hash, List.of()).name());
   }
 }

@@ -132,7 +132,7 @@ final class Build implements AutoCloseable {
     flags.addAll(user.frontEnd());
     flags.addAll(sdk.corrections());
     flags.addAll(List.of("-x", vendor.language));
-    String text = Files.readString(compileAndLink(flags, step), ISO_8859_1);
+    String text = step.waves().addTo(Files.readString(compileAndLink(flags, step), ISO_8859_1));
     IrModule module = new IrModule(isCoverage ? record.addTo(text, request.sources()) : text);
     step.warnOfUnusedProfile(module);
     return module;
@@ -141,7 +141,7 @@ final class Build implements AutoCloseable {
   private Path compileAndLink(List<String> flags, DeviceStep step) throws IOException {
     Path first = request.sources().get(0);
     Path ir = folder.resolve("first.ll");
-    compile(first, flags, "-S", ir);
+    compile(first, flags, step, "-S", ir);
     if (request.sources().size() == 1) {
       return ir;
     }
@@ -151,12 +151,12 @@ final class Build implements AutoCloseable {
       Path bitcode = folder.resolve(others.size() + ".bc");
       if (step.changesUnits()) {
         Path text = folder.resolve("other.ll");
-        compile(source, flags, "-S", text);
+        compile(source, flags, step, "-S", text);
         normalise(text, step);
         List<String> assemble = List.of("-Xclang=-disable-llvm-passes", "-emit-llvm", "-c");
         clang.run("assemble " + source, target, assemble, text, "-o", bitcode);
       } else {
-        compile(source, flags, "-c", bitcode);
+        compile(source, flags, step, "-c", bitcode);
       }
       others.add(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode));
     }
@@ -167,11 +167,29 @@ final class Build implements AutoCloseable {
     return linked;
   }
 
-  private void compile(Path source, List<String> flags, String form, Path output)
+  private void compile(Path source, List<String> flags, DeviceStep step, String form, Path output)
       throws IOException {
     // clang would take the one for an option, and the other for a file of options.
     Path input = source.toString().matches("(?s)[-@].*") ? Path.of(".").resolve(source) : source;
-    List<Object> command = List.of(unitFlags(source), flags, input, form, "-o", output);
+    List<Object> command = List.of(unitFlags(source), flags, input);
+    List<Object> whole = List.of(command, form, "-o", output);
+    if (!(request.mode() instanceof Mode.Coverage)) {
+      readSource(source, whole);
+      return;
+    }
+    Path ir = folder.resolve("unoptimised.ll");
+    readSource(source, List.of(command, "-Xclang=-disable-llvm-passes", "-S", "-o", ir));
+    step.waves().addProbes(ir);
+    try {
+      clang.run("optimise " + source, ResumedJob.of(clang, whole, ir));
+    } catch (CompileException e) {
+      // If the fault is the source's, it shows again here.
+      readSource(source, whole);
+      clang.warn(WaveRecord.notResumed(source, String.valueOf(e.getMessage())));
+    }
+  }
+
+  private void readSource(Path source, List<Object> command) throws IOException {
     try {
       clang.run("compile " + source, command);
     } catch (CompileException e) {

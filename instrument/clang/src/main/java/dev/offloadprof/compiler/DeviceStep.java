@@ -59,6 +59,7 @@ final class DeviceStep {
   private final Dialect dialect;
   private final Path folder;
   private final DeviceSources sources;
+  private final WaveRecord waves = new WaveRecord();
 
   /**
    * @param request its sources and architectures are ignored
@@ -86,6 +87,11 @@ final class DeviceStep {
       flags.addAll(KEEP_ADDS_APART);
     }
     return flags;
+  }
+
+  /** Of all the units of a coverage build. */
+  WaveRecord waves() {
+    return waves;
   }
 
   /** clang itself warns only of functions that have changed, not of those that a profile lacks. */

@@ -115,11 +115,24 @@ public final class JobRewriter {
   }
 
   /**
+   * For a coverage build: changes the IR that {@link #frontEndFlags} gave before any pass has run.
+   * The job then goes on from that file, with the same flags.
+   */
+  public void addWaveProbes(Path ir) throws IOException {
+    step.waves().addProbes(ir);
+  }
+
+  /** What to tell the user if the job cannot go on from there, and is run whole instead. */
+  public String warningOfNoProbes(String clangsOutput) {
+    return WaveRecord.notResumed(request.sources().get(0), clangsOutput);
+  }
+
+  /**
    * Takes the optimised IR that {@link #frontEndFlags} gave. Empty if the source has no device code
    * to count.
    */
   public Optional<Rewritten> rewrite(Path ir) throws IOException {
-    String text = Files.readString(ir, ISO_8859_1);
+    String text = step.waves().addTo(Files.readString(ir, ISO_8859_1));
     if (!text.contains("__profc_") && !text.contains("@__covrec_")) {
       return Optional.empty();
     }

@@ -72,7 +72,9 @@ final class CodeObjectCheck {
             .formatted(
                 name,
                 ProfileFlags.describe(code.flags()),
-                ProfileWords.plural(code.functions().size(), "function"),
+                ProfileWords.plural(
+                    code.functions().stream().filter(each -> !each.raw().holdsProbes()).count(),
+                    "function"),
                 code.layoutName(),
                 code.rawVersion()));
     if (code.nonAtomic()) {

@@ -13,7 +13,7 @@ final class ProfileWords {
   static String summary(MergedProfile profile) {
     Provenance provenance = profile.provenance();
     StringBuilder words = new StringBuilder(ProfileFlags.describe(profile.flags()));
-    words.append(" profile of ").append(plural(profile.functions().size(), "function"));
+    words.append(" profile of ").append(plural(profile.sourceFunctions().size(), "function"));
     words.append(" from ").append(plural(provenance.sources().size(), "file"));
     if (!provenance.devices().isEmpty()) {
       words.append(", counted on ").append(String.join(" and ", provenance.devices()));

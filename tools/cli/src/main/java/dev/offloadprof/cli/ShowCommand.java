@@ -26,7 +26,7 @@ final class ShowCommand implements Callable<Integer> {
     static Shown of(MergedProfile profile, String filter) {
       return new Shown(
           profile,
-          profile.functions().stream()
+          profile.sourceFunctions().stream()
               .map(ShownFunction::of)
               .filter(
                   each -> each.name().contains(filter) || each.profile().name().contains(filter))

@@ -108,7 +108,7 @@ final class ShowText {
   }
 
   private static long sum(MergedProfile profile) {
-    return profile.functions().stream()
+    return profile.sourceFunctions().stream()
         .flatMapToLong(function -> Arrays.stream(function.counts()))
         .reduce(0, Unsigned::add);
   }

@@ -66,7 +66,7 @@ public final class Coverage {
   private static FunctionCoverage functionOf(MappedCounts counts, Function<String, Scope> scopes)
       throws ReportException {
     try {
-      return new FunctionCoverage(counts.mapping(), counts.counts(), scopes);
+      return new FunctionCoverage(counts, scopes);
     } catch (ProfileFormatException e) {
       String name = Words.printable(Symbols.demangle(counts.mapping().symbol()));
       throw new ReportException(counts.origin() + ": in " + name + ", " + e.getMessage(), e);

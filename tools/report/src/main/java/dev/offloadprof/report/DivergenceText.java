@@ -1,7 +1,6 @@
 package dev.offloadprof.report;
 
 import dev.offloadprof.report.internal.model.Ranking;
-import dev.offloadprof.report.internal.model.Ranking.Hotspot;
 import dev.offloadprof.report.internal.model.Waves;
 import dev.offloadprof.report.internal.output.TextTable;
 import dev.offloadprof.report.internal.output.Words;
@@ -10,13 +9,13 @@ import java.util.List;
 
 /** The text report's ranking of the code where lanes sat idle. */
 final class DivergenceText {
-  private static final int HOTSPOTS = 10;
+  private static final int ROWS = 10;
 
   private DivergenceText() {}
 
   static List<String> lines(Coverage coverage) {
-    Ranking ranking = coverage.ranking(HOTSPOTS);
-    if (ranking.hotspots().isEmpty()) {
+    Ranking ranking = coverage.ranking(ROWS);
+    if (ranking.rows().isEmpty()) {
       return List.of(
           "Divergence: "
               + (coverage.run().uniformityMeasured ? "none was seen" : Words.NOT_MEASURED));
@@ -30,17 +29,19 @@ final class DivergenceText {
             "Full waves",
             "Active lanes",
             "Function"));
-    for (Hotspot hotspot : ranking.hotspots()) {
-      Waves waves = hotspot.waves();
+    for (Ranking.Row row : ranking.rows()) {
+      Waves waves = row.waves();
       rows.add(
           List.of(
-              coverage.root().place(hotspot.path(), hotspot.line()),
-              Words.grouped(ranking.cost(hotspot)),
+              coverage.root().place(row.path(), row.line()),
+              Words.grouped(row.cost()),
               Words.grouped(waves.executions()),
               Words.fullShare(waves),
               Words.lanes(waves),
-              Symbols.demangle(hotspot.symbol())));
+              row.function()));
     }
-    return TextTable.lines(rows);
+    List<String> lines = new ArrayList<>(TextTable.lines(rows));
+    lines.add(ranking.explanation());
+    return lines;
   }
 }

@@ -1,7 +1,5 @@
 package dev.offloadprof.report;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.internal.coverage.Expressions;
@@ -11,7 +9,9 @@ import dev.offloadprof.format.internal.coverage.Region;
 import dev.offloadprof.format.internal.coverage.Region.Kind;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.FunctionScope;
+import dev.offloadprof.report.internal.model.FunctionWaves;
 import dev.offloadprof.report.internal.model.Lines;
+import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Ranking.Hotspot;
 import dev.offloadprof.report.internal.model.Scope;
 import dev.offloadprof.report.internal.model.Segment;
@@ -20,7 +20,6 @@ import dev.offloadprof.report.internal.model.Signed;
 import dev.offloadprof.report.internal.model.Status;
 import dev.offloadprof.report.internal.model.Texts;
 import dev.offloadprof.report.internal.model.TruthTable;
-import dev.offloadprof.report.internal.model.WaveAttribution;
 import dev.offloadprof.report.internal.model.Waves;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,18 +39,19 @@ public final class FunctionCoverage {
 
   private final FunctionMapping mapping;
   private final List<CountedRegion> regions;
-  private final List<CountedRegion> divergent = new ArrayList<>(0);
   private final List<TruthTable> truthTables;
   private final CountedRegion body;
   private final List<Lines> lineRanges;
   private final FunctionScope scope;
   private final Summary summary = new Summary();
-  private @Nullable Waves waves = Waves.NONE;
+  private final FunctionWaves waves;
 
   /** {@code scopes} says of each compiled path which of its lines count. */
-  FunctionCoverage(FunctionMapping mapping, Counts counts, Function<String, Scope> scopes)
+  FunctionCoverage(MappedCounts function, Function<String, Scope> scopes)
       throws ProfileFormatException {
-    this.mapping = mapping;
+    Counts counts = function.counts();
+    this.mapping = function.mapping();
+    this.waves = new FunctionWaves(function);
     this.regions = new ArrayList<>(mapping.regions().size());
     this.body = regions.get(applyCounts(counts));
     this.lineRanges = scopes.apply(file()).divide(Lines.of(segments()));
@@ -60,17 +60,12 @@ public final class FunctionCoverage {
         TruthTable.find(symbol(), regions, counts.bitmap()).stream()
             .filter(table -> scope.counts(table))
             .toList();
-    for (int i = 0; i < counts.counters().length && waves != null; i++) {
-      waves = Waves.sum(waves, Waves.at(counts, i));
-    }
     forEachItem((metric, region, first, size, covered) -> summary.count(metric, size, covered));
   }
 
   /** Returns the index of the first region of the body. */
   private int applyCounts(Counts counts) {
     Expressions.Values values = mapping.expressions().evaluate(Signed.of(counts.counters()));
-    WaveAttribution attribution =
-        counts.uniform() == null ? null : new WaveAttribution(mapping, counts, values);
     CountedRegion[] useOfFile = new CountedRegion[mapping.files().size()];
     Map<Place, Integer> met = new HashMap<>();
     int first = -1;
@@ -79,7 +74,7 @@ public final class FunctionCoverage {
       // Counters that were read while kernels ran may not add up.
       long count = Math.max(0, values.of(region.counter()));
       long falseCount = Math.max(0, values.of(region.falseCounter()));
-      Waves known = attribution != null ? attribution.of(i) : count == 0 ? Waves.NONE : null;
+      Waves known = waves.of(i, count);
       String file = mapping.files().get(region.file());
       CountedRegion use = useOfFile[region.file()];
       int repeat = use == null ? 0 : met.merge(placeOf(region), 1, Integer::sum) - 1;
@@ -91,12 +86,6 @@ public final class FunctionCoverage {
       }
       if (first < 0 && region.file() == mapping.mainFile()) {
         first = i;
-      }
-      if (attribution != null
-          && attribution.isHome(i)
-          && known != null
-          && known.inPartialWaves() > 0) {
-        divergent.add(counted);
       }
     }
     return first;
@@ -231,17 +220,17 @@ public final class FunctionCoverage {
 
   /** The sum over its counters; null if not measured. */
   @Nullable Waves waves() {
-    return waves;
+    return waves.total();
   }
 
   List<CountedRegion> regions() {
     return regions;
   }
 
-  /** For each counter that saw a partial wave, the region where it counts. */
+  /** Its code that ran in partial waves. */
   List<Hotspot> hotspots(String path) {
-    return divergent.stream()
-        .map(region -> new Hotspot(path, region.line(), symbol(), requireNonNull(region.waves())))
+    return waves.divergences().stream()
+        .map(each -> new Hotspot(path, regions.get(each.region()), symbol(), each))
         .toList();
   }
 

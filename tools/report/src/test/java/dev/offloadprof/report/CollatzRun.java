@@ -1,12 +1,17 @@
 package dev.offloadprof.report;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.AtomicFile;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.RawProfile;
 import dev.offloadprof.format.RawProfileWriter;
+import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -66,6 +71,21 @@ final class CollatzRun {
     uniform[counter] += lanes == WAVE ? lanes : 0;
     waves[counter] += lanes > 0 ? 1 : 0;
     return lanes;
+  }
+
+  /**
+   * Builds the kernel. This run has no probes, so its map of waves gets a version that no report
+   * reads, and the code passes for one that clang built alone.
+   */
+  static Path build(Workspace work) throws IOException {
+    Path code = work.kernel(Toolchain.clang23(), "collatz.cu", "collatz.hsaco", "gfx1100");
+    return edit(code, "offloadprof-waves 1 ", "offloadprof-waves 9 ");
+  }
+
+  static Path edit(Path code, String old, String replacement) throws IOException {
+    String bytes = Files.readString(code, ISO_8859_1);
+    assertThat(bytes.contains(old)).isTrue();
+    return Files.writeString(code, bytes.replace(old, replacement), ISO_8859_1);
   }
 
   /** Writes a profile beside the code object, with a side file that names it. */

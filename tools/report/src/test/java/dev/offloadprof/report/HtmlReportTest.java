@@ -30,7 +30,7 @@ class HtmlReportTest {
   static void start(@TempDir Path folder) throws IOException {
     work = Workspace.in(folder);
     browser = new Browser(folder);
-    kernel = work.kernel(Toolchain.clang23(), "collatz.cu", "collatz.hsaco", "gfx1100");
+    kernel = CollatzRun.build(work);
     Path program = work.host("control", "-fcoverage-mcdc", "control.c", "library.c");
     hostReport =
         Workspace.load(ReportRequest.of(work.run(program, "host.profraw")).withObjects(program))
@@ -66,20 +66,25 @@ class HtmlReportTest {
   }
 
   @Test
-  void ranksBlocksByIdleLanesAndLinksToThem() throws IOException {
+  void ranksLinesByIdleWorkAndLinksToThem() throws IOException {
     CollatzRun run = new CollatzRun(4096, 4096);
     open(run);
     assertThat(browser.texts("header dd")).containsExactly("Simulated GPU", "gfx1100", "32", "1");
     assertThat(browser.texts("#divergence tbody a"))
-        .containsExactly("collatz.cu:8", "collatz.cu:7", "collatz.cu:19", "collatz.cu:17");
+        .containsExactly("collatz.cu:7", "collatz.cu:8", "collatz.cu:17", "collatz.cu:19");
     assertThat(browser.texts("#divergence .cost"))
-        .containsExactlyElementsOf(
-            List.of(CollatzRun.ODD, CollatzRun.LOOP, CollatzRun.BREAK, CollatzRun.LAST_LOOP)
-                .stream()
-                .map(counter -> grouped(32 * run.waves[counter] - run.counts[counter]))
-                .toList());
+        .containsExactly(
+            idleWork(run, CollatzRun.LOOP, 4),
+            idleWork(run, CollatzRun.ODD, 3),
+            idleWork(run, CollatzRun.LAST_LOOP, 4),
+            idleWork(run, CollatzRun.BREAK, 1));
     browser.follow("#divergence tbody a");
-    assertThat(browser.texts(":target code")).containsExactly("if (x % 2 == 1) {");
+    assertThat(browser.texts(":target code")).containsExactly("for (; x != 1; count++) {");
+  }
+
+  /** clang alone has built the kernel, so each line of a region counts as four operations. */
+  private static String idleWork(CollatzRun run, int counter, int lines) {
+    return grouped((32 * run.waves[counter] - run.counts[counter]) * 4 * lines);
   }
 
   @Test

@@ -36,7 +36,7 @@ class InputsTest {
   static void build(@TempDir Path sources) throws IOException {
     work = Workspace.in(sources);
     Files.copy(work.path("collatz.cu"), work.path("twin.cu"));
-    built = work.kernel(Toolchain.clang23(), "collatz.cu", "collatz.hsaco", "gfx1100");
+    built = CollatzRun.build(work);
     builtElsewhere = work.kernel(Toolchain.clang23(), "twin.cu", "twin.hsaco", "gfx1100");
   }
 
@@ -90,8 +90,18 @@ class InputsTest {
     run.wavesCounted = false;
     String text =
         Workspace.render(ReportFormat.TEXT, ReportRequest.of(run.write(kernel, "a.profraw")));
-    assertThat(text).contains("In partial waves").doesNotContain("Idle lanes");
-    assertThat(text).containsPattern("collatz.cu:19 +64 +64 +0% +not measured +collatz");
+    assertThat(text).contains("Work in partial waves", "guessed").doesNotContain("Idle work");
+    assertThat(text).containsPattern("collatz.cu:19 +256 +64 +0% +not measured +collatz");
+  }
+
+  @Test
+  void aDamagedMapOfWavesIsRefusedByName() throws IOException {
+    CollatzRun.edit(kernel, "offloadprof-waves 9 ", "offloadprof-waves 1 ");
+    CollatzRun.edit(kernel, ",1 ", ",? ");
+    assertRefused(
+        ReportRequest.of(new CollatzRun(64, 64).write(kernel, "a.profraw")),
+        kernel,
+        "map of waves");
   }
 
   @Test

@@ -22,9 +22,13 @@ public final class Reports {
   private Reports() {}
 
   public static ExecutionProfile profile(Path folder) throws IOException {
+    return inputs(folder).profile();
+  }
+
+  public static CoverageLoader.Result inputs(Path folder) throws IOException {
     Caller caller = new Caller(warning -> {}, Progress.NONE, OptionNames.COMMAND_LINE, false);
     SourcePaths paths = new SourcePaths(List.of(), List.of());
-    return new CoverageLoader(paths, caller).load(List.of(folder), List.of()).profile();
+    return new CoverageLoader(paths, caller).load(List.of(folder), List.of());
   }
 
   /** The one function whose symbol holds this text. */

@@ -1,6 +1,7 @@
 package dev.offloadprof.format.merge;
 
 import dev.offloadprof.format.ProfileFlags;
+import dev.offloadprof.format.internal.coverage.WaveMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -44,6 +45,11 @@ public final class MergedProfile {
   /** Sorted by name, then by hash. */
   public List<FunctionProfile> functions() {
     return functions;
+  }
+
+  /** {@link #functions} without the records in which a coverage build measures waves. */
+  public List<FunctionProfile> sourceFunctions() {
+    return functions().stream().filter(each -> !WaveMap.isProbes(each.name())).toList();
   }
 
   public Optional<FunctionProfile> find(long nameRef, long hash) {

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Finds the loops of a function as nested strongly connected components of its blocks. */
-final class Loops {
+public final class Loops {
   private final List<Block> blocks;
   private final List<List<Integer>> successors = new ArrayList<>();
   private final List<List<Integer>> predecessors = new ArrayList<>();
@@ -28,9 +28,9 @@ final class Loops {
    * @param oneEntry whether the header is the only way in
    * @param trips the most times that the header runs for one entry; infinite if not known
    */
-  record Loop(int header, boolean oneEntry, double trips) {}
+  public record Loop(int header, boolean oneEntry, double trips) {}
 
-  Loops(IrFunction function) {
+  public Loops(IrFunction function) {
     blocks = function.blocks();
     Map<String, Integer> indexes = new HashMap<>();
     for (Block block : blocks) {
@@ -50,7 +50,7 @@ final class Loops {
   }
 
   /** The loops around a block, innermost first. */
-  List<Loop> around(int block) {
+  public List<Loop> around(int block) {
     return around.get(block);
   }
 

@@ -78,7 +78,7 @@ public final class UnitSymbols {
   }
 
   /** The same in every build of this unit. */
-  private static String id(IrModule unit) {
+  public static String id(IrModule unit) {
     String marks =
         unit.entities().stream()
             .filter(

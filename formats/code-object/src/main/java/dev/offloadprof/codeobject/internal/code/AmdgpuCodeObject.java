@@ -83,9 +83,18 @@ final class AmdgpuCodeObject extends ElfCodeObject {
 
   @Override
   public List<String> sourceChecksums() throws CodeObjectException {
+    return lines(ProfileSymbols.SOURCES);
+  }
+
+  @Override
+  public List<String> waveMaps() throws CodeObjectException {
+    return lines(ProfileSymbols.WAVE_MAP);
+  }
+
+  private List<String> lines(String prefix) throws CodeObjectException {
     // Each unit that was linked in has a list of its own.
     List<Bytes> lists = new ArrayList<>();
-    List<Symbol> found = elf.symbols(Section.DYNSYM).startingWith(ProfileSymbols.SOURCES);
+    List<Symbol> found = elf.symbols(Section.DYNSYM).startingWith(prefix);
     if (found.isEmpty()) {
       return List.of();
     }
@@ -93,9 +102,9 @@ final class AmdgpuCodeObject extends ElfCodeObject {
     long total = 0;
     for (Symbol symbol : found) {
       Bytes list = memory.read(symbol.value(), symbol.size(), symbol.name());
-      total = Limits.checkHeapBesideImage(total + list.length(), ProfileSymbols.SOURCES);
+      total = Limits.checkHeapBesideImage(total + list.length(), prefix);
       lists.add(list);
     }
-    return new String(Bytes.join(lists, 1, ProfileSymbols.SOURCES), UTF_8).lines().toList();
+    return new String(Bytes.join(lists, 1, prefix), UTF_8).lines().toList();
   }
 }

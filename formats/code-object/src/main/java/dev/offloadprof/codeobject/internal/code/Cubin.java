@@ -6,6 +6,7 @@ import dev.offloadprof.codeobject.Instrumentation;
 import dev.offloadprof.codeobject.Platform;
 import dev.offloadprof.codeobject.internal.elf.ElfFile;
 import dev.offloadprof.codeobject.internal.io.Bytes;
+import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
 import dev.offloadprof.codeobject.internal.nvptx.CubinGlobals;
 import dev.offloadprof.codeobject.internal.nvptx.NvptxProfile;
 import dev.offloadprof.codeobject.internal.target.CudaTarget;
@@ -74,7 +75,12 @@ final class Cubin extends ElfCodeObject {
 
   @Override
   public List<String> sourceChecksums() throws CodeObjectException {
-    return new NvptxProfile(CubinGlobals.read(elf)).sourceChecksums();
+    return new NvptxProfile(CubinGlobals.read(elf)).lines(ProfileSymbols.SOURCES);
+  }
+
+  @Override
+  public List<String> waveMaps() throws CodeObjectException {
+    return new NvptxProfile(CubinGlobals.read(elf)).lines(ProfileSymbols.WAVE_MAP);
   }
 
   /** Only a kernel has a section for its parameters. */

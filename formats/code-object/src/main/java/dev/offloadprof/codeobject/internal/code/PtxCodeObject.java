@@ -113,9 +113,18 @@ public final class PtxCodeObject implements TargetedCodeObject {
 
   @Override
   public List<String> sourceChecksums() throws CodeObjectException {
-    return text.indexOf(ProfileSymbols.SOURCES, 0) < 0
+    return lines(ProfileSymbols.SOURCES);
+  }
+
+  @Override
+  public List<String> waveMaps() throws CodeObjectException {
+    return lines(ProfileSymbols.WAVE_MAP);
+  }
+
+  private List<String> lines(String prefix) throws CodeObjectException {
+    return text.indexOf(prefix, 0) < 0
         ? List.of()
-        : new NvptxProfile(PtxGlobals.read(text)).sourceChecksums();
+        : new NvptxProfile(PtxGlobals.read(text)).lines(prefix);
   }
 
   private boolean isRewritten() {

@@ -35,6 +35,9 @@ public final class ProfileSymbols {
   /** The checksums of the sources. The name goes on with an id of the build, in hex. */
   public static final String SOURCES = "__offloadprof_sources_";
 
+  /** Where a unit's waves are counted. The name goes on with an id of the unit, in hex. */
+  public static final String WAVE_MAP = "__offloadprof_waves_";
+
   public static final int SHARD_CONTROL_BYTES = 32;
 
   /** Starts the name of each global that is particular to rewritten PTX. */
@@ -55,6 +58,7 @@ public final class ProfileSymbols {
           SHARD_CONTROL,
           SAMPLING_BITS,
           SOURCES,
+          WAVE_MAP,
           REWRITTEN);
 
   private ProfileSymbols() {}

@@ -109,8 +109,9 @@ public final class NvptxProfile {
     return maps;
   }
 
-  public List<String> sourceChecksums() throws CodeObjectException {
-    return new String(join(ProfileSymbols.SOURCES, 1), UTF_8).lines().toList();
+  /** The text of the globals whose names start so. */
+  public List<String> lines(String prefix) throws CodeObjectException {
+    return new String(join(prefix, 1), UTF_8).lines().toList();
   }
 
   /** NVIDIA's tools make no build id, so ours is in a name, which PTX and its cubin both hold. */

@@ -32,6 +32,8 @@ final class DeviceJob {
 
   private static final String LINK_TIME_FLAGS = "-flto(=.*|-unit)?|-emit-llvm-uselists";
 
+  private static final String LIBRARIES = "-mlink-(builtin-bitcode|bitcode-file)";
+
   private final Job job;
   private final Programs programs;
   private final Path folder;
@@ -101,7 +103,20 @@ final class DeviceJob {
       toIr =
           toIr.plus(List.of("-main-file-name", Path.of(job.input()).toAbsolutePath().toString()));
     }
-    succeed("instrument", withFlags(rewriter.frontEndFlags(), toIr).writing(ir));
+    toIr = withFlags(rewriter.frontEndFlags(), toIr);
+    if (mode instanceof Mode.Coverage) {
+      Path unoptimised = folder.resolve("unoptimised.ll");
+      succeed("instrument", toIr.plus(List.of("-disable-llvm-passes")).writing(unoptimised));
+      rewriter.addWaveProbes(unoptimised);
+      Programs.Result rest =
+          programs.capture(
+              toIr.withoutPairs(LIBRARIES, ".*").writing(ir).readingIr(unoptimised).words());
+      if (rest.succeeded()) {
+        return ir;
+      }
+      System.err.println("offloadprof: warning: " + rewriter.warningOfNoProbes(rest.text()));
+    }
+    succeed("instrument", toIr.writing(ir));
     return ir;
   }
 
@@ -111,7 +126,7 @@ final class DeviceJob {
         "generate code with counters for",
         quiet()
             .without("-disable-llvm-passes")
-            .withoutPairs("-mlink-(builtin-bitcode|bitcode-file)", ".*")
+            .withoutPairs(LIBRARIES, ".*")
             .withoutPairs("-mllvm", "-amdgpu-internalize-symbols")
             .plus(rewritten.flags())
             .writing(output)

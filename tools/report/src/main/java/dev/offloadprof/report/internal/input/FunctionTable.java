@@ -7,6 +7,7 @@ import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.WaveCounts;
 import dev.offloadprof.report.internal.Caller;
 import dev.offloadprof.report.internal.Refusal;
+import dev.offloadprof.report.internal.model.BuildWaves;
 import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Run;
 import dev.offloadprof.report.internal.names.Demangler;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,8 @@ final class FunctionTable {
 
     /** Null while no profile has it. */
     @Nullable Counts counts;
+
+    final List<BuildWaves> builds = new ArrayList<>(0);
 
     /** The record last added, which a second code object with this function must not add again. */
     @Nullable FunctionProfile lastRecord;
@@ -78,6 +82,9 @@ final class FunctionTable {
     List<MappedObject> fitting = new ArrayList<>();
     for (MappedObject object : objects) {
       boolean fits = false;
+      UnitWaves waves =
+          new UnitWaves(
+              object, key -> profile.find(key.nameRef(), key.hash()).map(FunctionTable::countsOf));
       for (FunctionMapping mapping : object.functions) {
         Entry entry = entryOf(mapping, object.file);
         FunctionProfile record = profile.find(mapping.nameRef(), mapping.hash()).orElse(null);
@@ -90,7 +97,7 @@ final class FunctionTable {
           }
           if (!record.equals(entry.lastRecord)) {
             entry.lastRecord = record;
-            add(entry, countsOf(record), name);
+            add(entry, countsOf(record), waves, name);
           }
           fits = true;
         } else if (!profile.named(mapping.nameRef()).isEmpty()) {
@@ -114,7 +121,8 @@ final class FunctionTable {
         && !RewrittenCode.fits(profile, objects)) {
       throw mismatch(name, objects.get(0).file, "they have no function in common");
     }
-    if (pairing.hasStrangers() && used.size() == profile.functions().size()) {
+    int functions = profile.sourceFunctions().size();
+    if (pairing.hasStrangers() && used.size() == functions) {
       throw ambiguous(name, "it also holds counts of another build of the same functions");
     } else if (pairing.hasStrangers()) {
       caller.warn(
@@ -122,7 +130,7 @@ final class FunctionTable {
               + " also holds counts of code that is not among the inputs. Name that with "
               + caller.options().objects()
               + " too, so that functions of one name can be told apart.");
-    } else if (used.size() < profile.functions().size()) {
+    } else if (used.size() < functions) {
       warnOfStaleRecords(profile, used);
     }
     return fitting;
@@ -130,10 +138,11 @@ final class FunctionTable {
 
   /** Adds counts that this very object made, so that there is nothing to tell apart. */
   void count(MappedObject object, Map<FunctionKey, Counts> records) throws Refusal {
+    UnitWaves waves = new UnitWaves(object, key -> Optional.ofNullable(records.get(key)));
     for (FunctionMapping mapping : object.functions) {
       Counts counts = records.get(new FunctionKey(mapping.nameRef(), mapping.hash()));
       if (counts != null && !mapping.isPlaceholder()) {
-        add(entryOf(mapping, object.file), counts, "The snapshot");
+        add(entryOf(mapping, object.file), counts, waves, "The snapshot");
       }
     }
   }
@@ -181,7 +190,7 @@ final class FunctionTable {
             && paths.keysOf(a.files()).equals(paths.keysOf(b.files())));
   }
 
-  private void add(Entry entry, Counts counts, String profile) throws Refusal {
+  private void add(Entry entry, Counts counts, UnitWaves waves, String profile) throws Refusal {
     Counts sum =
         entry.counts != null
             ? entry.counts
@@ -193,6 +202,7 @@ final class FunctionTable {
     }
     sum.add(counts);
     entry.counts = sum;
+    waves.of(entry.mapping, counts).ifPresent(entry.builds::add);
   }
 
   private static Counts zeros(int counters, int bitmapBytes) {
@@ -215,7 +225,8 @@ final class FunctionTable {
         Counts counts =
             entry.counts != null ? entry.counts : zeros(entry.mapping.counterCount(), 0);
         run.note(counts);
-        functions.add(new MappedCounts(entry.mapping, counts, entry.object.toString()));
+        functions.add(
+            new MappedCounts(entry.mapping, counts, entry.builds, entry.object.toString()));
       }
     }
     return functions;

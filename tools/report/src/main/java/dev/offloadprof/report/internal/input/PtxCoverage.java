@@ -158,7 +158,8 @@ final class PtxCoverage {
               Expressions.none(),
               counts.size());
       long[] counters = counts.stream().mapToLong(Long::longValue).toArray();
-      return new MappedCounts(mapping, new Counts(counters, new byte[0], false), "rewritten PTX");
+      return new MappedCounts(
+          mapping, new Counts(counters, new byte[0], false), List.of(), "rewritten PTX");
     }
   }
 }

@@ -74,7 +74,7 @@ public record ExecutionProfile(List<File> files, List<Function> functions, Work 
   }
 
   public List<Line> mostDivergentLines() {
-    return rank(Work::idleLanes);
+    return rank(Work::idleWork);
   }
 
   private List<Line> rank(ToLongFunction<Work> cost) {

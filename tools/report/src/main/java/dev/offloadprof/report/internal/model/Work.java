@@ -6,6 +6,9 @@ import java.util.Locale;
 
 /** The PTX instructions that some code executed, and how full its waves were. A running sum. */
 public final class Work {
+  public static final String IDLE_EXPLANATION =
+      Ranking.IDLE_WORK + " is the lanes that sat idle on a line, times its instructions.";
+
   private long instructions;
   private long sampled;
 
@@ -75,7 +78,7 @@ public final class Work {
   }
 
   /** An estimate of the instructions that lanes sat out while their wave ran them. */
-  public long idleLanes() {
+  public long idleWork() {
     return Math.max(0, Math.round(issued * ProfiledFunction.WAVE_SIZE - measured));
   }
 }

@@ -2,6 +2,7 @@ package dev.offloadprof.report.internal.output;
 
 import dev.offloadprof.report.internal.model.CommonFolder;
 import dev.offloadprof.report.internal.model.ExecutionProfile;
+import dev.offloadprof.report.internal.model.Ranking;
 import dev.offloadprof.report.internal.model.Work;
 import dev.offloadprof.report.internal.names.Demangler;
 import java.util.ArrayList;
@@ -17,8 +18,8 @@ public final class ProfileText {
     List<String> text = new ArrayList<>(profile.notes());
     text.addAll(text.isEmpty() ? List.of() : List.of(""));
     text.addAll(functions(profile, Integer.MAX_VALUE, Integer.MAX_VALUE));
-    text.addAll(lines("Hottest lines", profile.hottestLines(), profile));
-    text.addAll(lines("Where divergence costs most", profile.mostDivergentLines(), profile));
+    text.addAll(hottestLines(profile));
+    text.addAll(divergence(profile));
     return text;
   }
 
@@ -52,14 +53,35 @@ public final class ProfileText {
     return text;
   }
 
-  private static List<String> lines(
-      String title, List<ExecutionProfile.Line> lines, ExecutionProfile profile) {
+  private static List<String> divergence(ExecutionProfile profile) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        List.of(
+            "Where divergence costs most", Ranking.IDLE_WORK, "Instructions", "Active lanes", ""));
+    for (ExecutionProfile.Line line : profile.mostDivergentLines()) {
+      Work work = line.work();
+      rows.add(
+          List.of(
+              profile.root().place(line.file().path(), line.number()),
+              Words.grouped(work.idleWork()),
+              Words.grouped(work.instructions()),
+              work.lanesText(),
+              ""));
+    }
+    List<String> text = new ArrayList<>(List.of(""));
+    text.addAll(TextTable.lines(rows));
+    text.add(Work.IDLE_EXPLANATION);
+    return rows.size() == 1 ? List.of() : text;
+  }
+
+  private static List<String> hottestLines(ExecutionProfile profile) {
+    List<ExecutionProfile.Line> lines = profile.hottestLines();
     if (lines.isEmpty()) {
       return List.of();
     }
     CommonFolder root = profile.root();
     List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of(title, "Instructions", "Share", "Active lanes", ""));
+    rows.add(List.of("Hottest lines", "Instructions", "Share", "Active lanes", ""));
     for (ExecutionProfile.Line line : lines) {
       Work work = line.work();
       rows.add(
