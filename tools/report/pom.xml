@@ -49,6 +49,13 @@
       <artifactId>offloadprof-ptx</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- What Jenkins reads Cobertura's XML with. -->
+      <groupId>edu.hm.hafner</groupId>
+      <artifactId>coverage-model</artifactId>
+      <version>0.66.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

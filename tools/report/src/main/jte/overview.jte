@@ -5,7 +5,7 @@
 @param java.util.List<Metric> metrics
 @param java.util.function.Function<Metric, Ratio> totals
 @param dev.offloadprof.report.internal.model.Waves waves
-@template.notices(site.run().caveats())
+@template.notices(site.caveats())
 <div class="cards">
   @for(Metric metric : metrics)
     !{Ratio ratio = totals.apply(metric);}

@@ -13,7 +13,7 @@
 !{List<Function> kernels = profile.functions().stream().filter(Function::isKernel).toList();}
 @template.page(site, "Kernel profile", body = @`
   <h1>Kernel profile <small>${root.prefix()}</small></h1>
-  @template.notices(site.run().caveats())
+  @template.notices(site.caveats())
   @template.notices(profile.notes())
   <div class="cards">
     <div class="card wide">

@@ -14,7 +14,7 @@
   @template.place(index = index, indexName = "All kernels", path = file.path(),
       stop = "hot line", stops = "hot lines", firstStop = hot.isEmpty() ? 0 : hot.first())
   <p class="path">${file.path()}</p>
-  @template.notices(site.run().caveats())
+  @template.notices(site.caveats())
   @template.notices(site.notesOn(file.path(), source, file.lines().lastKey()))
   <p class="legend">
     <span><i class="scale"></i>PTX instructions, counted once for each thread, on one scale for all files</span>

@@ -24,6 +24,7 @@ import picocli.CommandLine.TypeConversionException;
     footer = {
       "  offloadprof check --min-line 80 --min-branch 70 profiles/",
       "  offloadprof check --min-function 100 --object never-loaded.hsaco profiles/",
+      "  git diff origin/main... | offloadprof check --diff - --min-line 100 profiles/",
       "",
       "The exit code is 0 if every minimum is reached, 1 if one is not, and 2 for bad input."
     })
@@ -67,6 +68,9 @@ final class CheckCommand implements Callable<Integer> {
       description = "The kernels and functions that must have run.")
   private @Nullable Double minFunction;
 
+  @Option(names = "--each-file", description = "Each file must reach the minimums by itself.")
+  private boolean eachFile;
+
   @Mixin private ReportInputs inputs;
 
   private final Map<Metric, Double> minimums = new EnumMap<>(Metric.class);
@@ -109,14 +113,18 @@ final class CheckCommand implements Callable<Integer> {
     try (ProgressBar bar = terminal.progress()) {
       report = inputs.load(terminal, bar, true);
     }
-    List<String> failures = report.check(minimums);
+    List<String> failures = eachFile ? report.checkEachFile(minimums) : report.check(minimums);
     PrintWriter out = command.commandLine().getOut();
     // So that a mock's counts cannot pass for a GPU's.
     if (!report.devices().isEmpty()) {
       out.println(Terminal.printable("Device: " + String.join(", ", report.devices())));
     }
     for (Metric metric : minimums.keySet()) {
-      out.println(metric.title() + ": " + report.total(metric));
+      out.println(
+          metric.title() + (inputs.hasDiff() ? " in the diff: " : ": ") + report.total(metric));
+    }
+    if (inputs.hasDiff()) {
+      report.linesNotRun().forEach(lines -> out.println(Terminal.printable("Not run: " + lines)));
     }
     out.flush();
     for (String failure : failures) {

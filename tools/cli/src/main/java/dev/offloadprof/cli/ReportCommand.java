@@ -10,15 +10,19 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "report",
@@ -26,6 +30,8 @@ import picocli.CommandLine.Spec;
     footer = {
       "  offloadprof report -o report/ profiles/",
       "  offloadprof report --format text profiles/",
+      "  offloadprof report --format html,cobertura,sonar -o reports/ profiles/",
+      "  offloadprof report --format markdown --diff change.diff profiles/",
       "  offloadprof report --format lcov -o kernels.info --object kernels.hsaco merged.profdata",
       "  offloadprof report -o report/ --source-root /build/src=$HOME/src profiles/"
     })
@@ -34,14 +40,18 @@ final class ReportCommand implements Callable<Integer> {
 
   @Option(
       names = "--format",
-      paramLabel = "html|lcov|cobertura|text",
-      description = "What to write (default: html).")
-  private ReportFormat format = ReportFormat.HTML;
+      paramLabel = "FORMAT",
+      split = ",",
+      converter = Format.class,
+      description =
+          "html (the default), text, markdown, lcov, lcov-mcdc, cobertura or sonar; or several.")
+  private Set<ReportFormat> formats = new LinkedHashSet<>(List.of(ReportFormat.HTML));
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "OUT",
-      description = "The folder for html; the file for the others (default: standard output).")
+      description =
+          "The folder for html or several formats; otherwise the file (default: standard output).")
   private @Nullable Path output;
 
   @Mixin private ReportInputs inputs = new ReportInputs();
@@ -51,16 +61,32 @@ final class ReportCommand implements Callable<Integer> {
       description = "In html, show the counts of a missing source file without its text.")
   private boolean allowMissingSources;
 
+  static final class Format implements ITypeConverter<ReportFormat> {
+    @Override
+    public ReportFormat convert(String text) {
+      return ReportFormat.named(text)
+          .orElseThrow(
+              () ->
+                  new TypeConversionException("'" + text + "' is none of " + ReportFormat.names()));
+    }
+  }
+
   @Override
   public Integer call() throws IOException {
-    if (format == ReportFormat.HTML && file() == null) {
+    boolean isHtml = formats.equals(Set.of(ReportFormat.HTML));
+    if (formats.isEmpty()) {
+      throw new ParameterException(command.commandLine(), "--format names no format");
+    } else if (isHtml && file() == null) {
       throw new ParameterException(
           command.commandLine(),
           "an HTML report needs a folder: name one with -o, or print with --format text");
+    } else if (formats.size() > 1 && file() == null) {
+      throw new ParameterException(
+          command.commandLine(), "several formats need a folder: name one with -o");
     }
     Terminal terminal = new Terminal(command.commandLine());
-    for (String ending : List.of(".info", ".lcov", ".xml", ".txt")) {
-      if (format == ReportFormat.HTML && String.valueOf(output).endsWith(ending)) {
+    for (String ending : List.of(".info", ".lcov", ".xml", ".txt", ".md")) {
+      if (isHtml && String.valueOf(output).endsWith(ending)) {
         terminal.warn(output + " will be a folder of HTML pages; for a file, choose a --format");
       }
     }
@@ -77,10 +103,12 @@ final class ReportCommand implements Callable<Integer> {
 
   private void write(CoverageReport report, PrintWriter out) throws IOException {
     Path file = file();
+    ReportFormat format = formats.iterator().next();
     if (file != null) {
-      Path written = report.write(format, file);
+      List<Path> written =
+          formats.size() > 1 ? report.write(formats, file) : List.of(report.write(format, file));
       report.summary().forEach(line -> out.println(Terminal.printable(line)));
-      out.println(Terminal.printable("Wrote " + written));
+      written.forEach(each -> out.println(Terminal.printable("Wrote " + each)));
     } else if (format == ReportFormat.TEXT) {
       ByteArrayOutputStream text = new ByteArrayOutputStream();
       report.write(format, text);

@@ -1,6 +1,7 @@
 package dev.offloadprof.cli;
 
 import dev.offloadprof.report.CoverageReport;
+import dev.offloadprof.report.Diff;
 import dev.offloadprof.report.ReportException;
 import dev.offloadprof.report.ReportRequest;
 import dev.offloadprof.report.frontend.OptionNames;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -43,6 +45,13 @@ final class ReportInputs {
       description = "Leave out the source files in whose path this is found.")
   private List<Pattern> excludes = new ArrayList<>();
 
+  @Option(
+      names = "--diff",
+      paramLabel = "FILE",
+      description =
+          "Count only the lines that this unified diff adds or changes; - is standard input.")
+  private @Nullable Path diff;
+
   /** picocli's own message would name a Java exception. */
   static final class Regex implements ITypeConverter<Pattern> {
     @Override
@@ -57,10 +66,22 @@ final class ReportInputs {
 
   CoverageReport load(Terminal terminal, ProgressBar bar, boolean allowMissingSources)
       throws ReportException {
-    return load(
-        new ReportRequest(profiles, objects, sourceRoots, excludes, allowMissingSources),
-        terminal,
-        bar);
+    // A bad diff is refused before the profiles are read, which can take long.
+    Diff changes = diff == null ? null : read(diff);
+    CoverageReport report =
+        load(
+            new ReportRequest(profiles, objects, sourceRoots, excludes, allowMissingSources),
+            terminal,
+            bar);
+    return changes == null ? report : report.onlyChanged(changes);
+  }
+
+  private static Diff read(Path diff) throws ReportException {
+    return diff.toString().equals("-") ? Diff.read(System.in, "standard input") : Diff.read(diff);
+  }
+
+  boolean hasDiff() {
+    return diff != null;
   }
 
   static CoverageReport load(ReportRequest request, Terminal terminal, ProgressBar bar)

@@ -91,6 +91,42 @@ class ReportAndCheckTest {
   }
 
   @Test
+  void severalFormatsGoIntoAFolder() {
+    Path all = folder.resolve("all");
+    assertThat(run("report", "--format", "sonar,lcov-mcdc", "--format=markdown", "-o", all).out())
+        .endsWith(
+            "Wrote %1$s/summary.md\nWrote %1$s/sonar.xml\nWrote %1$s/lcov-mcdc.info\n"
+                .formatted(all));
+    assertThat(all.resolve("html")).doesNotExist();
+    assertBadInput(run("report", "--format", "lcov,sonar"), "several formats need a folder");
+    assertBadInput(run("report", "--format", "lcov,pdf"), "'pdf' is none of html, lcov");
+  }
+
+  @Test
+  void aDiffComesFromAFileOrAPipe() throws IOException {
+    Path diff =
+        Files.writeString(
+            folder.resolve("change.diff"),
+            "--- a/main.c\n+++ b/main.c\n@@ -1,0 +2,2 @@\n+  if (count > 1)\n+    return 1;\n");
+    Path source = folder.resolve("main.c");
+    Command.Result expected =
+        new Command.Result(
+            1,
+            "Lines in the diff: 50.0% (1 of 2)\nNot run: " + source + ": 3\n",
+            "check failed: " + source + ": Lines: 50.0% (1 of 2) is below the minimum of 80%\n");
+
+    assertThat(run("check", "--min-line", 80, "--each-file", "--diff", diff)).isEqualTo(expected);
+    assertThat(
+            Offloadprof.inShell(
+                    "cat change.diff | \"$@\" check --min-line 80 --each-file --diff - --object program run.profraw")
+                .in(folder)
+                .run())
+        .isEqualTo(expected);
+    assertThat(run("report", "--format", "text", "--diff", diff).out()).contains("1/2");
+    assertBadInput(run("check", "--min-line", 80, "--diff", folder.resolve("no.diff")), "no.diff");
+  }
+
+  @Test
   void badInputLeavesTheOutput() throws IOException {
     Path output = Files.writeString(folder.resolve("old.info"), "old");
     Path foreign = Files.writeString(folder.resolve("foreign.profraw"), "GIF89a\0\1");

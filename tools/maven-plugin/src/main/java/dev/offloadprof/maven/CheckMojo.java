@@ -36,6 +36,10 @@ public final class CheckMojo extends CoverageMojo {
   @Parameter(property = PROPERTY + "minFunction")
   private @Nullable Double minFunction;
 
+  /** Whether each file must reach the minimums by itself. */
+  @Parameter(property = PROPERTY + "eachFile", defaultValue = "false")
+  private boolean eachFile;
+
   /** Whether too little coverage fails the build, or only causes a warning. */
   @Parameter(property = PROPERTY + "haltOnFailure", defaultValue = "true")
   private boolean haltOnFailure;
@@ -68,10 +72,13 @@ public final class CheckMojo extends CoverageMojo {
     if (!report.devices().isEmpty()) {
       getLog().info("Device: " + String.join(", ", report.devices()));
     }
-    minimums
-        .keySet()
-        .forEach(metric -> getLog().info(metric.title() + ": " + report.total(metric)));
-    List<String> failures = report.check(minimums);
+    for (Metric metric : minimums.keySet()) {
+      getLog().info(metric.title() + (hasDiff() ? " in the diff: " : ": ") + report.total(metric));
+    }
+    if (hasDiff()) {
+      report.linesNotRun().forEach(lines -> getLog().info("Not run: " + lines));
+    }
+    List<String> failures = eachFile ? report.checkEachFile(minimums) : report.check(minimums);
     if (!failures.isEmpty()) {
       complain(true, "Kernel coverage is too low. " + String.join(". ", failures) + ".");
     }

@@ -1,6 +1,7 @@
 package dev.offloadprof.maven;
 
 import dev.offloadprof.report.CoverageReport;
+import dev.offloadprof.report.Diff;
 import dev.offloadprof.report.ReportRequest;
 import dev.offloadprof.report.frontend.OptionNames;
 import dev.offloadprof.report.frontend.Progress;
@@ -14,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code report} and {@code check} share: which counts and which code. */
 @SuppressWarnings("NullAway.Init") // Maven sets the parameters.
@@ -40,6 +42,10 @@ abstract class CoverageMojo extends OffloadprofMojo {
   /** Regular expressions; a source file is left out if one is found in its path. */
   @Parameter private List<String> excludes = List.of();
 
+  /** A unified diff. Only the lines that it adds or changes count. */
+  @Parameter(property = PROPERTY + "diff")
+  private @Nullable File diff;
+
   @Parameter(defaultValue = "${project.basedir}", readonly = true)
   private File projectDirectory;
 
@@ -61,9 +67,17 @@ abstract class CoverageMojo extends OffloadprofMojo {
             roots,
             excludes.stream().map(CoverageMojo::exclude).toList(),
             allowMissingSources);
-    return ProfileDirectory.hasProfiles(profileDirectory.toPath())
-        ? Optional.of(CoverageReport.load(request, getLog()::warn, Progress.NONE, OPTION_NAMES))
-        : Optional.empty();
+    Diff changes = diff == null ? null : Diff.read(diff.toPath());
+    if (!ProfileDirectory.hasProfiles(profileDirectory.toPath())) {
+      return Optional.empty();
+    }
+    CoverageReport report =
+        CoverageReport.load(request, getLog()::warn, Progress.NONE, OPTION_NAMES);
+    return Optional.of(changes == null ? report : report.onlyChanged(changes));
+  }
+
+  final boolean hasDiff() {
+    return diff != null;
   }
 
   final String noProfile() {

@@ -6,7 +6,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -20,7 +19,7 @@ public final class ReportMojo extends CoverageMojo {
   @Parameter(defaultValue = "${project.reporting.outputDirectory}/offloadprof")
   private File outputDirectory;
 
-  /** Any of html, lcov, cobertura and text. */
+  /** Any of html, text, markdown, lcov, lcov-mcdc, cobertura and sonar. */
   @Parameter(property = PROPERTY + "formats", defaultValue = "html,lcov,cobertura")
   private List<String> formats;
 
@@ -52,23 +51,15 @@ public final class ReportMojo extends CoverageMojo {
   }
 
   private Path outputFor(ReportFormat format) {
-    return outputDirectory
-        .toPath()
-        .resolve(
-            switch (format) {
-              case HTML -> "html";
-              case LCOV -> "lcov.info";
-              case COBERTURA -> "cobertura.xml";
-              case TEXT -> "coverage.txt";
-            });
+    return outputDirectory.toPath().resolve(format.fileName());
   }
 
   private static ReportFormat format(String name) {
-    try {
-      return ReportFormat.valueOf(name.strip().toUpperCase(Locale.ROOT));
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          "Bad value '" + name + "' in <formats>. Give any of html, lcov, cobertura, text.", e);
-    }
+    return ReportFormat.named(name)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "Bad value '%s' in <formats>. Give any of %s."
+                        .formatted(name, ReportFormat.names())));
   }
 }

@@ -1,139 +1,153 @@
 package dev.offloadprof.report;
 
 import dev.offloadprof.report.internal.model.CommonFolder;
+import dev.offloadprof.report.internal.model.Signed;
 import dev.offloadprof.report.internal.output.Words;
+import dev.offloadprof.report.internal.output.XmlOutput;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamWriter;
 
 /** Writes Cobertura's XML: a folder is a package, and a source file a class. */
 final class CoberturaWriter {
-  private final XMLStreamWriter xml;
-  private final CommonFolder root;
-  private int depth;
+  private static final String TOP_FOLDER = ".";
 
-  private CoberturaWriter(XMLStreamWriter xml, CommonFolder root) {
+  private final XmlOutput xml;
+  private final CommonFolder root;
+
+  private CoberturaWriter(XmlOutput xml, CommonFolder root) {
     this.xml = xml;
     this.root = root;
   }
 
   static void write(Coverage coverage, Writer out) throws IOException {
-    try {
-      XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out);
-      new CoberturaWriter(xml, coverage.root()).document(coverage);
-    } catch (XMLStreamException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-    }
+    XmlOutput.write(
+        out, coverage.notes(), xml -> new CoberturaWriter(xml, coverage.root()).document(coverage));
   }
 
   private void document(Coverage coverage) throws XMLStreamException {
-    xml.writeStartDocument("UTF-8", "1.0");
-    for (String device : coverage.devices()) {
-      comment("Device: " + device);
-    }
-    for (String caveat : coverage.caveats()) {
-      comment(caveat);
-    }
-    start("coverage");
+    xml.start("coverage");
     rates(coverage::total);
-    attribute("lines-covered", coverage.total(Metric.LINE).covered());
-    attribute("lines-valid", coverage.total(Metric.LINE).total());
-    attribute("branches-covered", coverage.total(Metric.BRANCH).covered());
-    attribute("branches-valid", coverage.total(Metric.BRANCH).total());
-    attribute("version", "offloadprof");
-    attribute("timestamp", System.currentTimeMillis());
-    start("sources");
-    xml.writeStartElement("source");
-    xml.writeCharacters(root.prefix().isEmpty() ? "." : Words.forMarkup(root.prefix()));
-    xml.writeEndElement();
-    end();
+    xml.attribute("lines-covered", coverage.total(Metric.LINE).covered());
+    xml.attribute("lines-valid", coverage.total(Metric.LINE).total());
+    xml.attribute("branches-covered", coverage.total(Metric.BRANCH).covered());
+    xml.attribute("branches-valid", coverage.total(Metric.BRANCH).total());
+    xml.attribute("version", "offloadprof");
+    xml.attribute("timestamp", System.currentTimeMillis());
+    xml.start("sources");
+    xml.text("source", root.prefix().isEmpty() ? TOP_FOLDER : root.prefix());
+    xml.end();
 
     Map<String, List<FileCoverage>> folders = new TreeMap<>();
     for (FileCoverage file : coverage.files()) {
       String name = root.shortName(file.path());
-      String folder = name.contains("/") ? name.substring(0, name.lastIndexOf('/')) : ".";
+      String folder = name.contains("/") ? name.substring(0, name.lastIndexOf('/')) : TOP_FOLDER;
       folders.computeIfAbsent(folder, absent -> new ArrayList<>()).add(file);
     }
-    start("packages");
+    if (folders.isEmpty()) {
+      // A diff may touch no kernel, and Jenkins refuses a file without a package.
+      folders.put(TOP_FOLDER, List.of());
+    }
+    xml.start("packages");
     for (Map.Entry<String, List<FileCoverage>> folder : folders.entrySet()) {
       folder(folder.getKey(), folder.getValue());
     }
-    end();
-    end();
-    newLine();
-    xml.flush();
+    xml.end();
+    xml.end();
   }
 
   private void folder(String name, List<FileCoverage> files) throws XMLStreamException {
-    start("package");
-    attribute("name", name.replace('/', '.'));
+    xml.start("package");
+    xml.attribute("name", name.replace('/', '.'));
     rates(metric -> files.stream().map(file -> file.total(metric)).reduce(Ratio.NONE, Ratio::plus));
-    start("classes");
+    xml.start("classes");
     for (FileCoverage file : files) {
-      start("class");
-      attribute("name", root.shortName(file.path()));
-      attribute("filename", root.shortName(file.path()));
+      xml.start("class");
+      xml.attribute("name", root.shortName(file.path()));
+      xml.attribute("filename", root.shortName(file.path()));
       rates(file::total);
       methods(file);
       lines(file);
-      end();
+      xml.end();
     }
-    end();
-    end();
+    xml.end();
+    xml.end();
   }
 
+  /**
+   * Jenkins refuses two methods of one name and signature. The copies of a static function are one
+   * method, and namesakes elsewhere in the file have their line for a signature.
+   */
   private void methods(FileCoverage file) throws XMLStreamException {
-    start("methods");
+    Map<String, List<FunctionCoverage>> byName = new LinkedHashMap<>();
     for (FunctionCoverage function : file.functions()) {
-      start("method");
-      attribute("name", function.name());
-      attribute("signature", "");
-      rates(function::total);
-      start("lines");
-      line(function.line(), function.count(), Ratio.NONE);
-      end();
-      end();
+      byName
+          .computeIfAbsent(Words.printable(function.name()), absent -> new ArrayList<>(1))
+          .add(function);
     }
-    end();
+    xml.start("methods");
+    for (Map.Entry<String, List<FunctionCoverage>> namesakes : byName.entrySet()) {
+      Map<Integer, List<FunctionCoverage>> byLine = new TreeMap<>();
+      for (FunctionCoverage function : namesakes.getValue()) {
+        byLine.computeIfAbsent(function.line(), absent -> new ArrayList<>(1)).add(function);
+      }
+      for (List<FunctionCoverage> copies : byLine.values()) {
+        String signature = byLine.size() == 1 ? "" : " at line " + copies.get(0).line();
+        method(namesakes.getKey(), signature, copies);
+      }
+    }
+    xml.end();
+  }
+
+  private void method(String name, String signature, List<FunctionCoverage> copies)
+      throws XMLStreamException {
+    Summary summary = new Summary();
+    Definition.of(copies).forEach(definition -> summary.add(definition.summary()));
+    xml.start("method");
+    xml.attribute("name", name);
+    xml.attribute("signature", signature);
+    rates(summary::of);
+    xml.start("lines");
+    long count = copies.stream().mapToLong(FunctionCoverage::count).reduce(0, Signed::add);
+    line(copies.get(0).line(), count, Ratio.NONE);
+    xml.end();
+    xml.end();
   }
 
   private void lines(FileCoverage file) throws XMLStreamException {
-    Map<Integer, Ratio> sides = new HashMap<>();
-    file.branches().forEach(branch -> sides.merge(branch.line(), branch.sides(), Ratio::plus));
-    start("lines");
+    BranchLines branches = BranchLines.agreeingWithCounts(file);
+    xml.start("lines");
     for (LineCoverage line : file.lines()) {
-      line(line.number(), line.count(), sides.getOrDefault(line.number(), Ratio.NONE));
+      line(line.number(), line.count(), branches.sidesOn(line.number()));
     }
-    end();
+    xml.end();
   }
 
   private void line(int number, long hits, Ratio sides) throws XMLStreamException {
-    newLine();
-    xml.writeEmptyElement("line");
-    attribute("number", number);
-    attribute("hits", hits);
-    attribute("branch", sides.total() > 0);
+    xml.empty("line");
+    xml.attribute("number", number);
+    // Jenkins reads an int, and takes a larger number for 0.
+    xml.attribute("hits", Math.min(hits, Integer.MAX_VALUE));
+    xml.attribute("branch", sides.total() > 0);
     if (sides.total() > 0) {
       long percent = 100 * sides.covered() / sides.total();
-      attribute(
+      xml.attribute(
           "condition-coverage", percent + "% (" + sides.covered() + "/" + sides.total() + ")");
     }
   }
 
   private void rates(Function<Metric, Ratio> totals) throws XMLStreamException {
-    attribute("line-rate", rate(totals.apply(Metric.LINE)));
-    attribute("branch-rate", rate(totals.apply(Metric.BRANCH)));
-    attribute("complexity", 0);
+    xml.attribute("line-rate", rate(totals.apply(Metric.LINE)));
+    xml.attribute("branch-rate", rate(totals.apply(Metric.BRANCH)));
+    xml.attribute("complexity", 0);
   }
 
   private static String rate(Ratio ratio) {
@@ -143,32 +157,5 @@ final class CoberturaWriter {
     return BigDecimal.valueOf(ratio.covered())
         .divide(BigDecimal.valueOf(ratio.total()), 4, RoundingMode.DOWN)
         .toPlainString();
-  }
-
-  private void comment(String text) throws XMLStreamException {
-    newLine();
-    // Two hyphens would end it.
-    xml.writeComment(" " + Words.printable(text).replaceAll("-+", "-") + " ");
-  }
-
-  /** The JDK's writer escapes markup, but lets through characters that XML 1.0 cannot hold. */
-  private void attribute(String name, Object value) throws XMLStreamException {
-    xml.writeAttribute(name, Words.forMarkup(value.toString()));
-  }
-
-  private void start(String element) throws XMLStreamException {
-    newLine();
-    xml.writeStartElement(element);
-    depth++;
-  }
-
-  private void end() throws XMLStreamException {
-    depth--;
-    newLine();
-    xml.writeEndElement();
-  }
-
-  private void newLine() throws XMLStreamException {
-    xml.writeCharacters("\n" + " ".repeat(depth));
   }
 }

@@ -2,10 +2,13 @@ package dev.offloadprof.report;
 
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.report.internal.Caller;
+import dev.offloadprof.report.internal.diff.ChangedFiles;
+import dev.offloadprof.report.internal.flow.Corrected;
 import dev.offloadprof.report.internal.input.CoverageLoader;
 import dev.offloadprof.report.internal.model.CommonFolder;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.ExecutionProfile;
+import dev.offloadprof.report.internal.model.LineNumbers;
 import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Ranking;
 import dev.offloadprof.report.internal.model.Run;
@@ -25,48 +28,102 @@ import org.jspecify.annotations.Nullable;
 
 /** What a run covered. It and its parts are read-only, so threads may share them. */
 public final class Coverage {
+  private static final int UNKNOWN_LINES_NAMED = 5;
+
   private final List<FileCoverage> files;
   private final Map<String, FileCoverage> byCompiledPath = new HashMap<>();
   private final CommonFolder root;
   private final Summary summary = new Summary();
   private @Nullable Waves waves = Waves.NONE;
-  private final ExecutionProfile profile;
-  private final Run run;
+  private final CoverageLoader.Result inputs;
+  private final List<String> caveats = new ArrayList<>();
   private final Caller caller;
 
-  Coverage(CoverageLoader.Result inputs, Caller caller) throws IOException {
-    this.profile = inputs.profile();
-    this.run = inputs.run();
+  /** That of all the code, if this is only of a diff. */
+  private final @Nullable Coverage whole;
+
+  Coverage(CoverageLoader.Result inputs, Caller caller) throws ReportException {
+    this(inputs, caller, inputs.sources()::scopeOf, null);
+  }
+
+  private Coverage(
+      CoverageLoader.Result inputs,
+      Caller caller,
+      Function<String, Scope> scopes,
+      @Nullable Coverage whole)
+      throws ReportException {
+    this.inputs = inputs;
     this.caller = caller;
-    Function<String, Scope> scopes = inputs.sources()::scopeOf;
+    this.whole = whole;
     Map<String, FileCoverage> byPath = new TreeMap<>();
-    inputs
-        .reportedPaths()
-        .forEach(
-            (compiled, reported) ->
-                byCompiledPath.put(
-                    compiled,
-                    byPath.computeIfAbsent(
-                        reported, absent -> new FileCoverage(reported, scopes.apply(compiled)))));
-    this.files = List.copyOf(byPath.values());
-    this.root = CommonFolder.of(paths());
+    for (Map.Entry<String, String> path : inputs.reportedPaths().entrySet()) {
+      Scope scope = scopes.apply(path.getKey());
+      byCompiledPath.put(
+          path.getKey(),
+          byPath.computeIfAbsent(path.getValue(), reported -> new FileCoverage(reported, scope)));
+    }
+    this.root = CommonFolder.of(List.copyOf(byPath.keySet()));
 
     int done = 0;
     for (MappedCounts counts : inputs.functions()) {
       distribute(functionOf(counts, scopes));
       caller.progress().update("Computing coverage", ++done, inputs.functions().size());
     }
+    byPath.values().forEach(FileCoverage::summarize);
+    this.files =
+        byPath.values().stream()
+            .filter(file -> whole == null || file.hasAnythingInScope())
+            .toList();
     for (FileCoverage file : files) {
-      file.summarize();
       summary.add(file.summary());
       waves = Waves.sum(waves, file.waves());
     }
+    caveats.addAll(run().caveats());
+    noteUnknownLines();
   }
 
-  private static FunctionCoverage functionOf(MappedCounts counts, Function<String, Scope> scopes)
+  /** The same counts, of the changed lines alone. */
+  Coverage within(Diff diff) throws IOException {
+    ChangedFiles changed =
+        new ChangedFiles(
+            diff.name(), diff.changes(), whole().paths(), inputs.sources(), caller.options());
+    Function<String, Scope> scopes =
+        compiled ->
+            inputs
+                .sources()
+                .scopeOf(compiled)
+                .within(changed.linesOf(inputs.reportedPaths().getOrDefault(compiled, "")));
+    Coverage part = new Coverage(inputs, caller, scopes, whole());
+    part.caveats.add(
+        part.total(Metric.LINE).total() == 0
+            ? "The diff changes no line of kernel code that counts."
+            : "Only the lines that the diff adds or changes count.");
+    part.caveats.addAll(changed.notes());
+    changed.notes().forEach(caller::warn);
+    return part;
+  }
+
+  private void noteUnknownLines() {
+    List<String> places = new ArrayList<>();
+    for (FileCoverage file : files) {
+      file.unknownLines().forEach(line -> places.add(root.place(file.path(), line)));
+    }
+    if (!places.isEmpty()) {
+      caveats.add(
+          "The counters do not say how often these lines ran, so they are not in the totals: "
+              + Words.printable(LineNumbers.joined(places, UNKNOWN_LINES_NAMED))
+              + ".");
+    }
+  }
+
+  private FunctionCoverage functionOf(MappedCounts counts, Function<String, Scope> scopes)
       throws ReportException {
     try {
-      return new FunctionCoverage(counts, scopes);
+      return new FunctionCoverage(
+          counts,
+          scopes,
+          (mapping, regions) ->
+              Corrected.of(mapping, regions, inputs.sources()::codeOf, run().byteCoverage));
     } catch (ProfileFormatException e) {
       String name = Words.printable(Symbols.demangle(counts.mapping().symbol()));
       throw new ReportException(counts.origin() + ": in " + name + ", " + e.getMessage(), e);
@@ -100,14 +157,30 @@ public final class Coverage {
 
   /** The devices that counted, as far as they are known. A mock's name says that it is one. */
   public List<String> devices() {
-    return List.copyOf(run.devices);
+    return List.copyOf(run().devices);
   }
 
   /**
    * Sentences that a reader must see before trusting the numbers, such as that they are sampled.
    */
   public List<String> caveats() {
-    return List.copyOf(run.caveats());
+    return List.copyOf(caveats);
+  }
+
+  /** The devices and the caveats, for a format that has one place for both. */
+  List<String> notes() {
+    return Stream.concat(devices().stream().map(name -> "Device: " + name), caveats.stream())
+        .toList();
+  }
+
+  /** Whether only the lines that a {@link Diff} adds or changes count. */
+  public boolean isOfDiff() {
+    return whole != null;
+  }
+
+  /** That of all the code, which is this unless it {@linkplain #isOfDiff is of a diff}. */
+  public Coverage whole() {
+    return whole == null ? this : whole;
   }
 
   /** The metrics worth a column: MC/DC only if the code was built for it. */
@@ -140,11 +213,11 @@ public final class Coverage {
 
   /** Of optimised PTX, which has no part in the other figures. */
   ExecutionProfile profile() {
-    return profile;
+    return inputs.profile();
   }
 
   Run run() {
-    return run;
+    return inputs.run();
   }
 
   Caller caller() {

@@ -8,16 +8,21 @@ import dev.offloadprof.report.internal.Caller;
 import dev.offloadprof.report.internal.Refusal;
 import dev.offloadprof.report.internal.input.CoverageLoader;
 import dev.offloadprof.report.internal.input.SourcePaths;
+import dev.offloadprof.report.internal.model.LineNumbers;
 import dev.offloadprof.report.internal.output.ProfileText;
 import dev.offloadprof.report.internal.output.SourceFiles;
 import dev.offloadprof.report.internal.output.Words;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /**
@@ -31,12 +36,15 @@ import java.util.function.Consumer;
  */
 public final class CoverageReport {
   private static final int SUMMARY_FUNCTIONS = 5;
+  private static final int RANGES_NAMED = 20;
 
   private final Coverage coverage;
   private final Caller caller;
+  private final AtomicBoolean warnedOfUncounted;
 
-  private CoverageReport(Coverage coverage) {
+  private CoverageReport(Coverage coverage, AtomicBoolean warnedOfUncounted) {
     this.coverage = coverage;
+    this.warnedOfUncounted = warnedOfUncounted;
     this.caller = coverage.caller();
   }
 
@@ -76,7 +84,7 @@ public final class CoverageReport {
     try {
       Coverage coverage = new Coverage(inputs.read(), caller);
       coverage.caveats().forEach(caller.warnings());
-      return new CoverageReport(coverage);
+      return new CoverageReport(coverage, new AtomicBoolean());
     } catch (IOException e) {
       throw new ReportException(FileErrors.describe(e), e);
     }
@@ -103,8 +111,29 @@ public final class CoverageReport {
     } catch (Refusal e) {
       throw new ReportException(FileErrors.describe(e), e);
     }
-    coverage.run().uncounted.forEach(note -> caller.warn(note.toString()));
+    if (!warnedOfUncounted.getAndSet(true)) {
+      coverage.run().uncounted.forEach(note -> caller.warn(note.toString()));
+    }
     return coverage;
+  }
+
+  /**
+   * The report of only the lines that a diff adds or changes, for every format and for checks.
+   *
+   * @throws ReportException if the diff is of another version of a source file, or where {@link
+   *     #coverage} throws
+   */
+  public CoverageReport onlyChanged(Diff diff) throws ReportException {
+    Coverage whole = coverage();
+    if (diff.isEmpty()) {
+      caller.warn(diff.name() + ": the diff is empty, so there is nothing to cover.");
+    }
+    diff.file().ifPresent(whole.run().inputs::add);
+    try {
+      return new CoverageReport(whole.within(diff), warnedOfUncounted);
+    } catch (IOException e) {
+      throw new ReportException(FileErrors.describe(e), e);
+    }
   }
 
   public Ratio total(Metric metric) {
@@ -122,8 +151,12 @@ public final class CoverageReport {
     if (!devices().isEmpty()) {
       lines.add("Device: " + String.join(", ", devices()));
     }
-    if (!coverage.files().isEmpty()) {
-      lines.add("Lines " + total(Metric.LINE) + ", branches " + total(Metric.BRANCH));
+    if (!coverage.whole().files().isEmpty()) {
+      lines.add(
+          (coverage.isOfDiff() ? "Changed lines " : "Lines ")
+              + total(Metric.LINE)
+              + ", branches "
+              + total(Metric.BRANCH));
     }
     if (!coverage.profile().isEmpty()) {
       lines.addAll(ProfileText.summary(coverage.profile(), SUMMARY_FUNCTIONS));
@@ -152,36 +185,29 @@ public final class CoverageReport {
    *     measure, or if this is not {@linkplain #isSourceCoverage source coverage}
    */
   public List<String> check(Map<Metric, Double> minimums) throws ReportException {
-    Coverage checked = coverage();
+    return new Minimums(minimums, coverage()).missedBy("", coverage::total);
+  }
+
+  /** The same, but each file must reach the minimums by itself. A sentence starts with its path. */
+  public List<String> checkEachFile(Map<Metric, Double> minimums) throws ReportException {
+    Minimums checked = new Minimums(minimums, coverage());
     List<String> failures = new ArrayList<>();
-    for (Metric metric : Metric.values()) {
-      double minimum = minimums.getOrDefault(metric, 0.0);
-      if (!(minimum >= 0 && minimum <= 100)) {
-        throw new IllegalArgumentException(
-            "The minimum for " + metric.title() + " must be from 0 to 100, not " + minimum + ".");
-      }
-      if (minimum > 0 && minimum <= 1) {
-        // JaCoCo's minimums are ratios, and one of those would pass nearly any coverage.
-        caller.warn(
-            "The minimum for %s is only %s%%. Minimums are percentages: write 80, not 0.8."
-                .formatted(metric.title(), plain(minimum)));
-      }
-      Ratio total = checked.total(metric);
-      if (metric == Metric.MCDC && minimum > 0 && total.total() == 0) {
-        throw new ReportException(
-            "The code has no MC/DC conditions to check. Build it with -fcoverage-mcdc, or drop"
-                + " that minimum.");
-      }
-      if (!total.reaches(minimum)) {
-        failures.add(
-            metric.title() + ": " + total + " is below the minimum of " + plain(minimum) + "%");
-      }
+    for (FileCoverage file : coverage.files()) {
+      failures.addAll(checked.missedBy(Words.printable(file.path()) + ": ", file::total));
     }
     return failures;
   }
 
-  private static String plain(double number) {
-    return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+  /** For each file with lines that never ran, its path and the first of them: "add.cu: 5-6, 9". */
+  public List<String> linesNotRun() {
+    List<String> misses = new ArrayList<>();
+    for (FileCoverage file : coverage.files()) {
+      String numbers = LineNumbers.notRun(file.allLineRanges(), RANGES_NAMED);
+      if (!numbers.isEmpty()) {
+        misses.add(Words.printable(file.path()) + ": " + numbers);
+      }
+    }
+    return misses;
   }
 
   /**
@@ -192,7 +218,27 @@ public final class CoverageReport {
     return write(format, coverageFor(format), output);
   }
 
-  /** The same in a format of your own, which is given {@link #coverage()}. */
+  /**
+   * Writes each format into a folder, under its {@linkplain ReportFormat#fileName name}, and
+   * returns the files to open. If the inputs do not suit one of them, none is written.
+   */
+  public List<Path> write(Collection<ReportFormat> formats, Path folder) throws ReportException {
+    // HTML comes first, since only it can fail for want of a source.
+    Set<ReportFormat> ordered = new TreeSet<>(formats);
+    for (ReportFormat format : ordered) {
+      coverageFor(format);
+    }
+    if (Files.isRegularFile(folder)) {
+      throw new ReportException(folder + ": is a file, but several formats need a folder");
+    }
+    List<Path> written = new ArrayList<>();
+    for (ReportFormat format : ordered) {
+      written.add(write(format, folder.resolve(format.fileName())));
+    }
+    return written;
+  }
+
+  /** Writes a format of your own, which is given {@link #coverage()}. */
   public Path write(ReportWriter format, Path output) throws ReportException {
     return write(format, coverage(), output);
   }

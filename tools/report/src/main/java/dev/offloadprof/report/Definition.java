@@ -36,6 +36,10 @@ final class Definition {
     return definitions;
   }
 
+  boolean hasRun() {
+    return functions.stream().anyMatch(function -> function.count() > 0);
+  }
+
   /** Whether its functions hold different code, as the arms of an {@code #if} give. */
   private boolean isVaried() {
     return functions.size() > 1

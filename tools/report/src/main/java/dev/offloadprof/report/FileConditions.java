@@ -65,6 +65,10 @@ final class FileConditions {
     return sorted;
   }
 
+  ConditionName nameOf(CountedRegion condition) {
+    return names.of(condition);
+  }
+
   List<NamedCondition> conditions() {
     List<Branch> branches = inSourceOrder(file.allBranches(), Branch::region);
     List<NamedCondition> named = new ArrayList<>(branches.size());

@@ -104,6 +104,11 @@ public final class FileCoverage {
     return waves;
   }
 
+  /** Whether it has a line or function that neither a marker nor a diff leaves out. */
+  boolean hasAnythingInScope() {
+    return !(lineRanges().isEmpty() && functions().isEmpty() && unknownLines().isEmpty());
+  }
+
   Scope scope() {
     return scope;
   }

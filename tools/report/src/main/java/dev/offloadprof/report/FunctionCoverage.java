@@ -7,6 +7,7 @@ import dev.offloadprof.format.internal.coverage.FunctionMapping;
 import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region;
 import dev.offloadprof.format.internal.coverage.Region.Kind;
+import dev.offloadprof.report.internal.flow.Corrected;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.FunctionScope;
 import dev.offloadprof.report.internal.model.FunctionWaves;
@@ -26,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One function, or one instantiation of a template, with its counts applied. */
@@ -35,10 +37,16 @@ public final class FunctionCoverage {
     void add(Metric metric, @Nullable CountedRegion region, int first, int size, boolean covered);
   }
 
+  /** Mends the counts that clang's mapping has wrong. */
+  interface Correction {
+    Corrected apply(FunctionMapping mapping, List<CountedRegion> regions);
+  }
+
   private record Place(int file, Kind kind, long start, long end) {}
 
   private final FunctionMapping mapping;
   private final List<CountedRegion> regions;
+  private final List<CountedRegion> patches;
   private final List<TruthTable> truthTables;
   private final CountedRegion body;
   private final List<Lines> lineRanges;
@@ -47,13 +55,18 @@ public final class FunctionCoverage {
   private final FunctionWaves waves;
 
   /** {@code scopes} says of each compiled path which of its lines count. */
-  FunctionCoverage(MappedCounts function, Function<String, Scope> scopes)
+  FunctionCoverage(MappedCounts function, Function<String, Scope> scopes, Correction correction)
       throws ProfileFormatException {
     Counts counts = function.counts();
     this.mapping = function.mapping();
     this.waves = new FunctionWaves(function);
     this.regions = new ArrayList<>(mapping.regions().size());
-    this.body = regions.get(applyCounts(counts));
+    int firstOfBody = applyCounts(counts);
+    Corrected corrected = correction.apply(mapping, List.copyOf(regions));
+    regions.clear();
+    regions.addAll(corrected.regions());
+    this.patches = corrected.patches();
+    this.body = regions.get(firstOfBody);
     this.lineRanges = scopes.apply(file()).divide(Lines.of(segments()));
     this.scope = new FunctionScope(scopes, body, lineRanges);
     this.truthTables =
@@ -118,9 +131,9 @@ public final class FunctionCoverage {
     }
   }
 
-  private List<CountedRegion> ownText() {
-    List<CountedRegion> ownText = new ArrayList<>(regions.size());
-    for (CountedRegion counted : regions) {
+  private List<CountedRegion> ownText(List<CountedRegion> all) {
+    List<CountedRegion> ownText = new ArrayList<>(all.size());
+    for (CountedRegion counted : all) {
       if (counted.isText() && counted.region().file() == mapping.mainFile()) {
         ownText.add(counted);
       }
@@ -130,8 +143,8 @@ public final class FunctionCoverage {
 
   /** Whether both divide the same text into the same regions. */
   boolean hasTextOf(FunctionCoverage other) {
-    List<CountedRegion> ours = ownText();
-    List<CountedRegion> theirs = other.ownText();
+    List<CountedRegion> ours = ownText(regions);
+    List<CountedRegion> theirs = other.ownText(other.regions);
     boolean same = ours.size() == theirs.size();
     for (int i = 0; same && i < ours.size(); i++) {
       CountedRegion a = ours.get(i);
@@ -143,12 +156,18 @@ public final class FunctionCoverage {
 
   /** The regions of its own text, and those of each use of a macro that no marker excludes. */
   List<List<CountedRegion>> texts() {
-    return Texts.of(regions).stream().filter(text -> !scope.excludesUse(text.get(0))).toList();
+    return Texts.of(withPatches()).stream()
+        .filter(text -> !scope.excludesUse(text.get(0)))
+        .toList();
   }
 
   /** Its own text, with the counts of this instantiation alone. */
   List<Segment> segments() {
-    return Segments.of(Texts.withoutRepeats(ownText()));
+    return Segments.of(Texts.withoutRepeats(ownText(withPatches())));
+  }
+
+  private List<CountedRegion> withPatches() {
+    return patches.isEmpty() ? regions : Stream.concat(regions.stream(), patches.stream()).toList();
   }
 
   /** Its lines of any status, with the counts of this instantiation alone. */

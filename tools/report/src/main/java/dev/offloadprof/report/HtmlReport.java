@@ -43,11 +43,12 @@ final class HtmlReport {
     try (OutputFolder output = new OutputFolder(folder)) {
       HtmlReport report =
           new HtmlReport(
-              coverage, Site.create(output, coverage.run(), coverage.caller().options()));
+              coverage,
+              Site.create(output, coverage.run(), coverage.caveats(), coverage.caller().options()));
       if (!coverage.profile().isEmpty()) {
         report.writeProfile(coverage.files().isEmpty() ? Site.INDEX : Site.SECOND_INDEX);
       }
-      if (!coverage.files().isEmpty()) {
+      if (!coverage.whole().files().isEmpty()) {
         report.writeCoverage();
       }
       output.commit(Site.INDEX);

@@ -1,55 +1,120 @@
 package dev.offloadprof.report;
 
+import dev.offloadprof.report.internal.model.TruthTable;
 import dev.offloadprof.report.internal.output.Words;
+import dev.offloadprof.report.internal.source.Sources;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** Writes the tracefile that {@code llvm-cov export -format=lcov} would. */
+/**
+ * Writes a tracefile like that of {@code llvm-cov export -format=lcov}, but with records that agree
+ * with each other, as genhtml 2 demands.
+ */
 final class LcovWriter {
   private final StringBuilder text = new StringBuilder();
+  private final FileCoverage file;
 
-  private LcovWriter() {}
+  private LcovWriter(FileCoverage file) {
+    this.file = file;
+  }
 
-  static void write(Coverage coverage, Writer out) throws IOException {
+  static void write(Coverage coverage, Writer out, boolean withMcdc) throws IOException {
+    Sources sources = new Sources(coverage.run(), coverage.caller().options());
     int done = 0;
     for (FileCoverage file : coverage.files()) {
-      out.write(new LcovWriter().record(file));
+      if (file.total(Metric.LINE).total() > 0) {
+        LcovWriter record = new LcovWriter(file);
+        record.text.append("SF:").append(Words.printable(file.path())).append('\n');
+        record.functions();
+        record.linesAndBranches();
+        if (withMcdc && !file.truthTables().isEmpty()) {
+          record.decisions(new FileConditions(coverage, file, sources));
+        }
+        record.totals("L", file.total(Metric.LINE));
+        out.append(record.text).append("end_of_record\n");
+      }
       coverage.caller().progress().update("Writing files", ++done, coverage.files().size());
     }
   }
 
-  private String record(FileCoverage file) {
-    text.append("SF:").append(Words.printable(file.path())).append('\n');
-    for (FunctionCoverage function : file.functions()) {
-      entry("FN:", function.line()).append(Words.printable(function.lcovName())).append('\n');
+  private void functions() {
+    LcovFunctions functions = new LcovFunctions(file);
+    for (LcovFunctions.Entry function : functions.entries()) {
+      entry("FN:", function.line()).append(function.name()).append('\n');
     }
-    for (FunctionCoverage function : file.functions()) {
-      entry("FNDA:", function.count()).append(Words.printable(function.lcovName())).append('\n');
+    for (LcovFunctions.Entry function : functions.entries()) {
+      entry("FNDA:", function.count()).append(function.name()).append('\n');
     }
-    totals("FN", file.total(Metric.FUNCTION));
+    totals("FN", functions.total());
+  }
+
+  private void linesAndBranches() {
     for (LineCoverage line : file.lines()) {
       entry("DA:", line.number()).append(line.count()).append('\n');
     }
-    branches(file);
-    totals("BR", file.total(Metric.BRANCH));
-    totals("L", file.total(Metric.LINE));
-    return text.append("end_of_record\n").toString();
+    BranchLines branches = BranchLines.agreeingWithCounts(file);
+    Ratio sides = Ratio.NONE;
+    for (Map.Entry<Integer, List<Branch>> line : branches.byLine().entrySet()) {
+      if (branches.agrees(line.getKey())) {
+        branches(line.getKey(), line.getValue());
+        sides = sides.plus(branches.sidesOn(line.getKey()));
+      }
+    }
+    totals("BR", sides);
   }
 
-  private void branches(FileCoverage file) {
-    int line = 0;
-    int pair = 0;
-    for (Branch branch : file.branches()) {
-      pair = branch.line() == line ? pair + 1 : 0;
-      line = branch.line();
-      side(branch, pair, 2 * pair, branch.trueCount());
-      side(branch, pair, 2 * pair + 1, branch.falseCount());
+  private void branches(int line, List<Branch> branches) {
+    for (int pair = 0; pair < branches.size(); pair++) {
+      Branch branch = branches.get(pair);
+      boolean wasEvaluated = branch.sides().covered() > 0;
+      if (branch.canBeTrue()) {
+        side(line, pair, 2 * pair, wasEvaluated ? Long.toString(branch.trueCount()) : "-");
+      }
+      if (branch.canBeFalse()) {
+        side(line, pair, 2 * pair + 1, wasEvaluated ? Long.toString(branch.falseCount()) : "-");
+      }
     }
   }
 
-  private void side(Branch branch, int pair, int side, long count) {
-    entry("BRDA:", branch.line()).append(pair).append(',').append(side).append(',');
-    text.append(branch.sides().covered() == 0 ? "-" : Long.toString(count)).append('\n');
+  private void side(int line, int pair, int side, String count) {
+    entry("BRDA:", line).append(pair).append(',').append(side).append(',');
+    text.append(count).append('\n');
+  }
+
+  /**
+   * lcov tells the decisions of a line apart only by their sizes, so each line has one group. A
+   * condition is covered in both senses or in none, if any instantiation proves it.
+   */
+  private void decisions(FileConditions conditions) {
+    Map<Integer, Map<long[], TruthTable.Condition>> byLine = new TreeMap<>();
+    for (TruthTable table : file.truthTables()) {
+      for (TruthTable.Condition condition : table.conditions()) {
+        if (!condition.isConstant()) {
+          byLine
+              .computeIfAbsent(table.region().line(), absent -> new TreeMap<>(Arrays::compare))
+              .merge(condition.branch().place(), condition, (a, b) -> a.isIndependent() ? a : b);
+        }
+      }
+    }
+    Ratio senses = Ratio.NONE;
+    for (Map.Entry<Integer, Map<long[], TruthTable.Condition>> line : byLine.entrySet()) {
+      int index = 0;
+      for (TruthTable.Condition condition : line.getValue().values()) {
+        int proven = condition.isIndependent() ? 1 : 0;
+        String name = Words.printable(conditions.nameOf(condition.branch()).toString());
+        for (String sense : List.of(",t,", ",f,")) {
+          entry("MCDC:", line.getKey()).append(line.getValue().size()).append(sense);
+          text.append(proven + "," + index + "," + (name.isEmpty() ? index : name) + "\n");
+        }
+        senses = senses.plus(new Ratio(2L * proven, 2));
+        index++;
+      }
+    }
+    totals("MC", senses);
   }
 
   private StringBuilder entry(String tag, long firstField) {

@@ -8,16 +8,34 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Our lcov output is llvm-cov 22's, byte for byte, and our totals are its totals. */
+/** Our lcov output and totals are llvm-cov 22's, but for what docs/llvm-differences.md lists. */
 class LlvmCovAgreementTest {
+  /**
+   * The lines of the test programs that llvm-cov has wrong. CorrectedCountsTest has their kinds.
+   */
+  private static final Set<String> CORRECTED =
+      Set.of(
+          // Definitions of macros, whose arguments it adds up.
+          "control.c:7",
+          "control.c:8",
+          "macros.h:2",
+          "kernels.cu:8",
+          "fragment.inc:3", // Past the end of the file.
+          "shapes.h:8",
+          "shapes.h:9"); // After an "if constexpr".
+
   private Workspace work;
 
   @BeforeEach
@@ -38,6 +56,31 @@ class LlvmCovAgreementTest {
     Path program = work.host("control", flag, "control.c", "library.c");
     assertAgrees(
         List.of(work.run(program, "a.profraw"), work.run(program, "b.profraw", 3)), program);
+  }
+
+  @Test
+  void plainCodeIsEqualByteForByte() throws IOException {
+    Files.writeString(
+        work.path("plain.c"),
+        """
+        static int steps(int n) {
+          int count = 0;
+          for (; n > 1 && count < 10; count++)
+            n = n % 2 ? 3 * n + 1 : n / 2;
+          switch (count) {
+          case 0:
+            return -1;
+          default:
+            return count;
+          }
+        }
+        int unused(int x) { return x ? 1 : 2; }
+        int main(void) { return steps(1) + steps(6) + steps(27) == 0; }
+        """);
+    Path program = work.host("plain", "plain.c");
+    Path profile = work.run(program, "a.profraw");
+    assertThat(Workspace.render(ReportFormat.LCOV, ReportRequest.of(profile).withObjects(program)))
+        .isEqualTo(Workspace.llvmCov("lcov", work.indexed(profile), program));
   }
 
   @Test
@@ -94,7 +137,8 @@ class LlvmCovAgreementTest {
     assertAgrees(List.of(profile), amdgcn);
 
     // llvm-cov reads neither of these, but they hold the same mapping.
-    String expected = Workspace.llvmCov("lcov", work.indexed(profile), amdgcn);
+    String expected =
+        Workspace.render(ReportFormat.LCOV, ReportRequest.of(profile).withObjects(amdgcn));
     assertThat(expected).contains("FNDA:64,blur", "FNDA:0,neverLaunched", "BRDA:34,0,0,14");
     for (Path image :
         List.of(
@@ -109,24 +153,20 @@ class LlvmCovAgreementTest {
   private void assertAgrees(List<Path> profiles, Path... objects) throws IOException {
     Path[] raw = profiles.toArray(Path[]::new);
     Path indexed = work.indexed(raw);
-    String expected = Workspace.llvmCov("lcov", indexed, objects);
-    assertThat(expected).contains("DA:");
     ReportRequest request = ReportRequest.of(raw).withObjects(objects);
-    assertThat(Workspace.render(ReportFormat.LCOV, request)).isEqualTo(expected);
+    String lcov = Workspace.render(ReportFormat.LCOV, request);
     assertThat(Workspace.render(ReportFormat.LCOV, ReportRequest.of(indexed).withObjects(objects)))
-        .isEqualTo(expected);
+        .isEqualTo(lcov);
+    CoverageReport report = Workspace.load(request);
+    Map<String, Tracefile> expected = Tracefile.parse(Workspace.llvmCov("lcov", indexed, objects));
+    assertThat(report.coverage().paths()).containsExactlyInAnyOrderElementsOf(expected.keySet());
+    report.coverage().files().forEach(file -> assertAgrees(file, expected.get(file.path())));
+    Tracefile.parse(lcov).values().forEach(file -> file.assertConsistent(work.folder()));
 
     String json = Workspace.llvmCov("text", indexed, objects);
     String totals = json.substring(json.lastIndexOf("\"totals\""));
-    CoverageReport report = Workspace.load(request);
-    Map.of(
-            Metric.LINE, "lines",
-            Metric.REGION, "regions",
-            Metric.BRANCH, "branches",
-            Metric.FUNCTION, "functions")
-        .forEach(
-            (metric, key) ->
-                assertThat(report.total(metric)).as(key).isEqualTo(ratio(totals, key)));
+    assertThat(report.total(Metric.REGION)).isEqualTo(ratio(totals, "regions"));
+    assertThat(report.total(Metric.FUNCTION)).isEqualTo(ratio(totals, "functions"));
 
     // llvm-cov's total leaves out decisions that lie wholly in a macro. control.c has one, with
     // three conditions, all covered.
@@ -134,6 +174,38 @@ class LlvmCovAgreementTest {
     int inMacro = conditions.total() > 0 && json.contains("control.c:macros") ? 3 : 0;
     assertThat(report.total(Metric.MCDC))
         .isEqualTo(new Ratio(conditions.covered() + inMacro, conditions.total() + inMacro));
+  }
+
+  private static void assertAgrees(FileCoverage file, Tracefile expected) {
+    assertThat(file.functions().stream().map(each -> Map.entry(each.lcovName(), each.count())))
+        .containsExactlyElementsOf(expected.functionCounts().entrySet());
+
+    String name = Path.of(file.path()).getFileName().toString();
+    Map<Integer, Long> lines = new TreeMap<>();
+    file.lines().forEach(line -> lines.put(line.number(), line.count()));
+    Map<Integer, Long> expectedLines = new TreeMap<>(expected.lines());
+    for (Map<Integer, Long> each : List.of(lines, expectedLines)) {
+      each.keySet().removeIf(line -> CORRECTED.contains(name + ":" + line));
+    }
+    assertThat(lines).as(name).isEqualTo(expectedLines);
+
+    // llvm-cov sums the branches of a macro, and those that start at one place.
+    file.branches().stream()
+        .collect(Collectors.groupingBy(Branch::line))
+        .forEach(
+            (line, branches) -> {
+              if (branches.stream().allMatch(each -> each.region().macroUse() == null)
+                  && branches.stream().map(each -> each.region().start()).distinct().count()
+                      == branches.size()) {
+                assertThat(
+                        branches.stream()
+                            .flatMap(each -> Stream.of(each.trueCount(), each.falseCount()))
+                            .filter(count -> count > 0))
+                    .as(name + ":" + line)
+                    .containsExactlyElementsOf(
+                        expected.sides().get(line).stream().filter(count -> count > 0).toList());
+              }
+            });
   }
 
   private static Ratio ratio(String json, String key) {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A folder with a copy of the test programs, and the tools to build and run them. */
@@ -41,6 +42,14 @@ record Workspace(Path folder) {
         .in(folder)
         .succeed();
     return path(output);
+  }
+
+  /** Writes, builds and runs a program of one file. */
+  ReportRequest ran(String name, String text, Object... flags) throws IOException {
+    Files.createDirectories(path(name).getParent());
+    Files.writeString(path(name), text);
+    Path program = host("program", Stream.concat(Stream.of(name), Stream.of(flags)).toArray());
+    return ReportRequest.of(run(program, "run.profraw")).withObjects(program);
   }
 
   Path kernel(Path clang, String source, String output, String... architectures)
@@ -81,6 +90,11 @@ record Workspace(Path folder) {
 
   /** The sources lie outside the working folder, so a rule that moves none admits them. */
   static CoverageReport load(ReportRequest request) throws ReportException {
+    return load(request, _ -> {});
+  }
+
+  static CoverageReport load(ReportRequest request, Consumer<String> warnings)
+      throws ReportException {
     List<String> roots = Stream.concat(request.sourceRoots().stream(), Stream.of("/=/")).toList();
     return CoverageReport.load(
         new ReportRequest(
@@ -89,12 +103,16 @@ record Workspace(Path folder) {
             roots,
             request.excludes(),
             request.allowMissingSources()),
-        _ -> {});
+        warnings);
   }
 
   static String render(ReportFormat format, ReportRequest request) throws IOException {
+    return render(format, load(request));
+  }
+
+  static String render(ReportFormat format, CoverageReport report) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    load(request).write(format, out);
+    report.write(format, out);
     return out.toString(UTF_8);
   }
 }

@@ -59,6 +59,34 @@ class MavenPluginTest {
         .contains("Branches: 83.3% (5 of 6) is below the minimum of 90%");
     assertThat(project.file("target/site/offloadprof/lcov.info")).content().contains("DA:8,0\n");
     assertThat(project.file("target/classes/kernels.image")).hasBinaryContent(image);
+    if (java == 25) {
+      assertOnlyTheChangeCounts();
+    }
+  }
+
+  /** Takes the counts of the last build, in which line 8 did not run. */
+  private void assertOnlyTheChangeCounts() throws IOException {
+    Path source = project.file("src/main/kernels/clamp.cu");
+    Files.writeString(
+        project.file("change.diff"),
+        "--- a/app/src/main/kernels/clamp.cu\n+++ b/app/src/main/kernels/clamp.cu\n@@ -7,0 +8 @@\n+"
+            + Files.readAllLines(source).get(7));
+
+    Command.Result run =
+        project
+            .maven("-Pmock", "offloadprof:report@coverage", "offloadprof:check@coverage")
+            .with("-Doffloadprof-maven.diff=change.diff", "-Doffloadprof-maven.eachFile")
+            .with("-Doffloadprof-maven.formats=markdown,sonar")
+            .run();
+
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.out()).contains("clamp.cu: Lines: 0.0% (0 of 1) is below the minimum of 100%");
+    assertThat(project.file("target/site/offloadprof/summary.md"))
+        .content()
+        .contains("| Changed code | 0.0% (0 of 1) |", "| All code | 88.8% (8 of 9) |");
+    assertThat(project.file("target/site/offloadprof/sonar.xml"))
+        .content()
+        .containsOnlyOnce("<lineToCover");
   }
 
   @Test

@@ -43,30 +43,33 @@ public final class Site {
 
   private final OutputFolder output;
   private final Run run;
+  private final List<String> caveats;
   private final OptionNames options;
   private final Sources sources;
 
-  private Site(OutputFolder output, Run run, OptionNames options) {
+  private Site(OutputFolder output, Run run, List<String> caveats, OptionNames options) {
     this.output = output;
     this.run = run;
+    this.caveats = caveats;
     this.options = options;
     this.sources = new Sources(run, options);
   }
 
   /** Starts with the style sheet and the script. */
-  public static Site create(OutputFolder output, Run run, OptionNames options) throws IOException {
+  public static Site create(OutputFolder output, Run run, List<String> caveats, OptionNames options)
+      throws IOException {
     for (String asset : List.of("offloadprof.css", "offloadprof.js")) {
       try (InputStream in = Site.class.getResourceAsStream(asset);
           Writer out = output.create(asset)) {
         out.write(new String(Objects.requireNonNull(in, asset).readAllBytes(), UTF_8));
       }
     }
-    return new Site(output, run, options);
+    return new Site(output, run, caveats, options);
   }
 
   /** For the pages that one thread writes together. They read a source once, and then forget it. */
   public Site part() {
-    return new Site(output, run, options);
+    return new Site(output, run, caveats, options);
   }
 
   /** The template gets this as its parameter {@code site}, beside the values. */
@@ -82,6 +85,10 @@ public final class Site {
       }
       throw e;
     }
+  }
+
+  public List<String> caveats() {
+    return caveats;
   }
 
   public Run run() {

@@ -3,6 +3,7 @@ package dev.offloadprof.report.internal.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.offloadprof.format.internal.shared.SourceChecksums;
+import dev.offloadprof.report.internal.flow.Code;
 import dev.offloadprof.report.internal.model.Run;
 import dev.offloadprof.report.internal.model.Scope;
 import java.io.File;
@@ -21,6 +22,7 @@ public final class CompiledSources {
   private final Map<String, String> reportedPaths;
   private final Run run;
   private final Consumer<String> warnings;
+  private final Map<String, Code> texts = new HashMap<>();
   private final Map<String, Scope> scopes = new HashMap<>();
 
   CompiledSources(Map<String, String> reportedPaths, Run run, Consumer<String> warnings) {
@@ -30,14 +32,27 @@ public final class CompiledSources {
   }
 
   /** What the markers in a file leave to count. */
-  public Scope scopeOf(String compiledPath) {
+  public synchronized Scope scopeOf(String compiledPath) {
     return scopes.computeIfAbsent(
-        reportedPaths.getOrDefault(compiledPath, compiledPath),
-        path -> Exclusions.in(path, new String(read(path), ISO_8859_1), warnings));
+        pathOf(compiledPath), path -> Exclusions.in(path, codeOf(compiledPath).text(), warnings));
   }
 
-  /** Empty if the file is missing or has changed. */
-  private byte[] read(String path) {
+  public synchronized Code codeOf(String compiledPath) {
+    return texts.computeIfAbsent(
+        pathOf(compiledPath), path -> new Code(new String(read(path), ISO_8859_1)));
+  }
+
+  private String pathOf(String compiledPath) {
+    return reportedPaths.getOrDefault(compiledPath, compiledPath);
+  }
+
+  /** Whether a file of the report came within a code object. */
+  public boolean isEmbedded(String path) {
+    return run.texts.containsKey(path);
+  }
+
+  /** Takes a path of this machine or of the report. Empty if it is missing or has changed. */
+  public byte[] read(String path) {
     byte[] embedded = run.texts.get(path);
     File file = new File(path); // Unlike a Path, it takes any text.
     if (embedded != null) {

@@ -71,7 +71,8 @@ public final class SourcePaths {
     return folders.stream().anyMatch(folder -> real.startsWith(asFolder(realPath(folder))));
   }
 
-  private static String realPath(String path) {
+  /** The path behind any links. */
+  public static String realPath(String path) {
     try {
       return new File(path).getCanonicalPath();
     } catch (IOException noPathHere) {

@@ -13,6 +13,7 @@ import java.util.function.Function;
 public final class FunctionScope {
   private final Function<String, Scope> scopes;
   private final CountedRegion body;
+  private final int lastLine;
 
   /** For each region, the statuses of the lines that have their count from it. */
   private final Map<Region, Set<Status>> ofLines = new HashMap<>();
@@ -21,6 +22,7 @@ public final class FunctionScope {
   public FunctionScope(Function<String, Scope> scopes, CountedRegion body, List<Lines> lines) {
     this.scopes = scopes;
     this.body = body;
+    this.lastLine = lines.isEmpty() ? body.line() : lines.get(lines.size() - 1).last();
     if (!scopes.apply(body.file()).hasAllLines()) {
       for (Lines some : lines) {
         if (some.region() != null) {
@@ -33,7 +35,7 @@ public final class FunctionScope {
   }
 
   public Status ofFunction() {
-    return scopes.apply(body.file()).ofFunction(body);
+    return scopes.apply(body.file()).ofSpan(body.line(), lastLine);
   }
 
   public boolean counts(CountedRegion region) {

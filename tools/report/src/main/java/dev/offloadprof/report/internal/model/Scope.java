@@ -1,6 +1,5 @@
 package dev.offloadprof.report.internal.model;
 
-import dev.offloadprof.format.internal.coverage.Position;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -28,11 +27,7 @@ public record Scope(BitSet excluded, BitSet withoutBranches, @Nullable BitSet ch
   }
 
   /** Its first line excludes a function, as in lcov, and a change to any line brings it in. */
-  public Status ofFunction(CountedRegion body) {
-    return ofSpan(Position.line(body.start()), Position.line(body.end()));
-  }
-
-  private Status ofSpan(int first, int last) {
+  public Status ofSpan(int first, int last) {
     if (excluded.get(first)) {
       return Status.EXCLUDED;
     }

@@ -53,6 +53,10 @@ public final class Segments {
       } else if (last.kind() == region.kind()) {
         last = last.plus(region);
         distinct.set(distinct.size() - 1, last);
+      } else if (region.kind() == Kind.SKIPPED) {
+        // An "else if constexpr" that is false is both an arm that runs and text that is skipped.
+        last = region;
+        distinct.set(distinct.size() - 1, last);
       }
     }
     return distinct;

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * @param isSpaced whether white space or a comment comes before it
  * @param origin its number in the text that was read; for a macro's argument, that of the parameter
  */
-record Token(String text, boolean isSpaced, int origin) {
+public record Token(String text, boolean isSpaced, int origin) {
   /** Group 1 is what only parts tokens. Operators matter as far as they part conditions. */
   private static final Pattern NEXT =
       Pattern.compile(
@@ -24,6 +24,11 @@ record Token(String text, boolean isSpaced, int origin) {
               "[\\w$\\x{80}-\\x{10FFFF}]++",
               "<=>|<<=|>>=|[-+*/%&|^<>=!]=|&&|\\|\\||::|##|\\.\\.\\.",
               "(?s:.)"));
+
+  /** Finds each token, and in group 1 each stretch between them. */
+  public static Matcher scanner(String text) {
+    return NEXT.matcher(text);
+  }
 
   static List<Token> split(String text) {
     return split(text, false);
