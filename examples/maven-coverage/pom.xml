@@ -123,57 +123,9 @@
     <profile>
       <!-- For a machine with no GPU: a mock runs the same kernels on the CPU. -->
       <id>mock</id>
-      <dependencies>
-        <dependency>
-          <groupId>dev.offloadprof</groupId>
-          <artifactId>offloadprof-mock-gpu</artifactId>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
-            <executions>
-              <execution>
-                <phase>process-test-classes</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <!-- The mock knows an image by its contents, which hold the current folder. -->
-                  <workingDirectory>${user.dir}</workingDirectory>
-                  <classpathScope>test</classpathScope>
-                  <arguments>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>dev.offloadprof.mock.Main</argument>
-                    <argument>${project.build.directory}/mock</argument>
-                    <argument>compile</argument>
-                    <argument>${project.build.directory}/mock/kernels.image</argument>
-                    <argument>coverage</argument>
-                    <argument>${gpu}</argument>
-                    <argument>${project.basedir}/src/main/kernels/clamp.cu</argument>
-                    <argument>--</argument>
-                    <argument>-nogpuinc</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <environmentVariables>
-                <LD_LIBRARY_PATH>${project.build.directory}/mock</LD_LIBRARY_PATH>
-              </environmentVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
+      <properties>
+        <offloadprof-maven.mock>true</offloadprof-maven.mock>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -28,6 +28,17 @@
       <artifactId>offloadprof-all</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-mock-gpu</artifactId>
+      <exclusions>
+        <!-- offloadprof-all has all that it needs. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.maven</groupId>
       <artifactId>maven-core</artifactId>
       <version>${maven-api.version}</version>

@@ -42,10 +42,11 @@ main_job() (
 
   mkdir bin run
   tar -xzf "$dist"/offloadprof-*.tar.gz
-  ln -s "$PWD"/offloadprof-*/bin/offloadprof bin/
-  bin/offloadprof compile --coverage -nogpuinc --offload-arch=gfx1100 -o run/kernels.image \
-    "$PWD/src/main/kernels/clamp.cu"
-  LD_LIBRARY_PATH=target/mock java --enable-native-access=ALL-UNNAMED \
+  ln -s "$PWD"/offloadprof-*/bin/* bin/
+  export MOCK_GPU_FOLDER=$PWD/mock
+  bin/offloadprof-mock bin/offloadprof compile --coverage -nogpuinc --offload-arch=gfx1100 \
+    -o run/kernels.image "$PWD/src/main/kernels/clamp.cu"
+  bin/offloadprof-mock java --enable-native-access=ALL-UNNAMED \
     -javaagent:"$(echo offloadprof-*/lib/offloadprof.jar)=file=profiles/app.profraw" \
     -cp "run:target/clamp-1.0.jar:$(echo local-repository/net/java/dev/jna/jna/*/*.jar)" \
     example.Clamp -3 -2 -1 7 300

@@ -23,11 +23,13 @@ cp native-stubs/hooks/target/classes/dev/offloadprof/nativelib/*/liboffloadprof.
 version=$(ls "$repository/dev/offloadprof/offloadprof")
 name=offloadprof-$version
 stage=$dist/$name
-install -D -t "$stage/bin" tools/packaging/bin/offloadprof
+install -D -t "$stage/bin" tools/packaging/bin/offloadprof tools/packaging/bin/offloadprof-mock
 install -D -m 644 -t "$stage" LICENSE tools/packaging/THIRD-PARTY.txt
 install -D -m 644 -t "$stage/lib" "$dist/offloadprof.jar" "$dist/lib/liboffloadprof.so"
 install -m 644 "tools/spark/target/offloadprof-spark-$version.jar" \
   "$stage/lib/offloadprof-spark.jar"
+install -m 644 "native-stubs/mock-gpu/target/offloadprof-mock-gpu-$version.jar" \
+  "$stage/lib/offloadprof-mock.jar"
 timestamp=$(sed -n 's|.*<project.build.outputTimestamp>\(.*\)</.*|\1|p' pom.xml)
 tar --create --directory "$dist" --format=ustar --sort=name --mtime="$timestamp" \
   --owner=0 --group=0 --numeric-owner "$name" | gzip --no-name > "$dist/$name.tar.gz"

@@ -114,6 +114,14 @@ require_hiprtc() {
   export OFFLOADPROF_HIPRTC=$toolchain/hip/lib/libhiprtc.so.6
 }
 
+# The mock's tests run ROCm's math and printf. Exports OFFLOADPROF_DEVICE_LIBS, the bitcode's folder.
+require_device_libs() {
+  [[ -z ${OFFLOADPROF_DEVICE_LIBS:-} ]] || return 0
+  install device-libs "ROCm's device libraries 6.4 (or set OFFLOADPROF_DEVICE_LIBS to their folder)" \
+    --no-deps rocm-device-libs=6.4.3
+  export OFFLOADPROF_DEVICE_LIBS=$toolchain/device-libs/lib/amdgcn/bitcode
+}
+
 # One test starts the agent on a Java that is too old for it. Exports OFFLOADPROF_JAVA8.
 require_java8() {
   [[ -z ${OFFLOADPROF_JAVA8:-} ]] || return 0
@@ -157,6 +165,7 @@ require_cmake() {
 require_test_tools() {
   require_cuda
   require_hiprtc
+  require_device_libs
   require_jdk 17
   require_jdk 21
   require_clang 17

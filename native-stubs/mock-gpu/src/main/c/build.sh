@@ -26,6 +26,7 @@ library() {
 
 library libmockgpu.so core -lm
 library libhsa-runtime64.so.1 hsa -fvisibility=hidden -lmockgpu
-library libamdhip64.so.6 hip -fvisibility=hidden -lmockgpu -l:libhsa-runtime64.so.1
+library libamdhip64.so.6 hip -fvisibility=hidden -lmockgpu -l:libhsa-runtime64.so.1 \
+  -Wl,--version-script=hip/versions.map
 library libcuda.so.1 cuda -fvisibility=hidden -lmockgpu
 build code-keys tools -lmockgpu

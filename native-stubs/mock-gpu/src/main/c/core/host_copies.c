@@ -32,7 +32,8 @@ static bool bind_host_copy(struct program *program, const char *kernel) {
   void *library = dlopen(path, RTLD_NOW);
   const struct host_copy *copy = library ? dlsym(library, "mock_host_copy") : NULL;
   if (!copy) {
-    mock_say("kernel %.*s has no host copy, so it cannot run. Make one with HostCopy (%s)",
+    mock_say("kernel %.*s has no host copy, so it cannot run. Compile it again under "
+             "offloadprof-mock, with Maven's <mock> or with HostCopy (%s)",
              (int)strcspn(kernel, "."), kernel, dlerror());
     return false;
   }

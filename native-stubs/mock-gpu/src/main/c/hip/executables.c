@@ -74,6 +74,9 @@ void release_executable(struct executable *executable) {
 int load_executable(const void *image, struct device *device, struct executable **loaded) {
   struct code code;
   int error = mock_select_code(image, device, &code);
+  if (error == NO_BINARY_FOR_GPU && !mock_setting("MOCK_GPU_HIP_DEVICES", NULL))
+    mock_say("the image has no code for %s. Name its architecture in MOCK_GPU_HIP_DEVICES",
+             device->target);
   if (error)
     return error;
   struct executable *executable = mock_zeroed(sizeof *executable);

@@ -1,11 +1,11 @@
-// Prints the key of each code object in a file: an image, or a host library or
+// Prints the key and the target of each code object in a file: an image, or a host library or
 // program that embeds images. HostCopy names its files by these keys.
 #include "../core/core.h"
 #include <elf.h>
 #include <stdio.h>
 
-static void print_key(const char *bytes, size_t size, const char *, void *) {
-  printf("%016lx\n", mock_code_key(bytes, size));
+static void print_key(const char *bytes, size_t size, const char *target, void *) {
+  printf("%016lx %s\n", mock_code_key(bytes, size), target);
 }
 
 static bool print_keys(const char *image) {

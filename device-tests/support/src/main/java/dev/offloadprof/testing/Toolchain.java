@@ -20,6 +20,11 @@ public final class Toolchain {
     return fromEnvironment("OFFLOADPROF_LLVM" + version).resolve(tool);
   }
 
+  /** The folder of ocml.bc and its kin. */
+  public static Path rocmDeviceLibraries() {
+    return fromEnvironment("OFFLOADPROF_DEVICE_LIBS");
+  }
+
   public static Path cmake() {
     return fromEnvironment("OFFLOADPROF_CMAKE");
   }

@@ -236,8 +236,7 @@ final class Build implements AutoCloseable {
 
   private void showFinalIr(List<Object> input, Path codeObject, FinalIr.@Nullable Listener listener)
       throws IOException {
-    String program = System.getenv().getOrDefault("OFFLOADPROF_ON_FINAL_IR", "");
-    if (listener == null && program.isEmpty()) {
+    if (listener == null && FinalIr.program().isEmpty()) {
       return;
     }
     Path text = folder.resolve("shown.ll");
@@ -248,7 +247,12 @@ final class Build implements AutoCloseable {
     if (listener != null) {
       listener.accept(new FinalIr(clang.executable(), codeObject, text));
     } else {
-      clang.runProgram(Path.of(program), "take the final IR", clang.executable(), codeObject, text);
+      clang.runProgram(
+          FinalIr.program().orElseThrow(),
+          "take the final IR",
+          clang.executable(),
+          codeObject,
+          text);
     }
   }
 

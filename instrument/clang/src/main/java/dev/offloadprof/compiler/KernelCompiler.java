@@ -63,9 +63,8 @@ public final class KernelCompiler {
   }
 
   /**
-   * Shows {@code listener} the final IR of each AMD code object. Without one, the program that
-   * {@code $OFFLOADPROF_ON_FINAL_IR} names, if any, is run with the three paths of a {@link
-   * FinalIr}.
+   * Shows {@code listener} the final IR of each AMD code object. Without one, the {@link
+   * FinalIr#program} gets it.
    */
   public KernelCompiler onFinalIr(FinalIr.Listener listener) {
     return new KernelCompiler(named, diagnostics, commands, listener);

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -43,11 +44,13 @@ public final class HostCopy {
 
   /** Makes the host copy of a code object that {@link KernelCompiler#onFinalIr} has shown. */
   public static void build(MockRuntimes mock, FinalIr ir) throws IOException {
-    build(
-        mock,
-        ir.clang().toString(),
-        ir.codeObject(),
-        List.of(Files.readString(ir.text(), ISO_8859_1)));
+    String text = Files.readString(ir.text(), ISO_8859_1);
+    // A bundle may hold code for other GPUs too.
+    Predicate<String> isItsTarget =
+        target ->
+            target.isEmpty()
+                || text.contains("\"target-cpu\"=\"" + target.replaceFirst(":.*", "") + "\"");
+    install(mock, ir.clang().toString(), List.of(text), keys(mock, ir.codeObject(), isItsTarget));
   }
 
   /**
@@ -59,14 +62,29 @@ public final class HostCopy {
    *     with the image's flags and {@code -S -emit-llvm}
    */
   public static void build(MockRuntimes mock, Path image, List<String> units) throws IOException {
-    build(mock, System.getenv().getOrDefault("OFFLOADPROF_CLANG", "clang"), image, units);
+    String clang = System.getenv().getOrDefault("OFFLOADPROF_CLANG", "clang");
+    install(mock, clang, units, keys(mock, image, target -> true));
   }
 
-  private static void build(MockRuntimes mock, String clang, Path image, List<String> units)
+  /** The names of the host copies that the image's code for these targets needs. */
+  private static List<String> keys(MockRuntimes mock, Path image, Predicate<String> isWanted)
       throws IOException {
-    List<String> keys = run(List.of(mock.codeKeys().toString(), image.toString())).lines().toList();
-    if (keys.isEmpty()) {
+    List<String> lines =
+        run(List.of(mock.codeKeys().toString(), image.toString())).lines().toList();
+    if (lines.isEmpty()) {
       throw new IOException(image + " holds no amdgcn code object and no uncompressed PTX.");
+    }
+    return lines.stream()
+        .map(line -> line.split(" ", -1))
+        .filter(keyAndTarget -> isWanted.test(keyAndTarget[1]))
+        .map(keyAndTarget -> keyAndTarget[0])
+        .toList();
+  }
+
+  private static void install(
+      MockRuntimes mock, String clang, List<String> units, List<String> keys) throws IOException {
+    if (keys.isEmpty()) {
+      return;
     }
     byte[] library = link(mock, clang, HostProgram.translate(units));
     for (String key : keys) {

@@ -1,6 +1,7 @@
 package dev.offloadprof.mock;
 
 import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.FinalIr;
 import dev.offloadprof.compiler.Mode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,8 +16,10 @@ public final class Main {
       Usage: dev.offloadprof.mock.Main FOLDER [COMMAND]
 
       Unpacks the mock libraries into FOLDER, then runs one of:
+        prepare
         compile IMAGE pgo|coverage|plain ARCHITECTURE[,...] SOURCE... [-- CLANG_FLAG...]
         host-copy IMAGE IR_FILE...
+        final-ir CLANG CODE_OBJECT IR_FILE
       """;
 
   private Main() {}
@@ -33,6 +36,11 @@ public final class Main {
   private static void run(List<String> words) throws IOException {
     if (words.size() == 1) {
       MockRuntimes.unpack(Path.of(words.get(0)));
+    } else if (words.size() == 2 && words.get(1).equals("prepare")) {
+      MockMachine.prepare(Path.of(words.get(0)));
+    } else if (words.size() == 5 && words.get(1).equals("final-ir")) {
+      FinalIr ir = new FinalIr(Path.of(words.get(2)), Path.of(words.get(3)), Path.of(words.get(4)));
+      HostCopy.build(MockRuntimes.unpack(Path.of(words.get(0))), ir);
     } else if (words.size() >= 6 && words.get(1).equals("compile")) {
       CompileRequest request = request(words.subList(3, words.size()));
       HostCopy.compile(MockRuntimes.unpack(Path.of(words.get(0))), request, Path.of(words.get(2)));

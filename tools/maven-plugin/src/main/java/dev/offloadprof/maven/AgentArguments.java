@@ -17,6 +17,12 @@ final class AgentArguments {
     return (start + escaped(options.toString()) + "\" " + others).strip();
   }
 
+  /** Puts an argument in front of {@code line}, unless an earlier call has. */
+  static String addOnce(String line, String argument) {
+    String quoted = "\"" + escaped(argument) + "\"";
+    return line.contains(quoted) ? line : (quoted + " " + line).strip();
+  }
+
   /** There are no backslash escapes: a double quote goes between single ones. */
   private static String escaped(String text) {
     return text.replace("\"", "\"'\"'\"");

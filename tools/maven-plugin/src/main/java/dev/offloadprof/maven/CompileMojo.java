@@ -3,6 +3,7 @@ package dev.offloadprof.maven;
 import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.mock.HostCopy;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Compiles HIP or CUDA kernels into one image, as a resource. */
 @Mojo(name = "compile", defaultPhase = LifecyclePhase.GENERATE_RESOURCES, threadSafe = true)
 @SuppressWarnings("NullAway.Init") // Maven sets the parameters.
-public final class CompileMojo extends OffloadprofMojo {
+public final class CompileMojo extends MockableMojo {
   /** Source files, or folders to search for .cu, .hip, .cpp, .cc and .cxx files. */
   @Parameter(defaultValue = "src/main/kernels")
   private List<File> sources;
@@ -77,7 +78,11 @@ public final class CompileMojo extends OffloadprofMojo {
     Path image = folder.resolve(imageName);
     Files.createDirectories(image.resolveSibling(""));
     getLog().info("Compiling %s (%s) to %s".formatted(architectures, mode, image));
-    (clang == null ? KernelCompiler.find() : KernelCompiler.using(clang.toPath()))
+    KernelCompiler compiler =
+        clang == null ? KernelCompiler.find() : KernelCompiler.using(clang.toPath());
+    mock()
+        .map(mock -> compiler.onFinalIr(ir -> HostCopy.build(mock, ir)))
+        .orElse(compiler)
         .onDiagnostics(text -> getLog().warn(text.stripTrailing()))
         .onCommand(command -> getLog().debug(String.join(" ", command)))
         .compile(request, image);

@@ -56,18 +56,25 @@ abstract class OffloadprofMojo extends AbstractMojo {
           .filter(parameter -> parameter.isEditable())
           .forEach(parameter -> known.add(parameter.getName()));
     }
-    List<ConfigurationContainer> places = new ArrayList<>(execution.getPlugin().getExecutions());
-    places.add(execution.getPlugin());
-    for (ConfigurationContainer place : places) {
-      if (place.getConfiguration() instanceof Xpp3Dom configuration) {
-        for (Xpp3Dom setting : configuration.getChildren()) {
-          if (!known.contains(setting.getName())) {
-            throw new IllegalArgumentException(
-                "Unknown setting <%s>. The settings are: %s."
-                    .formatted(setting.getName(), String.join(", ", known)));
-          }
-        }
+    for (Xpp3Dom setting : settings()) {
+      if (!known.contains(setting.getName())) {
+        throw new IllegalArgumentException(
+            "Unknown setting <%s>. The settings are: %s."
+                .formatted(setting.getName(), String.join(", ", known)));
       }
     }
+  }
+
+  /** What the POM gives the plugin, in all its executions. */
+  final List<Xpp3Dom> settings() {
+    List<ConfigurationContainer> places = new ArrayList<>(execution.getPlugin().getExecutions());
+    places.add(execution.getPlugin());
+    List<Xpp3Dom> settings = new ArrayList<>();
+    for (ConfigurationContainer place : places) {
+      if (place.getConfiguration() instanceof Xpp3Dom configuration) {
+        settings.addAll(List.of(configuration.getChildren()));
+      }
+    }
+    return settings;
   }
 }

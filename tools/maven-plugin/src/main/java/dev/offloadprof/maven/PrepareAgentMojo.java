@@ -4,23 +4,31 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.offloadprof.ProfilerOptions;
+import dev.offloadprof.mock.MockMachine;
+import dev.offloadprof.mock.MockRuntimes;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the profiler's agent to the property that holds the arguments of the tests' JVM. */
 @Mojo(name = "prepare-agent", defaultPhase = LifecyclePhase.INITIALIZE, threadSafe = true)
 @SuppressWarnings("NullAway.Init") // Maven sets the parameters.
-public final class PrepareAgentMojo extends OffloadprofMojo {
+public final class PrepareAgentMojo extends MockableMojo {
   /** Where the tests leave their profiles. */
   @Parameter(property = PROPERTY + "profileDirectory", defaultValue = PROFILE_DIRECTORY)
   private File profileDirectory;
@@ -36,7 +44,7 @@ public final class PrepareAgentMojo extends OffloadprofMojo {
   @Parameter(property = PROPERTY + "append", defaultValue = "false")
   private boolean append;
 
-  /** Leaves the agent out. */
+  /** Leaves the profiler's agent out. */
   @Parameter(property = PROPERTY + "skip", defaultValue = "false")
   private boolean skip;
 
@@ -53,6 +61,11 @@ public final class PrepareAgentMojo extends OffloadprofMojo {
   void run() throws IOException {
     Properties properties = project.getProperties();
     String others = properties.getProperty(propertyName, "");
+    Optional<MockRuntimes> mock = mock();
+    if (mock.isPresent()) {
+      getLog().info("The tests run on a mock GPU, which simulates their kernels on the CPU.");
+      others = AgentArguments.addOnce(others, MockMachine.jvmArgument(mock.get(), architectures()));
+    }
     if (skip) {
       // Surefire hands the JVM "@{argLine}" as it is if there is no such property.
       properties.setProperty(propertyName, others);
@@ -70,6 +83,27 @@ public final class PrepareAgentMojo extends OffloadprofMojo {
     if (session.getUserProperties().containsKey(propertyName)) {
       getLog().warn("-D" + propertyName + " overrides this, so the tests run without the agent.");
     }
+  }
+
+  /** Those that this project compiles for. They are a setting of another goal. */
+  private List<String> architectures() {
+    List<String> names = new ArrayList<>();
+    for (Xpp3Dom setting : settings()) {
+      if (setting.getName().equals("architectures")) {
+        names.add(setting.getValue());
+        Stream.of(setting.getChildren()).forEach(child -> names.add(child.getValue()));
+      }
+    }
+    for (Properties source : List.of(session.getUserProperties(), project.getProperties())) {
+      names.add(source.getProperty(PROPERTY + "architectures"));
+    }
+    return names.stream()
+        .filter(Objects::nonNull)
+        .flatMap(text -> Stream.of(text.split(",", -1)))
+        .map(String::strip)
+        .filter(name -> name.matches("(gfx|sm_)[\\w:+-]+"))
+        .distinct()
+        .toList();
   }
 
   private ProfilerOptions profilerOptions() {

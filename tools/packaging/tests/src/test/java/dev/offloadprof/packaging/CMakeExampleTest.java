@@ -1,12 +1,7 @@
 package dev.offloadprof.packaging;
 
-import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offloadprof.compiler.CompileRequest;
-import dev.offloadprof.compiler.KernelCompiler;
-import dev.offloadprof.compiler.Mode;
-import dev.offloadprof.mock.HostCopy;
 import dev.offloadprof.mock.MockRuntimes;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.CudaToolkit;
@@ -14,7 +9,6 @@ import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,16 +41,12 @@ class CMakeExampleTest {
 
   @TempDir Path folder;
   private ExampleProject project;
-  private Path launcher;
+  private Archive archive;
 
   @BeforeEach
   void install() throws IOException {
     project = ExampleProject.copy("cmake-jni", folder.resolve("a project"));
-    launcher = Files.createDirectories(folder.resolve("bin")).resolve("offloadprof");
-    Files.copy(Toolchain.inProject("tools/packaging/bin/offloadprof"), launcher, COPY_ATTRIBUTES);
-    Files.copy(
-        Artifacts.jar("offloadprof-all"),
-        Files.createDirectories(folder.resolve("lib")).resolve("offloadprof.jar"));
+    archive = Archive.installIn(folder);
   }
 
   @Test
@@ -77,11 +67,7 @@ class CMakeExampleTest {
                 .formatted(flags, rocm.resolve("include/hip/hip_runtime.h")))
         .with("-DCMAKE_HIP_STANDARD_INCLUDE_DIRECTORIES=" + rocm.resolve("include"))
         .succeed();
-    build();
-    CompileRequest kernels =
-        CompileRequest.of(project.file("src/main/native/primes.cu"), Mode.COVERAGE, "gfx1100")
-            .withClangFlags("-nogpuinc");
-    HostCopy.build(mock, library(), List.of(KernelCompiler.find().instrumentedIr(kernels)));
+    build(Command.of(archive.mock(), Toolchain.cmake()).env("MOCK_GPU_FOLDER", mock.folder()));
     Command.Result tests = project.maven("verify").env("LD_LIBRARY_PATH", mock.folder()).succeed();
 
     assertThat(tests.out()).contains("Tests run: 2,", "Mock gfx1100");
@@ -98,9 +84,9 @@ class CMakeExampleTest {
     configure("CUDA", bin.resolve("nvcc"), "90-real")
         .env("PATH", bin + ":" + System.getenv("PATH"))
         .succeed();
-    build();
+    build(Command.of(Toolchain.cmake()));
 
-    Command.Result doctor = inBuild(Command.of(launcher, "doctor", library())).run();
+    Command.Result doctor = inBuild(Command.of(archive.offloadprof(), "doctor", library())).run();
     assertThat(doctor.out()).containsPattern("sm_90: instrumented.* 2 functions.*rewritten PTX");
     assertThat(doctor.out()).contains("sm_90: no kernel").doesNotContain("not instrumented");
     assertThat(pendingWork()).contains("no work to do");
@@ -114,12 +100,13 @@ class CMakeExampleTest {
         .with("-DCMAKE_CXX_COMPILER=" + Toolchain.clang23().resolveSibling("clang++"))
         .with("-DGPU_LANGUAGE=" + language, "-DCMAKE_%s_COMPILER=%s".formatted(language, compiler))
         .with("-DCMAKE_%s_ARCHITECTURES=%s".formatted(language, architecture))
-        .with("-DCMAKE_%s_COMPILER_LAUNCHER=%s;wrap;--coverage".formatted(language, launcher));
+        .with(
+            "-DCMAKE_%s_COMPILER_LAUNCHER=%s;wrap;--coverage"
+                .formatted(language, archive.offloadprof()));
   }
 
-  private void build() {
-    Command.Result build =
-        inBuild(Command.of(Toolchain.cmake(), "--build", "build", "--parallel", 2)).succeed();
+  private void build(Command cmake) {
+    Command.Result build = inBuild(cmake.with("--build", "build", "--parallel", 2)).succeed();
 
     assertThat(build.out() + build.err()).doesNotContainIgnoringCase("warning");
   }

@@ -90,6 +90,18 @@ class MavenPluginTest {
   }
 
   @Test
+  void theMockFollowsTheSourcesAndTheArchitecture() throws IOException {
+    Files.writeString(
+        project.file("src/main/kernels/added.hip"),
+        "__global__ void added(int *out) { *out = 1; }\n");
+
+    Command.Result run = project.maven("-Doffloadprof-maven.mock", "-Dgpu=gfx942", "verify").run();
+
+    assertThat(run.out())
+        .contains("Tests run: 2, Failures: 0, Errors: 0", "Mock gfx942", "Lines: 90.0% (9 of 10)");
+  }
+
+  @Test
   void kernelsThatNoTestLoadsCountAsNotCovered() throws IOException {
     Files.writeString(
         project.file("unused.hip"), "__global__ void unused(int *out) { *out = 1; }\n");

@@ -21,11 +21,13 @@ public final class ClangBuild {
   private final CompilerCommand clang;
   private final Programs programs;
   private final boolean writesToTerminal;
+  private final FinalIrs finalIrs;
 
   public ClangBuild(CompilerCommand clang, Programs programs, boolean writesToTerminal) {
     this.clang = clang;
     this.programs = programs;
     this.writesToTerminal = writesToTerminal;
+    this.finalIrs = new FinalIrs(programs);
   }
 
   /** Returns the exit code that clang would. */
@@ -93,7 +95,7 @@ public final class ClangBuild {
 
   private int run(Job job, Mode mode) throws IOException {
     if (job.compilesDeviceSource() && DeviceJob.canCount(job)) {
-      return new DeviceJob(job, programs).run(mode, clang.arguments());
+      return new DeviceJob(job, programs, finalIrs).run(mode, clang.arguments());
     } else if (job.compilesDeviceSource()) {
       System.err.printf(
           "offloadprof: warning: the kernels of %s do not count as %s. Name a GPU with"
@@ -102,7 +104,11 @@ public final class ClangBuild {
     } else if (job.programName().equals("ptxas") && job.has("-c") && !(mode instanceof Mode.Use)) {
       return assembleRelocatable(job);
     }
-    return programs.run(job.words());
+    int exitCode = programs.run(job.words());
+    if (exitCode == 0) {
+      finalIrs.follow(job);
+    }
+    return exitCode;
   }
 
   /**

@@ -36,11 +36,13 @@ final class DeviceJob {
 
   private final Job job;
   private final Programs programs;
+  private final FinalIrs finalIrs;
   private final Path folder;
 
-  DeviceJob(Job job, Programs programs) throws IOException {
+  DeviceJob(Job job, Programs programs, FinalIrs finalIrs) throws IOException {
     this.job = job.without(PROFILE_FLAGS);
     this.programs = programs;
+    this.finalIrs = finalIrs;
     this.folder = Files.createTempDirectory(programs.folder(), "device");
   }
 
@@ -58,15 +60,20 @@ final class DeviceJob {
     JobRewriter rewriter =
         new JobRewriter(Path.of(job.words().get(0)), request(mode, driverArguments), folder);
     if (mode instanceof Mode.Use) {
-      return programs.run(withFlags(rewriter.frontEndFlags(), job).words());
+      int exitCode = programs.run(withFlags(rewriter.frontEndFlags(), job).words());
+      if (exitCode == 0) {
+        keepFinalIr(withFlags(rewriter.frontEndFlags(), quiet()));
+      }
+      return exitCode;
     }
     Path code = folder.resolve("code");
     int exitCode = programs.run(job.writing(code).words());
     if (exitCode == 0) {
       Optional<JobRewriter.Rewritten> rewritten = rewriter.rewrite(instrument(rewriter, mode));
       if (rewritten.isPresent()) {
-        generateCode(rewritten.get(), code);
+        succeed("generate code with counters for", generating(rewritten.get()).writing(code));
       }
+      keepFinalIr(rewritten.map(this::generating).orElseGet(this::quiet));
       publish(code);
     }
     return exitCode;
@@ -94,10 +101,7 @@ final class DeviceJob {
 
   private Path instrument(JobRewriter rewriter, Mode mode) throws IOException {
     Path ir = folder.resolve("instrumented.ll");
-    Job toIr =
-        quiet()
-            .without(String.join("|", Job.ACTIONS) + "|-disable-llvm-passes|" + LINK_TIME_FLAGS)
-            .plus(List.of("-emit-llvm"));
+    Job toIr = asIr(quiet());
     if (mode instanceof Mode.Coverage && job.has("-fgpu-rdc")) {
       // A static function's counters are named after its file, and the linker keeps one of a name.
       toIr =
@@ -121,16 +125,26 @@ final class DeviceJob {
   }
 
   /** The vendor's libraries are in the IR already, and what is left of its symbols must stay. */
-  private void generateCode(JobRewriter.Rewritten rewritten, Path output) throws IOException {
-    succeed(
-        "generate code with counters for",
-        quiet()
-            .without("-disable-llvm-passes")
-            .withoutPairs(LIBRARIES, ".*")
-            .withoutPairs("-mllvm", "-amdgpu-internalize-symbols")
-            .plus(rewritten.flags())
-            .writing(output)
-            .readingIr(rewritten.ir()));
+  private Job generating(JobRewriter.Rewritten rewritten) {
+    return quiet()
+        .without("-disable-llvm-passes")
+        .withoutPairs(LIBRARIES, ".*")
+        .withoutPairs("-mllvm", "-amdgpu-internalize-symbols")
+        .plus(rewritten.flags())
+        .readingIr(rewritten.ir());
+  }
+
+  private void keepFinalIr(Job generation) throws IOException {
+    if (FinalIrs.wants(job)) {
+      Path ir = folder.resolve("shown.ll");
+      succeed("write the final IR of", asIr(generation).writing(ir));
+      finalIrs.add(job, ir);
+    }
+  }
+
+  private static Job asIr(Job job) {
+    return job.without(String.join("|", Job.ACTIONS) + "|-disable-llvm-passes|" + LINK_TIME_FLAGS)
+        .plus(List.of("-emit-llvm"));
   }
 
   private Job quiet() {
