@@ -49,7 +49,7 @@ CHECK(describes_devices) {
   EXPECT(mock_gpu_calls("hsa_init", -1), 0);
   OK(hipGetDevicePropertiesR0600(properties, 1));
   EXPECT(mock_gpu_calls("hsa_init", -1), 1);
-  OK(strcmp(properties, "Mock gfx942 (no GPU)"));
+  OK(strcmp(properties, "Mock gfx942 (simulated, no GPU)"));
   OK(strcmp(properties + 1160, "gfx942:sramecc+:xnack-"));
   EXPECT(properties[308], 64);
 }

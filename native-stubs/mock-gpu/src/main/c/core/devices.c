@@ -9,7 +9,7 @@ static int device_counts[2];
 static void describe(struct device *device, const char *target) {
   snprintf(device->target, sizeof device->target, "%s", target);
   snprintf(device->processor, sizeof device->processor, "%.*s", (int)strcspn(target, ":"), target);
-  snprintf(device->name, sizeof device->name, "Mock %s (no GPU)", device->processor);
+  snprintf(device->name, sizeof device->name, "Mock %s (simulated, no GPU)", device->processor);
   device->pci_bus = 3 + device->ordinal;
   device->wave_size = strncmp(target, "gfx9", 4) ? 32 : 64;
   pthread_mutex_init(&device->lock, NULL);

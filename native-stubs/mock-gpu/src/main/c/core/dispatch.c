@@ -6,7 +6,8 @@ struct dispatch {
   struct {
     uint32_t block_count[3];
     uint16_t group_size[3], remainder[3];
-    uint64_t reserved[2], global_offset[3];
+    struct hostcalls *hostcalls_of_version_4; // reserved since
+    uint64_t reserved, global_offset[3];
     uint16_t dimensions;
     void *printf_buffer;
     struct hostcalls *hostcalls;
@@ -39,6 +40,7 @@ static struct dispatch *current_dispatch(void) {
   dispatch->implicit_arguments.dimensions = dispatch->packet.dimensions = 3;
   dispatch->implicit_arguments.dynamic_shared_bytes = geometry->shared_bytes;
   dispatch->implicit_arguments.hostcalls = mock_hostcalls_create();
+  dispatch->implicit_arguments.hostcalls_of_version_4 = dispatch->implicit_arguments.hostcalls;
   return dispatch;
 }
 

@@ -1,4 +1,4 @@
-// What a test can ask of the mock GPU. docs/testing.md describes each call.
+// What a test can ask of the mock GPU. docs/mock.md describes each call.
 #pragma once
 #include <stddef.h>
 #include <stdint.h>

@@ -160,7 +160,7 @@ class RunAndDoctorTest {
     assertThat(report)
         .contains(
             TestGpu.mock().hip().toString(),
-            "Mock gfx1100 (no GPU)",
+            "Mock gfx1100 (simulated, no GPU)",
             Toolchain.clang23() + " builds instrumented kernels",
             "profile of 4 functions",
             "raw version 11",

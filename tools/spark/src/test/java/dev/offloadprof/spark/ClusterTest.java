@@ -59,7 +59,7 @@ class ClusterTest {
         .contains(Jobs.SIZES.stream().mapToLong(n -> n).sum());
 
     ProfileInfo info = ProfileInfo.read(ProfileInfo.pathFor(coverage));
-    assertThat(info.devices()).containsExactly("Mock gfx1100 (no GPU)");
+    assertThat(info.devices()).containsExactly("Mock gfx1100 (simulated, no GPU)");
     assertThat(Files.readAllBytes(folder.resolve("coverage.image")))
         .containsSequence(
             Files.readAllBytes(coverage.resolveSibling(info.codeObject().orElseThrow())));
