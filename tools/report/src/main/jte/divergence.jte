@@ -16,7 +16,7 @@
     <p>Every measured region ran in full waves.</p>
   @else
     !{long worst = Math.max(1, ranking.rows().get(0).cost());}
-    <p>${ranking.explanation()}</p>
+    <p>${ranking.explanation()} Measured on ${site.devices()}.</p>
     @template.table(List.of("Line", "Function"), site.columns(List.of(ranking.costTitle(), "Count"), List.of()), true, rows = @`
       @for(Ranking.Row row : ranking.rows())
         <tr>

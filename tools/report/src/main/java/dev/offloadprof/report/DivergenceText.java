@@ -42,6 +42,9 @@ final class DivergenceText {
     }
     List<String> lines = new ArrayList<>(TextTable.lines(rows));
     lines.add(ranking.explanation());
+    if (!coverage.devices().isEmpty()) {
+      lines.add("Measured on " + String.join(", ", coverage.devices()) + ".");
+    }
     return lines;
   }
 }
