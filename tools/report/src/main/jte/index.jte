@@ -61,13 +61,19 @@
   <section id="functions">
     <h2>Kernels and functions</h2>
     !{List<Metric> inFunctions = metrics.stream().filter(metric -> metric != Metric.FUNCTION).toList();}
-    @template.table(List.of("Name"), site.columns(List.of("Count"), inFunctions.stream().map(Metric::title).toList()), false, rows = @`
+    !{boolean hasLaunches = links.keySet().stream().anyMatch(function -> function.launches().isPresent());}
+    @template.table(List.of("Name"), site.columns(hasLaunches ? List.of("Launches", "Count") : List.of("Count"), inFunctions.stream().map(Metric::title).toList()), false, rows = @`
       @for(FileCoverage file : coverage.files())
         @for(FunctionCoverage function : file.functions())
           <tr>
             <td class="name">
               <a href="${links.get(function)}">${function.name()}</a> <small>${root.place(file.path(), function.line())}</small>
             </td>
+            @if(function.launches().isPresent())
+              <td>${Words.grouped(function.launches().getAsLong())}</td>
+            @elseif(hasLaunches)
+              <td class="unknown">–</td>
+            @endif
             <td class="${function.count() == 0 ? "never" : null}">${Words.grouped(function.count())}</td>
             @template.coverageCells(inFunctions, function::total, site.showsWaves(), wavesOfFunction.apply(function))
           </tr>

@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.devicetests.harness.Project;
+import dev.offloadprof.format.internal.coverage.WaveMap;
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Llvm23;
 import dev.offloadprof.testing.Toolchain;
@@ -78,6 +79,7 @@ class FunctionIdentityTest {
     assertThat(project.offloadprof("check", "--min-line=100", "p").out()).contains("(8 of 9)");
     assertThat(Llvm23.read(project.path("once.profdata")))
         .as("LLVM sees the sum")
+        .filteredOn(function -> !WaveMap.isProbes(function.name()))
         .singleElement()
         .satisfies(function -> assertThat(function.counts()).containsExactly(768L, 256L));
   }

@@ -123,8 +123,9 @@ public final class ProfiledCode {
 
   @Override
   public String toString() {
-    String first = functions.isEmpty() ? "no function" : nameOf(functions.get(0));
-    String rest = functions.size() > 1 ? " and " + (functions.size() - 1) + " more" : "";
+    List<RawFunction> named = functions.stream().filter(each -> !each.holdsProbes()).toList();
+    String first = named.isEmpty() ? "no function" : nameOf(named.get(0));
+    String rest = named.size() > 1 ? " and " + (named.size() - 1) + " more" : "";
     return "the " + object.architecture() + " code object with " + first + rest;
   }
 }

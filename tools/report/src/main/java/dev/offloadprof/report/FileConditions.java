@@ -34,7 +34,8 @@ final class FileConditions {
     this.file = file;
     this.names =
         new ConditionNames(
-            path -> sources.toQuote(coverage.fileAt(path).map(FileCoverage::path).orElse("")));
+            path ->
+                sources.toQuote(coverage.whole().fileAt(path).map(FileCoverage::path).orElse("")));
     file.allFunctions().forEach(function -> names.add(function.regions()));
     this.instantiations =
         Instantiation.allIn(file).stream().map(each -> each.function().symbol()).collect(toSet());

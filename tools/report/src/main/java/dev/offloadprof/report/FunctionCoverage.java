@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,7 @@ public final class FunctionCoverage {
   private final FunctionScope scope;
   private final Summary summary = new Summary();
   private final FunctionWaves waves;
+  private final OptionalLong launches;
 
   /** {@code scopes} says of each compiled path which of its lines count. */
   FunctionCoverage(MappedCounts function, Function<String, Scope> scopes, Correction correction)
@@ -60,6 +62,7 @@ public final class FunctionCoverage {
     Counts counts = function.counts();
     this.mapping = function.mapping();
     this.waves = new FunctionWaves(function);
+    this.launches = function.launches();
     this.regions = new ArrayList<>(mapping.regions().size());
     int firstOfBody = applyCounts(counts);
     Corrected corrected = correction.apply(mapping, List.copyOf(regions));
@@ -227,6 +230,11 @@ public final class FunctionCoverage {
   /** How often it was entered; on a GPU, once for each lane. */
   public long count() {
     return body.count();
+  }
+
+  /** How often a kernel was launched. Empty for other functions, and if the build did not count. */
+  public OptionalLong launches() {
+    return launches;
   }
 
   public Ratio total(Metric metric) {

@@ -12,6 +12,7 @@ import dev.offloadprof.report.internal.source.Sources;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -41,6 +42,7 @@ final class TextWriter {
       writer.files();
       writer.uncountedLines();
       writer.missedConditions();
+      writer.kernels();
       writer.hotLines();
       writer.lines.add("");
       writer.lines.addAll(DivergenceText.lines(coverage));
@@ -166,6 +168,26 @@ final class TextWriter {
     if (rows.size() > 1 + MISSED_CONDITIONS) {
       rows.subList(1 + MISSED_CONDITIONS, rows.size()).clear();
       rows.add(List.of("...", "The HTML report has them all."));
+    }
+    addTable(rows);
+  }
+
+  private void kernels() {
+    List<FunctionCoverage> kernels =
+        coverage.files().stream()
+            .flatMap(file -> file.functions().stream())
+            .filter(function -> function.launches().isPresent())
+            .sorted(Comparator.comparingLong(FunctionCoverage::count).reversed())
+            .toList();
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("", "Launches", "Threads", "Kernel")));
+    for (FunctionCoverage kernel : kernels) {
+      rows.add(
+          List.of(
+              "",
+              Words.grouped(kernel.launches().orElseThrow()),
+              Words.grouped(kernel.count()),
+              kernel.name()));
     }
     addTable(rows);
   }

@@ -36,6 +36,7 @@ class PagesTest {
   private static Path fromGpu;
   private static Path ofPtx;
   private static Path ofLongFile;
+  private static ReportRequest withUnknownLines;
 
   @Parameter int width;
 
@@ -58,6 +59,23 @@ class PagesTest {
     }
     Files.writeString(work.path("long.c"), functions + "int main(void) {" + calls + "}");
     ofLongFile = report("long", "long.c");
+
+    withUnknownLines =
+        work.ran(
+            "trap.cpp",
+            """
+            int sum;
+            void add(int x) {
+              if (x > 0) {
+                if constexpr (true) {
+                  if (x == 1) return;
+                }
+                if (x < 100) sum++; else __builtin_trap();
+              }
+              if (x < 9) sum++;
+            }
+            int main() { add(0); add(1); add(2); }
+            """);
 
     // An NVIDIA H100 wrote it, with 256 threads and n = 100.
     Path stored = Toolchain.inProject("device-tests/suite/src/test/resources/stored-by-eb39ea4");
@@ -159,6 +177,46 @@ class PagesTest {
         .containsExactly("x > 500 excluded");
     assertThat(browser.texts(line("LCOV_EXCL_LINE") + ":not(.stop, .missed) .remark"))
         .containsExactly("excluded");
+  }
+
+  @Test
+  void aReportOfADiffHasOnlyTheMissesOfItsLines() throws IOException {
+    int changed = Integer.parseInt(line("two in an argument").substring(2));
+    String diff =
+        "--- a/misses.cpp\n+++ b/misses.cpp\n@@ -%d,0 +%d @@\n+%s\n"
+            .formatted(changed - 1, changed, text.get(changed - 1));
+    CoverageReport report =
+        Workspace.load(
+                ReportRequest.of(work.path("misses.profraw")).withObjects(work.path("misses")))
+            .onlyChanged(Diff.read(Files.writeString(work.path("change.diff"), diff)));
+
+    browser.open(report.write(ReportFormat.HTML, work.path("diff-html")));
+    browser.follow("#files td:nth-child(2) a");
+    assertThat(browser.texts("nav output")).containsExactly("1 of 1 miss");
+    assertThat(browser.texts(":target .remark")).containsExactly("changed");
+    // The macro is in a file that the diff leaves out.
+    assertThat(browser.texts(":target .branch")).endsWith("x < 1000 in CHECK T 90 never false");
+    assertThat(browser.texts(line("raised") + ".uncounted td")).startsWith("10");
+    assertThat(browser.texts(".source tr:not(:target) :is(.never, mark)")).isEmpty();
+    assertThat(browser.texts(".remark")).containsOnly("changed", "unchanged", "excluded");
+    assertThat(Workspace.render(ReportFormat.TEXT, report))
+        .contains(
+            "x < 1000 in CHECK: never false",
+            "excluded: lines " + line("LCOV_EXCL_LINE").substring(2))
+        .doesNotContain("never true");
+  }
+
+  @Test
+  void aCountThatIsNotKnownIsNeverANumber() throws IOException {
+    CoverageReport report = Workspace.load(withUnknownLines);
+
+    browser.open(
+        report
+            .write(ReportFormat.HTML, work.path("unknown-html"))
+            .resolveSibling("source-trap.cpp.html"));
+    assertThat(browser.texts("#L9:not(.stop) td"))
+        .containsExactly("?", "if (x < 9) sum++; count unknown x < 9 count unknown");
+    assertThat(Workspace.render(ReportFormat.TEXT, report)).contains("count unknown: lines 9-10");
   }
 
   @Test

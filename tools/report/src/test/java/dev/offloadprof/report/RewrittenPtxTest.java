@@ -48,6 +48,21 @@ class RewrittenPtxTest {
   }
 
   @Test
+  void coverageHasTheLaunchesOfKernels() throws IOException {
+    PtxRun run = new PtxRun(folder, LinesOnCpu.SOURCE, COVERAGE, "-G");
+    run.launch("calls", 3, 8, 20).launch("calls", 1, 1, 1).launch("loops", 2, 4, 0).write();
+    CoverageReport report = Workspace.load(ReportRequest.of(folder));
+
+    assertThat(report.coverage().files().getFirst().functions())
+        .filteredOn(function -> function.launches().isPresent())
+        .map(function -> function.name() + " " + function.launches().getAsLong())
+        .containsExactlyInAnyOrder("calls 2", "loops 1", "conditions 0", "endless 0");
+    assertThat(report.write(ReportFormat.HTML, folder.resolve("html")))
+        .content()
+        .containsPattern(">calls</a>.*?</td><td>2</td><td[^>]*>25</td>");
+  }
+
+  @Test
   void aKernelThatNeverEndsShowsNothingAsRunThatHasNot() throws IOException {
     new PtxRun(folder, LinesOnCpu.SOURCE, COVERAGE, "-G").launch("endless", 1, 3, 1).write();
     Lcov lcov = lcovOf(ReportRequest.of(folder));

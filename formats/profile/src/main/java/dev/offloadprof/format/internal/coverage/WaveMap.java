@@ -23,9 +23,10 @@ public record WaveMap(long id, List<Entry> entries) {
    * One function.
    *
    * @param firstProbe where its probes start among the unit's
+   * @param launchProbe the unit's probe that counts a kernel's launches; -1 for other functions
    * @param plan as {@link WavePlan#text} gives it
    */
-  public record Entry(long nameRef, long hash, int firstProbe, String plan) {}
+  public record Entry(long nameRef, long hash, int firstProbe, int launchProbe, String plan) {}
 
   /** Whether a profile record holds probes, and so stands for no function. */
   public static boolean isProbes(String recordName) {
@@ -40,7 +41,13 @@ public record WaveMap(long id, List<Entry> entries) {
     StringBuilder text = new StringBuilder(HEADING + VERSION + " " + Long.toHexString(id) + "\n");
     for (Entry entry : entries) {
       text.append(
-          "%x %x %x %s\n".formatted(entry.nameRef, entry.hash, entry.firstProbe, entry.plan));
+          "%x %x %x %s %s\n"
+              .formatted(
+                  entry.nameRef,
+                  entry.hash,
+                  entry.firstProbe,
+                  Integer.toString(entry.launchProbe, 16),
+                  entry.plan));
     }
     return text.toString();
   }
@@ -51,17 +58,19 @@ public record WaveMap(long id, List<Entry> entries) {
     List<Entry> entries = null;
     try {
       for (String line : lines) {
-        String[] words = line.split(" ", 4);
+        String[] words = line.split(" ", 5);
         if (line.startsWith(HEADING + VERSION + " ")) {
           entries = new ArrayList<>();
           maps.add(new WaveMap(number(words[2]), entries));
         } else if (line.startsWith(HEADING)) {
           entries = null;
-        } else if (entries != null && words.length < 4) {
+        } else if (entries != null && words.length < 5) {
           throw damaged();
         } else if (entries != null) {
           int firstProbe = Integer.parseInt(words[2], 16);
-          entries.add(new Entry(number(words[0]), number(words[1]), firstProbe, words[3]));
+          int launchProbe = Integer.parseInt(words[3], 16);
+          entries.add(
+              new Entry(number(words[0]), number(words[1]), firstProbe, launchProbe, words[4]));
         }
       }
     } catch (NumberFormatException e) {

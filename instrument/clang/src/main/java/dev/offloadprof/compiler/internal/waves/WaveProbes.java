@@ -44,19 +44,27 @@ public final class WaveProbes {
             .map(Entity::name)
             .collect(toSet());
     List<WaveMap.Entry> entries = new ArrayList<>();
+    // The probes of the kernels' launches come first.
+    List<IrFunction> kernels = mapped.keySet().stream().filter(LaunchProbe::isKernel).toList();
     List<Block> probes = new ArrayList<>();
     mapped.forEach(
         (function, first) -> {
           FunctionMapping mapping = requireNonNull(mappings.get(first.name()));
           Planner planner = new Planner(function, first, mapping, estimate, ending);
           String plan = planner.plan().text();
-          entries.add(new WaveMap.Entry(mapping.nameRef(), mapping.hash(), probes.size(), plan));
+          entries.add(
+              new WaveMap.Entry(
+                  mapping.nameRef(),
+                  mapping.hash(),
+                  kernels.size() + probes.size(),
+                  kernels.indexOf(function),
+                  plan));
           probes.addAll(planner.probes());
         });
     // No other unit has this id, and no other build whose probes mean something else.
     String marks = UnitSymbols.id(unit) + new WaveMap(0, entries).text();
     WaveMap map = new WaveMap(ProfileNames.nameRef(marks.getBytes(ISO_8859_1)), entries);
-    insert(unit, map, probes);
+    insert(unit, map, kernels, probes);
     return map;
   }
 
@@ -69,25 +77,30 @@ public final class WaveProbes {
     }
   }
 
-  private static void insert(IrModule unit, WaveMap map, List<Block> probes) {
-    if (probes.isEmpty()) {
+  private static void insert(
+      IrModule unit, WaveMap map, List<IrFunction> kernels, List<Block> probes) {
+    if (kernels.isEmpty() && probes.isEmpty()) {
       return;
     }
     String global = "@__profn_" + map.name();
     unit.addMissing(
         "%s = private addrspace(1) constant [%d x i8] c\"%s\"\n"
             .formatted(global, map.name().length(), map.name()));
-    String call =
-        "call void @%s(%s, i64 %d, i32 %d, i32 "
+    String record =
+        "%s, i64 %d, i32 %d, i32 "
             .formatted(
-                Increment.INTRINSIC,
                 AddressSpaces.generic("ptr addrspace(1) " + global),
                 map.id(),
-                probes.size());
+                kernels.size() + probes.size());
+    LaunchProbe.declare(unit);
+    for (int probe = 0; probe < kernels.size(); probe++) {
+      LaunchProbe.addTo(kernels.get(probe), record + probe);
+    }
+    String call = "call void @" + Increment.INTRINSIC + "(" + record;
     for (int probe = 0; probe < probes.size(); probe++) {
       Block block = probes.get(probe);
       String location = AddressSpaces.locationOf(block.terminator());
-      block.prepend(List.of(new Instruction(call + probe + ")" + location)));
+      block.prepend(List.of(new Instruction(call + (kernels.size() + probe) + ")" + location)));
     }
   }
 }

@@ -1,13 +1,17 @@
 package dev.offloadprof.report.internal.input;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
+import dev.offloadprof.format.internal.coverage.WaveMap;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.MergedProfile;
 import dev.offloadprof.format.merge.WaveCounts;
 import dev.offloadprof.report.internal.Caller;
 import dev.offloadprof.report.internal.Refusal;
 import dev.offloadprof.report.internal.model.BuildWaves;
+import dev.offloadprof.report.internal.model.Launches;
 import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Run;
 import dev.offloadprof.report.internal.names.Demangler;
@@ -37,6 +41,7 @@ final class FunctionTable {
     @Nullable Counts counts;
 
     final List<BuildWaves> builds = new ArrayList<>(0);
+    final Launches launches = new Launches();
 
     /** The record last added, which a second code object with this function must not add again. */
     @Nullable FunctionProfile lastRecord;
@@ -52,6 +57,8 @@ final class FunctionTable {
 
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, List<Entry>> byName = new HashMap<>();
+  private final LaunchProbes launches =
+      new LaunchProbes((object, mapping) -> entryOf(mapping, object.file).launches);
   private final Caller caller;
   private final Run run;
   private final SourcePaths paths;
@@ -67,6 +74,7 @@ final class FunctionTable {
     for (FunctionMapping mapping : object.functions) {
       entryOf(mapping, object.file);
     }
+    launches.add(object);
   }
 
   /**
@@ -133,6 +141,13 @@ final class FunctionTable {
     } else if (used.size() < functions) {
       warnOfStaleRecords(profile, used);
     }
+    launches.count(
+        objects,
+        key -> profile.find(key.nameRef(), key.hash()).map(FunctionTable::countsOf),
+        profile.functions().stream()
+            .filter(each -> WaveMap.isProbes(each.name()))
+            .map(FunctionProfile::hash)
+            .collect(toSet()));
     return fitting;
   }
 
@@ -145,6 +160,7 @@ final class FunctionTable {
         add(entryOf(mapping, object.file), counts, waves, "The snapshot");
       }
     }
+    launches.count(List.of(object), key -> Optional.ofNullable(records.get(key)), Set.of());
   }
 
   /** An object may hold nothing but code from system headers, which counts but has no mapping. */
@@ -226,7 +242,12 @@ final class FunctionTable {
             entry.counts != null ? entry.counts : zeros(entry.mapping.counterCount(), 0);
         run.note(counts);
         functions.add(
-            new MappedCounts(entry.mapping, counts, entry.builds, entry.object.toString()));
+            new MappedCounts(
+                entry.mapping,
+                counts,
+                entry.builds,
+                entry.launches.total(counts),
+                entry.object.toString()));
       }
     }
     return functions;

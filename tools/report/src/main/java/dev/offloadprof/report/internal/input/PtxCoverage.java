@@ -10,6 +10,7 @@ import dev.offloadprof.format.internal.coverage.Expressions;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
 import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region;
+import dev.offloadprof.report.internal.model.Launches;
 import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Signed;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ final class PtxCoverage {
   private static final class Sum {
     final NavigableMap<Place, Long> statements = new TreeMap<>(Place.ORDER);
     final Map<Place, Sides> conditions = new TreeMap<>(Place.ORDER);
+    final Launches launches = new Launches();
   }
 
   private final Map<Definition, Sum> sums = new LinkedHashMap<>();
@@ -58,6 +60,10 @@ final class PtxCoverage {
     for (CoveredFunction.Body body : function.bodies()) {
       Place start = placeOf(body.start(), files);
       Sum sum = sums.computeIfAbsent(new Definition(body.name(), start), absent -> new Sum());
+      if (function.launchCounter() != CountedFunction.NO_COUNTER
+          && body.name().equals(function.name())) {
+        sum.launches.add(counters[function.launchCounter()]);
+      }
 
       Map<Place, Long> busiest = new HashMap<>();
       for (CoveredFunction.Statement statement : body.statements()) {
@@ -98,12 +104,14 @@ final class PtxCoverage {
   /** The mapping of one function, with a counter for each count. */
   private static final class Regions {
     private final Definition definition;
+    private final Launches launches;
     private final Map<String, Integer> files = new LinkedHashMap<>();
     private final List<Region> regions = new ArrayList<>();
     private final List<Long> counts = new ArrayList<>();
 
     Regions(Definition definition, Sum sum) {
       this.definition = definition;
+      this.launches = sum.launches;
       // The first region says where the function is, and how often it was entered.
       addStatement(definition.start, sum.statements);
       for (Place place : sum.statements.keySet()) {
@@ -158,8 +166,8 @@ final class PtxCoverage {
               Expressions.none(),
               counts.size());
       long[] counters = counts.stream().mapToLong(Long::longValue).toArray();
-      return new MappedCounts(
-          mapping, new Counts(counters, new byte[0], false), List.of(), "rewritten PTX");
+      Counts all = new Counts(counters, new byte[0], false);
+      return new MappedCounts(mapping, all, List.of(), launches.total(all), "rewritten PTX");
     }
   }
 }
