@@ -7,4 +7,8 @@ module dev.offloadprof.ptx {
 
   exports dev.offloadprof.ptx to
       dev.offloadprof;
+  exports dev.offloadprof.ptx.flow to
+      dev.offloadprof.mock;
+  exports dev.offloadprof.ptx.syntax to
+      dev.offloadprof.mock;
 }

@@ -111,8 +111,12 @@ final class Cursor {
     }
   }
 
+  String peek() {
+    return text.substring(tokens.start(), tokens.end());
+  }
+
   String take() throws CodeObjectException {
-    String token = text.substring(tokens.start(), tokens.end());
+    String token = peek();
     skip();
     return token;
   }

@@ -18,9 +18,12 @@ final class ModuleReader {
   private static final Pattern VERSION = Pattern.compile("(\\d{1,2})\\.(\\d)");
   private static final Pattern TARGET = Pattern.compile("(?:sm|compute)_(\\d{2,4})[a-z]?");
   private static final Pattern TYPE_WIDTH = Pattern.compile("\\.[a-z]{1,2}(\\d{1,3})$");
+  private static final List<String> LINKAGES = List.of(".visible", ".extern", ".weak", ".common");
+  private static final List<String> SPACES = List.of(".global", ".const", ".shared");
 
   private final Cursor cursor;
   private final List<PtxFunction> functions = new ArrayList<>();
+  private final List<TextRange> variables = new ArrayList<>();
   private final Set<String> functionNames = new HashSet<>();
   private final Map<Integer, String> files = new HashMap<>();
   private final Map<String, List<TextRange>> sections = new HashMap<>();
@@ -39,16 +42,15 @@ final class ModuleReader {
         readFile();
       } else if (cursor.is(".section")) {
         readSection();
-      } else if (cursor.isDirective(".const")) {
-        readConstant();
       } else {
-        cursor.skip();
+        readVariableOrSkip();
       }
     }
     return new PtxModule(
         cursor.text(),
         header,
         functions,
+        variables,
         files,
         sections,
         constantBytes,
@@ -170,6 +172,24 @@ final class ModuleReader {
     String name = cursor.take();
     cursor.skipBrackets("{", "}");
     sections.computeIfAbsent(name, absent -> new ArrayList<>()).add(cursor.since(start));
+  }
+
+  private void readVariableOrSkip() throws CodeObjectException {
+    int start = cursor.start();
+    boolean hasLinkage = LINKAGES.stream().anyMatch(cursor::is);
+    if (hasLinkage) {
+      cursor.skip();
+    }
+    if (SPACES.stream().anyMatch(cursor::isDirective)) {
+      if (cursor.isDirective(".const")) {
+        readConstant();
+      }
+      cursor.skipPast(";");
+      cursor.heap.addOperand();
+      variables.add(cursor.since(start));
+    } else if (!hasLinkage) {
+      cursor.skip();
+    }
   }
 
   /** Reads as far as the size, in {@code .const .align 4 .b8 name[16][4]}. */

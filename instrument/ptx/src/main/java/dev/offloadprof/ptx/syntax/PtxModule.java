@@ -1,5 +1,7 @@
 package dev.offloadprof.ptx.syntax;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.offloadprof.codeobject.CodeObjectException;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A PTX file.
  *
  * @param text one character for each byte
+ * @param variables the declarations outside functions
  * @param files the path behind each number of a {@code .file} directive
  * @param sections the debug sections, by names such as {@code .debug_info}
  * @param constantBytes about how much constant memory its variables take
@@ -18,6 +21,7 @@ public record PtxModule(
     String text,
     Header header,
     List<PtxFunction> functions,
+    List<TextRange> variables,
     Map<Integer, String> files,
     Map<String, List<TextRange>> sections,
     long constantBytes,
@@ -45,6 +49,26 @@ public record PtxModule(
 
   public String textOf(TextRange range) {
     return text.substring(range.start(), range.end());
+  }
+
+  public List<Operand> operandsOf(Instruction instruction) throws CodeObjectException {
+    return new OperandReader(cursorOn(instruction.text())).readInstruction();
+  }
+
+  /** For one of {@link #variables}, or the text of a {@link Statement.Declaration}. */
+  public List<Variable> variablesIn(TextRange declaration) throws CodeObjectException {
+    return text.startsWith(".file", declaration.start())
+        ? List.of()
+        : new VariableReader(cursorOn(declaration)).readDeclaration();
+  }
+
+  public Variable.Signature signatureOf(PtxFunction function) throws CodeObjectException {
+    TextRange head = new TextRange(function.text().start(), function.bodyStart());
+    return new VariableReader(cursorOn(head)).readSignature();
+  }
+
+  private Cursor cursorOn(TextRange range) throws CodeObjectException {
+    return new Cursor(textOf(range).getBytes(ISO_8859_1));
   }
 
   public boolean isUnoptimised() {
