@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.offloadprof</groupId>
+      <artifactId>offloadprof-ptx</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offloadprof</groupId>
       <artifactId>offloadprof-native-stubs</artifactId>
     </dependency>
     <dependency>

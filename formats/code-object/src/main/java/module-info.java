@@ -7,10 +7,12 @@ module dev.offloadprof.codeobject {
 
   exports dev.offloadprof.codeobject to
       dev.offloadprof,
+      dev.offloadprof.mock,
       dev.offloadprof.ptx,
       dev.offloadprof.report;
   exports dev.offloadprof.codeobject.images to
       dev.offloadprof,
+      dev.offloadprof.mock,
       dev.offloadprof.ptx,
       dev.offloadprof.report;
   exports dev.offloadprof.codeobject.rewritten to

@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.offloadprof.mock {
   requires dev.offloadprof.nativelib;
+  requires dev.offloadprof.ptx;
   requires static org.jspecify;
   requires transitive dev.offloadprof.compiler;
 

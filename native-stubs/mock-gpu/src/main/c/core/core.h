@@ -16,6 +16,8 @@ _Noreturn void mock_abort(const char *format, ...) __attribute__((format(printf,
 void *mock_zeroed(size_t size);
 const char *mock_setting(const char *name, const char *fallback);
 void mock_start_thread(const char *name, void *(*body)(void *), void *argument);
+// The path of a file in the folder that the mock was unpacked into.
+void mock_path_in_folder(char *path, size_t size, const char *name);
 // The file's bytes and a NUL, to be freed; NULL if it cannot be read.
 char *mock_read_file(const char *path, size_t *size);
 
@@ -47,6 +49,7 @@ enum {
   INVALID_IMAGE = 200,
   INVALID_CONTEXT = 201,
   NO_BINARY_FOR_GPU = 209,
+  INVALID_PTX = 218,
   FILE_NOT_FOUND = 301,
   INVALID_HANDLE = 400,
   ILLEGAL_STATE = 401,
@@ -54,6 +57,8 @@ enum {
   NOT_READY = 600,
   ILLEGAL_ADDRESS = 700,
   CONTEXT_IS_DESTROYED = 709,
+  ASSERTION_FAILED = 710,
+  MISALIGNED_ADDRESS = 716,
   LAUNCH_FAILURE = 719,
   NOT_SUPPORTED = 801,
   CAPTURE_UNSUPPORTED = 900,
@@ -99,7 +104,7 @@ int mock_device_drain(struct device *device);
 
 // memory.c
 
-enum memory_kind { MEMORY_CODE, MEMORY_HSA, MEMORY_RUNTIME };
+enum memory_kind { MEMORY_CODE, MEMORY_HSA, MEMORY_RUNTIME, MEMORY_HEAP /* of a kernel's malloc */ };
 struct allocation {
   uint64_t address, size;
   enum memory_kind kind;
@@ -120,6 +125,15 @@ bool mock_is_device_address(uint64_t address);
 void *mock_backing(uint64_t address, uint64_t size);
 // Each side is live device memory, or else taken for host memory: a stale address crashes.
 void mock_copy(uint64_t to, uint64_t from, size_t size);
+// The device's name for an address that mock_backing gave; any other address as it is.
+uint64_t mock_device_address(uint64_t address);
+
+// All device memory as a file, and the two addresses at which this process has it.
+struct memory_file {
+  int descriptor;
+  uint64_t device_address, host_address;
+};
+struct memory_file mock_memory_file(void);
 
 // images.c
 
@@ -136,13 +150,14 @@ int mock_select_code(const void *image, const struct device *device, struct code
 // Names a code object's host copy. Stripping does not change it.
 uint64_t mock_code_key(const char *bytes, size_t size);
 
-// programs.c, elf_loader.c, ptx_loader.c
+// programs.c, elf_loader.c
 
 struct symbol {
   char *name;
   uint64_t address, size;
   bool is_kernel, is_exported;
   struct program *program;
+  struct kernel *ptx_kernel;
 };
 
 // A code object in device memory.
@@ -158,7 +173,6 @@ struct program {
 };
 
 int mock_load_elf(struct program *program, const char *bytes, size_t size);
-int mock_load_ptx(struct program *program, const char *text, size_t size);
 void mock_add_symbol(struct program *program, struct symbol symbol);
 void mock_sort_symbols(struct program *program);
 int mock_program_load(struct device *device, const char *bytes, size_t size,
@@ -168,14 +182,15 @@ struct symbol *mock_program_symbol(const struct program *program, const char *na
 
 // launches.c
 
-// HostCopy generates these for amdgcn code.
+// HostCopy generates these for amdgcn code. A kernel in PTX has no `run`.
+struct parameter {
+  uint64_t size, alignment;
+};
 struct kernel {
   const char *name;
   void (*run)(void **arguments);
   uint64_t parameter_count;
-  const struct {
-    uint64_t size, alignment;
-  } *parameters;
+  const struct parameter *parameters;
 };
 
 struct geometry {
@@ -185,6 +200,7 @@ struct launch {
   struct program *program;
   const struct kernel *kernel;
   struct geometry geometry;
+  bool *is_unsupported; // where a caller who waits learns that the mock cannot run the kernel
   void *arguments[];
 };
 
@@ -199,6 +215,14 @@ int mock_launch_run(const struct launch *launch);
 // NULL, with a message, if the kernel has no host copy.
 const struct kernel *mock_host_kernel(const struct symbol *symbol);
 int mock_run_host_copy(const struct launch *launch);
+
+// ptx.c
+
+// The text is to be freed.
+int mock_extract_ptx(const char *fat_binary, size_t size, const struct device *device, char **ptx);
+int mock_load_ptx(struct program *program, const char *text, size_t size);
+void mock_unload_ptx(const struct program *program);
+int mock_run_ptx(const struct launch *launch);
 
 // streams.c
 

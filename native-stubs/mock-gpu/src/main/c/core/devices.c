@@ -61,7 +61,10 @@ static void *run_launches(void *argument) {
     struct launch *launch = next_launch(device);
     int fault = device->fault ? OK : mock_launch_run(launch);
     LOCKED(&device->lock);
-    if (fault)
+    // A GPU would have run that kernel, so the next ones should not suffer for it.
+    if (fault == NOT_SUPPORTED && launch->is_unsupported)
+      *launch->is_unsupported = true;
+    else if (fault)
       device->fault = fault;
     mock_list_remove(&device->queue, launch);
     free(launch);

@@ -99,8 +99,8 @@ static char *decompress(const char *bundle) {
   return NULL;
 }
 
-static bool visit_ptx(const char *text, size_t limit, code_visitor *visit, void *context) {
-  size_t size = strnlen(text, limit);
+static bool visit_ptx(const char *text, code_visitor *visit, void *context) {
+  size_t size = strlen(text);
   const char *directive = memmem(text, size, ".target sm_", strlen(".target sm_"));
   char target[TARGET_BYTES];
   if (!directive || sscanf(directive, ".target %31[a-z_0-9]", target) != 1)
@@ -109,34 +109,15 @@ static bool visit_ptx(const char *text, size_t limit, code_visitor *visit, void 
   return true;
 }
 
-static void visit_fatbin(const char *fatbin, code_visitor *visit, void *context) {
-  enum { KIND_PTX = 1, COMPRESSED = 0x2000 | 0x8000 };
-  const char *entry = fatbin + READ(uint16_t, fatbin + 6);
-  for (const char *end = entry + READ(uint64_t, fatbin + 8); entry < end;) {
-    const char *payload = entry + READ(uint32_t, entry + 4);
-    uint64_t size = READ(uint64_t, entry + 8);
-    if (READ(uint16_t, entry) == KIND_PTX && !(READ(uint64_t, entry + 40) & COMPRESSED))
-      visit_ptx(payload, size, visit, context);
-    if (payload + size <= entry)
-      break;
-    entry = payload + size;
-  }
-}
-
 bool mock_visit_image(const void *image, code_visitor *visit, void *context, void **buffer) {
   const char *bytes = image;
-  if (starts_with(bytes, FATBIN_WRAPPER_MAGIC))
-    bytes = READ(const char *, bytes + 8);
   if (starts_with(bytes, "CCOB") && !(bytes = *buffer = decompress(bytes)))
     return false;
   if (starts_with(bytes, ELFMAG))
     return visit_elf(bytes, visit, context);
-  if (starts_with(bytes, BUNDLE_MAGIC))
-    visit_bundle(bytes, visit, context);
-  else if (starts_with(bytes, FATBIN_MAGIC))
-    visit_fatbin(bytes, visit, context);
-  else
-    return visit_ptx(bytes, SIZE_MAX / 2, visit, context);
+  if (!starts_with(bytes, BUNDLE_MAGIC))
+    return visit_ptx(bytes, visit, context);
+  visit_bundle(bytes, visit, context);
   return true;
 }
 
@@ -187,8 +168,23 @@ static void keep_if_fitter(const char *bytes, size_t size, const char *target, v
   }
 }
 
+static int select_from_fatbin(const char *fatbin, const struct device *device, struct code *code) {
+  char *ptx;
+  size_t size = READ(uint16_t, fatbin + 6) + READ(uint64_t, fatbin + 8);
+  int error = mock_extract_ptx(fatbin, size, device, &ptx);
+  if (!error)
+    *code = (struct code){ptx, strlen(ptx), ptx};
+  return error;
+}
+
 int mock_select_code(const void *image, const struct device *device, struct code *code) {
   *code = (struct code){0};
+  if (starts_with(image, FATBIN_WRAPPER_MAGIC))
+    image = READ(const char *, (const char *)image + 8);
+  if (device->platform == PLATFORM_CUDA && starts_with(image, FATBIN_MAGIC))
+    return select_from_fatbin(image, device, code);
+  if (device->platform == PLATFORM_CUDA && starts_with(image, ELFMAG))
+    mock_say("the image is machine code, and the mock's CUDA runs only PTX. Compile it with -ptx");
   struct choice choice = {device, code, 0};
   if (!mock_visit_image(image, keep_if_fitter, &choice, &code->buffer))
     return INVALID_IMAGE;

@@ -1,7 +1,7 @@
 // Prepares a launch: finds the kernel, and copies the arguments.
 #include "core.h"
 
-enum { MAX_BLOCK_LANES = 1024, ARGUMENT_ALIGNMENT = 16 };
+enum { MAX_BLOCK_LANES = 1024, MAX_SHARED_BYTES = 227 << 10, ARGUMENT_ALIGNMENT = 16 };
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
@@ -29,14 +29,14 @@ static bool is_valid(struct geometry geometry) {
       return false;
     lanes *= geometry.block[axis];
   }
-  return lanes && lanes <= MAX_BLOCK_LANES;
+  return lanes && lanes <= MAX_BLOCK_LANES && geometry.shared_bytes <= MAX_SHARED_BYTES;
 }
 
 int mock_launch_create(const struct symbol *symbol, struct geometry geometry, void **arguments,
                        void **extra, struct launch **launch) {
   if (!is_valid(geometry) || (arguments && extra))
     return INVALID_VALUE;
-  const struct kernel *kernel = mock_host_kernel(symbol);
+  const struct kernel *kernel = symbol->ptx_kernel ?: mock_host_kernel(symbol);
   if (!kernel)
     return NOT_SUPPORTED;
   void *in_buffer[kernel->parameter_count + 1];
@@ -62,4 +62,6 @@ struct launch *mock_launch_clone(const struct launch *launch) {
   return assemble(launch, launch->arguments);
 }
 
-int mock_launch_run(const struct launch *launch) { return mock_run_host_copy(launch); }
+int mock_launch_run(const struct launch *launch) {
+  return launch->kernel->run ? mock_run_host_copy(launch) : mock_run_ptx(launch);
+}

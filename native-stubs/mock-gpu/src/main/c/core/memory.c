@@ -1,23 +1,43 @@
 // Device memory. Its addresses lie in a window that the host cannot touch; the bytes are kept in a
-// second window of the same size.
+// second window of the same size. That is a file, so that the PTX simulator can map it too.
 #include "core.h"
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { PAGE = 4096, GARBAGE = 0xA5 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct list allocations; // by address
 static _Atomic uint64_t window;
+static int file;
 static char *backing;
 // For each page, where its allocation ends, or 0. Running kernels read it without the lock.
 static _Atomic uint64_t *ends;
 
-static void *reserve(size_t size, int protection) {
-  void *memory = mmap(NULL, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+static void *reserve(size_t size, int protection, int flags, int descriptor) {
+  void *memory = mmap(NULL, size, protection, flags | MAP_NORESERVE, descriptor, 0);
   if (memory == MAP_FAILED)
     mock_abort("cannot reserve address space for device memory: %m");
   madvise(memory, size, MADV_DONTDUMP);
   return memory;
+}
+
+// The caller holds the lock.
+static void open_windows(void) {
+  if (window)
+    return;
+  size_t size = DEVICE_MEMORY_BYTES + DEVICE_MEMORY_BYTES / PAGE * sizeof *ends;
+  if ((file = memfd_create("mock-gpu", MFD_CLOEXEC)) < 0 || ftruncate(file, size))
+    mock_abort("cannot make the file that holds device memory: %m");
+  backing = reserve(size, PROT_READ | PROT_WRITE, MAP_SHARED, file);
+  ends = (_Atomic uint64_t *)(backing + DEVICE_MEMORY_BYTES);
+  window = (uint64_t)reserve(DEVICE_MEMORY_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+}
+
+struct memory_file mock_memory_file(void) {
+  LOCKED(&lock);
+  open_windows();
+  return (struct memory_file){file, window, (uint64_t)backing};
 }
 
 static uint64_t whole_pages(uint64_t size) { return (size + PAGE - 1) / PAGE * PAGE; }
@@ -36,11 +56,7 @@ uint64_t mock_allocate(struct device *device, enum memory_kind kind, const void 
   if (kind != MEMORY_CODE && mock_enter("allocate", device->ordinal, OUT_OF_MEMORY))
     return 0;
   LOCKED(&lock);
-  if (!window) {
-    backing = reserve(DEVICE_MEMORY_BYTES, PROT_READ | PROT_WRITE);
-    ends = reserve(DEVICE_MEMORY_BYTES / PAGE * sizeof *ends, PROT_READ | PROT_WRITE);
-    window = (uint64_t)reserve(DEVICE_MEMORY_BYTES, PROT_NONE);
-  }
+  open_windows();
   uint64_t address = window + PAGE, room = whole_pages(size) + PAGE;
   size_t index = 0;
   for (; index < allocations.count; index++) {
@@ -82,7 +98,7 @@ static void release(struct allocation *allocation) {
   if (allocation->kind != MEMORY_CODE)
     mock_enter("free", allocation->device->ordinal, 0);
   mark_pages(allocation, 0);
-  madvise(backing + (allocation->address - window), whole_pages(allocation->size), MADV_DONTNEED);
+  madvise(backing + (allocation->address - window), whole_pages(allocation->size), MADV_REMOVE);
   mock_list_remove(&allocations, allocation);
   free(allocation);
 }
@@ -105,6 +121,11 @@ void mock_free_all_of(const void *owner) {
 
 bool mock_is_device_address(uint64_t address) {
   return window && address - window < DEVICE_MEMORY_BYTES;
+}
+
+uint64_t mock_device_address(uint64_t address) {
+  uint64_t offset = window ? address - (uint64_t)backing : DEVICE_MEMORY_BYTES;
+  return offset < DEVICE_MEMORY_BYTES ? window + offset : address;
 }
 
 void *mock_backing(uint64_t address, uint64_t size) {

@@ -45,9 +45,13 @@ int mock_program_load(struct device *device, const char *bytes, size_t size,
 void mock_program_unload(struct program *program) {
   if (program->last_ticket > program->device->completed)
     mock_abort("a code object is being destroyed while one of its kernels runs");
-  mock_free(program->base, MEMORY_CODE);
-  for (size_t i = 0; i < program->symbol_count; i++)
+  if (program->device->platform == PLATFORM_CUDA)
+    mock_unload_ptx(program);
+  mock_free_all_of(program);
+  for (size_t i = 0; i < program->symbol_count; i++) {
     free(program->symbols[i].name);
+    free(program->symbols[i].ptx_kernel);
+  }
   free(program->symbols);
   free(program->global_addresses);
   free(program);

@@ -76,7 +76,7 @@ static uint64_t enqueue(struct stream *stream, struct launch *launch) {
 }
 
 static int fill(struct work work) {
-  char *bytes = mock_backing(work.to, work.size);
+  char *bytes = mock_backing(mock_device_address(work.to), work.size);
   if (!bytes)
     return INVALID_VALUE;
   if (work.width == 1)
@@ -99,11 +99,13 @@ int mock_stream_submit(struct stream *stream, struct work work) {
     return error;
   }
   if (work.launch) {
+    bool waits = strcmp(mock_setting("MOCK_GPU_ASYNC", "0"), "1"), is_unsupported = false;
+    work.launch->is_unsupported = waits ? &is_unsupported : NULL;
     uint64_t ticket = enqueue(stream, work.launch);
     // As on a GPU, a kernel's own fault shows only in later calls.
-    if (strcmp(mock_setting("MOCK_GPU_ASYNC", "0"), "1"))
+    if (waits)
       mock_device_await(stream->device, ticket);
-    return OK;
+    return is_unsupported ? NOT_SUPPORTED : OK;
   }
   if ((error = mock_stream_await(stream)) || !work.size)
     return error;

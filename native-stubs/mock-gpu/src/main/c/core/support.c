@@ -1,4 +1,5 @@
 #include "core.h"
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -89,4 +90,12 @@ bool mock_list_remove(struct list *list, const void *item) {
   list->count--;
   memmove(list->items + i, list->items + i + 1, (list->count - i) * sizeof *list->items);
   return true;
+}
+
+void mock_path_in_folder(char *path, size_t size, const char *name) {
+  static const char in_this_library;
+  Dl_info core;
+  dladdr(&in_this_library, &core);
+  snprintf(path, size, "%.*s%s", (int)(basename(core.dli_fname) - core.dli_fname), core.dli_fname,
+           name);
 }

@@ -64,6 +64,8 @@ CUDA_CALL(INIT, cuDeviceTotalMem_v2, (size_t *size, int ordinal), (size, ordinal
 CUDA_CALL(INIT, cuDeviceGetAttribute, (int *value, int attribute, int ordinal),
           (value, attribute, ordinal)) {
   enum { BLOCK_LANES = 1, WARP_SIZE = 10, PROCESSORS = 16, PCI_BUS = 33, PCI_DEVICE = 34 };
+  enum { BLOCK_X = 2, BLOCK_Y, BLOCK_Z, GRID_X, GRID_Y, GRID_Z, SHARED_BYTES };
+  enum { CAN_MAP_HOST_MEMORY = 19, UNIFIED_ADDRESSING = 41, MANAGED_MEMORY = 83 };
   enum { PCI_DOMAIN = 50, CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
   struct device *device = mock_device(PLATFORM_CUDA, ordinal);
   if (!device)
@@ -72,10 +74,26 @@ CUDA_CALL(INIT, cuDeviceGetAttribute, (int *value, int attribute, int ordinal),
   switch (attribute) {
   case BLOCK_LANES:
     return ANSWER(value, 1024);
+  case BLOCK_X:
+  case BLOCK_Y:
+    return ANSWER(value, 1024);
+  case BLOCK_Z:
+    return ANSWER(value, 64);
+  case GRID_X:
+    return ANSWER(value, INT32_MAX);
+  case GRID_Y:
+  case GRID_Z:
+    return ANSWER(value, UINT16_MAX);
+  case SHARED_BYTES:
+    return ANSWER(value, 48 << 10);
+  case CAN_MAP_HOST_MEMORY:
+  case UNIFIED_ADDRESSING:
+  case MANAGED_MEMORY:
+    return ANSWER(value, 1);
   case WARP_SIZE:
     return ANSWER(value, device->wave_size);
   case PROCESSORS:
-    return ANSWER(value, 1);
+    return ANSWER(value, 4);
   case PCI_BUS:
     return ANSWER(value, device->pci_bus);
   case PCI_DEVICE:
@@ -101,6 +119,7 @@ static int name_error(int error, const char **name) {
       [INVALID_IMAGE] = "CUDA_ERROR_INVALID_IMAGE",
       [INVALID_CONTEXT] = "CUDA_ERROR_INVALID_CONTEXT",
       [NO_BINARY_FOR_GPU] = "CUDA_ERROR_NO_BINARY_FOR_GPU",
+      [INVALID_PTX] = "CUDA_ERROR_INVALID_PTX",
       [FILE_NOT_FOUND] = "CUDA_ERROR_FILE_NOT_FOUND",
       [INVALID_HANDLE] = "CUDA_ERROR_INVALID_HANDLE",
       [ILLEGAL_STATE] = "CUDA_ERROR_ILLEGAL_STATE",
@@ -108,6 +127,8 @@ static int name_error(int error, const char **name) {
       [NOT_READY] = "CUDA_ERROR_NOT_READY",
       [ILLEGAL_ADDRESS] = "CUDA_ERROR_ILLEGAL_ADDRESS",
       [CONTEXT_IS_DESTROYED] = "CUDA_ERROR_CONTEXT_IS_DESTROYED",
+      [ASSERTION_FAILED] = "CUDA_ERROR_ASSERT",
+      [MISALIGNED_ADDRESS] = "CUDA_ERROR_MISALIGNED_ADDRESS",
       [LAUNCH_FAILURE] = "CUDA_ERROR_LAUNCH_FAILED",
       [CUDA_NOT_PERMITTED] = "CUDA_ERROR_NOT_PERMITTED",
       [NOT_SUPPORTED] = "CUDA_ERROR_NOT_SUPPORTED",

@@ -14,6 +14,7 @@ static bool find_object(uint64_t address, uint64_t *base, uint64_t *size) {
 
 static bool fits_one_object(uint64_t address, size_t length) {
   uint64_t base, size;
+  address = mock_device_address(address);
   return !length || (find_object(address, &base, &size) && length <= base + size - address);
 }
 
@@ -29,7 +30,34 @@ CUDA_CALL(CONTEXT, cuMemAlloc_v2, (uint64_t *address, size_t size), (address, si
   return *address ? OK : OUT_OF_MEMORY;
 }
 
+// Host and kernels share such memory, at the address where its bytes are kept.
+static int allocate_for_both(void **pointer, size_t size) {
+  uint64_t address;
+  int error = pointer ? cuMemAlloc_v2_body(&address, size) : INVALID_VALUE;
+  return error ?: ANSWER(pointer, mock_backing(address, size));
+}
+
+CUDA_CALL(CONTEXT, cuMemAllocManaged, (void **pointer, size_t size, unsigned flags),
+          (pointer, size, flags)) {
+  return allocate_for_both(pointer, size);
+}
+
+CUDA_CALL(CONTEXT, cuMemHostAlloc, (void **pointer, size_t size, unsigned flags),
+          (pointer, size, flags)) {
+  return allocate_for_both(pointer, size);
+}
+
+CUDA_CALL(CONTEXT, cuMemAllocHost_v2, (void **pointer, size_t size), (pointer, size)) {
+  return allocate_for_both(pointer, size);
+}
+
+CUDA_CALL(CONTEXT, cuMemHostGetDevicePointer_v2, (uint64_t *on_device, uint64_t on_host),
+          (on_device, on_host)) {
+  return fits_one_object(on_host, 1) ? ANSWER(on_device, on_host) : INVALID_VALUE;
+}
+
 CUDA_CALL(CONTEXT, cuMemFree_v2, (uint64_t address), (address)) {
+  address = mock_device_address(address);
   if (mock_capture_break_unless_relaxed(PLATFORM_CUDA))
     return CAPTURE_UNSUPPORTED;
   struct allocation allocation;
@@ -37,6 +65,10 @@ CUDA_CALL(CONTEXT, cuMemFree_v2, (uint64_t address), (address)) {
     return address ? INVALID_VALUE : OK;
   int fault = mock_device_drain(allocation.device);
   return fault ? fault : mock_free(address, MEMORY_RUNTIME) ? OK : INVALID_VALUE;
+}
+
+CUDA_CALL(CONTEXT, cuMemFreeHost, (uint64_t address), (address)) {
+  return cuMemFree_v2_body(address);
 }
 
 CUDA_CALL(CONTEXT, cuMemGetAddressRange_v2, (uint64_t *base, size_t *size, uint64_t address),

@@ -156,6 +156,7 @@ static int add_library(struct library **added, const void *image) {
     if (error == INVALID_IMAGE)
       return error;
     library.ptx[i] = error ? NULL : strndup(code.bytes, code.size);
+    free(code.buffer);
   }
   *added = memcpy(mock_zeroed(sizeof library), &library, sizeof library);
   LOCKED(&lock);
@@ -276,7 +277,7 @@ CUDA_CALL(CONTEXT, cuLaunchKernel,
            void **arguments, void **extra),
           (function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, stream,
            arguments, extra)) {
-  struct geometry geometry = {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}};
+  struct geometry geometry = {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
   struct symbol *kernel;
   struct work work = {0};
   int error = resolve_function(&kernel, function);
@@ -314,3 +315,17 @@ CUDA_CALL(INIT, cuKernelGetAttribute, (int *value, int attribute, void *kernel, 
          : !mock_device(PLATFORM_CUDA, device)    ? INVALID_DEVICE
                                                   : kernel_attribute(value, attribute);
 }
+
+// These tune a GPU, and change nothing that a kernel can see.
+CUDA_CALL(CONTEXT, cuFuncSetAttribute, (void *function, int attribute, int value),
+          (function, attribute, value)) {
+  struct symbol *kernel;
+  return resolve_function(&kernel, function);
+}
+
+CUDA_CALL(CONTEXT, cuFuncSetCacheConfig, (void *function, int choice), (function, choice)) {
+  struct symbol *kernel;
+  return resolve_function(&kernel, function);
+}
+
+CUDA_CALL(CONTEXT, cuCtxSetLimit, (int limit, size_t value), (limit, value)) { return OK; }

@@ -35,6 +35,11 @@ CUDA_CALL(CONTEXT, cuStreamSynchronize, (void *handle), (handle)) {
              : mock_stream_await(stream);
 }
 
+CUDA_CALL(CONTEXT, cuStreamQuery, (void *handle), (handle)) {
+  STREAM(handle);
+  return mock_stream_is_idle(stream) ? stream->device->fault : NOT_READY;
+}
+
 CUDA_CALL(CONTEXT, cuStreamBeginCapture_v2, (void *handle, enum capture_mode mode),
           (handle, mode)) {
   STREAM(handle);

@@ -36,9 +36,6 @@ public final class HostCopy {
       MockRuntimes mock, KernelCompiler compiler, CompileRequest request, Path image)
       throws IOException {
     compiler.onFinalIr(ir -> build(mock, ir)).compile(request, image);
-    if (request.architectures().get(0).startsWith("sm_")) {
-      build(mock, image, List.of(compiler.instrumentedIr(request)));
-    }
     return image;
   }
 

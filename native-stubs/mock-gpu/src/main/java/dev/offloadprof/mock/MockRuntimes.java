@@ -1,5 +1,8 @@
 package dev.offloadprof.mock;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.offloadprof.mock.internal.ptx.SimulatorScript;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,7 +31,9 @@ public final class MockRuntimes {
 
   /** Unpacks all the libraries. Several processes may do so at once, into the same folder. */
   public static MockRuntimes unpack(Path folder) throws IOException {
-    return unpack(folder, List.of(CORE, CODE_KEYS, HSA, HIP, CUDA));
+    MockRuntimes mock = unpack(folder, List.of(CORE, CODE_KEYS, HSA, HIP, CUDA));
+    install(SimulatorScript.text().getBytes(UTF_8), mock.folder.resolve("simulator"));
+    return mock;
   }
 
   /** Unpacks only HIP and HSA, as on a machine without NVIDIA's driver. */

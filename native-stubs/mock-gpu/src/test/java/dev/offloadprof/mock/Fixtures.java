@@ -37,8 +37,10 @@ final class Fixtures {
               CompileRequest.of(KERNELS, Mode.COVERAGE, "sm_90").withClangFlags("-nogpuinc"));
       Path build = Toolchain.inProject("native-stubs/mock-gpu/src/main/c/build.sh");
       Command.of(build, SANITIZED, "-gline-tables-only", SANITIZE).succeed();
-      Files.deleteIfExists(SANITIZED.resolve("host-copies"));
-      Files.createSymbolicLink(SANITIZED.resolve("host-copies"), MOCK.hostCopies());
+      for (String name : List.of("host-copies", "simulator")) {
+        Files.deleteIfExists(SANITIZED.resolve(name));
+        Files.createSymbolicLink(SANITIZED.resolve(name), FOLDER.resolve(name));
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
