@@ -2,6 +2,7 @@
 # Packs the device tests and the GPU benchmarks for an NVIDIA machine with no Java and no clang.
 #   ./dev pack FOLDER [sm_90 [BENCHMARK_ROW...]]   on any machine
 #   ./dev pack FOLDER sm_90 java17                 Java 17 and its tests, in place of JDK 25 and all
+#   TESTS=CLASS_PATTERN ./dev pack ...             only those tests
 #   FOLDER/run tests [CLASS_PATTERN]               on the GPU machine, which needs the CUDA 13 toolkit
 #   FOLDER/run bench ROW...
 #   FOLDER/run java ARGUMENT...                    the packed Java, for FOLDER/offloadprof.jar
@@ -33,11 +34,11 @@ pack() {
     set -- "$1" "$2"
   fi
   cp "$root/dist/offloadprof.jar" "$work/project/dist"
-  (cd "$root" && git ls-files -z '*.cu' '*.hip' '*_conformance.c' | xargs -0 cp --parents -t "$work/project")
+  (cd "$root" && git ls-files -z '*.cu' '*.hip' '*_conformance.c' '*/instructions.txt' | xargs -0 cp --parents -t "$work/project")
   echo "$architecture" > "$work/architecture"
 
   # With test.pack, each test builds its kernels and then stops.
-  device_tests java "$(cd "$root" && pwd)" "$work/lib" "$architecture" -Dtest.pack="$work/builds" '.*Test'
+  device_tests java "$(cd "$root" && pwd)" "$work/lib" "$architecture" -Dtest.pack="$work/builds" "${TESTS:-.*Test}"
   if (($# > 2)); then
     java -Dproject.root="$root" -cp "$work/lib/*" dev.offloadprof.bench.Bench --prepare --folder "$work/bench" "${@:3}"
   fi
@@ -69,5 +70,5 @@ case ${1:-} in
       --folder "$work/bench" "${@:2}"
     ;;
   java) unpack && "$@" ;;
-  *) sed -n '2,7s/^# //p' "$0" >&2 && exit 2 ;;
+  *) sed -n '2,8s/^# //p' "$0" >&2 && exit 2 ;;
 esac

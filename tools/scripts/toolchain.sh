@@ -107,6 +107,13 @@ require_cuda() {
   export OFFLOADPROF_CUDA=$toolchain/cuda
 }
 
+# JCuda needs NVRTC 12. Exports OFFLOADPROF_NVRTC12, the folder of its library.
+require_nvrtc12() {
+  [[ -z ${OFFLOADPROF_NVRTC12:-} ]] || return 0
+  install nvrtc12 "NVRTC 12 (or set OFFLOADPROF_NVRTC12 to its folder)" cuda-nvrtc=12.6
+  export OFFLOADPROF_NVRTC12=$toolchain/nvrtc12/lib
+}
+
 # The tests hook the real hiprtc, which needs no GPU. Exports OFFLOADPROF_HIPRTC, its library.
 require_hiprtc() {
   [[ -z ${OFFLOADPROF_HIPRTC:-} ]] || return 0
@@ -164,6 +171,7 @@ require_cmake() {
 # All that the tests need, but for a browser.
 require_test_tools() {
   require_cuda
+  require_nvrtc12
   require_hiprtc
   require_device_libs
   require_jdk 17

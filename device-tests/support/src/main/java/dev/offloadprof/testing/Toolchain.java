@@ -42,6 +42,11 @@ public final class Toolchain {
     return fromEnvironment("OFFLOADPROF_JDK" + version);
   }
 
+  /** The folder of the NVRTC that JCuda needs. */
+  public static Path nvrtc12() {
+    return fromEnvironment("OFFLOADPROF_NVRTC12");
+  }
+
   public static Path hiprtc() {
     return fromEnvironment("OFFLOADPROF_HIPRTC");
   }

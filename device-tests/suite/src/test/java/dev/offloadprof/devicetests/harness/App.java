@@ -25,6 +25,7 @@ public final class App {
   private boolean onMock = !TestGpu.isReal();
   private boolean cuda = TestGpu.isNvidia();
   private boolean underAgent;
+  private boolean isComparedWithTheGpu;
 
   private App(Path folder) {
     this.folder = folder;
@@ -43,6 +44,17 @@ public final class App {
   public App onMock() {
     onMock = true;
     return this;
+  }
+
+  /** Uses the mock even beside an NVIDIA GPU, where tests that need it are left out. */
+  public App onMockBesideTheGpu() {
+    isComparedWithTheGpu = true;
+    return onMockOf(TestGpu.architecture()).env("MOCK_GPU_HIP_DEVICES", "none");
+  }
+
+  /** As a GPU's always do. */
+  public App withLaunchesThatReturnAtOnce() {
+    return onMock ? env("MOCK_GPU_ASYNC", 1) : this;
   }
 
   public App onTwoMockDevices() {
@@ -111,7 +123,7 @@ public final class App {
 
   /** The command that runs a class's main method. */
   public Command command(Class<?> main, Object... arguments) {
-    assumeFalse(onMock && TestGpu.isNvidia(), "needs the mock");
+    assumeFalse(onMock && TestGpu.isNvidia() && !isComparedWithTheGpu, "needs the mock");
     TestGpu.stopIfPacking();
     Command command =
         Command.of(onMock ? List.of() : TestGpu.launcher(), Toolchain.java())

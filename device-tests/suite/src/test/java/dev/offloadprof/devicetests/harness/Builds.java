@@ -42,13 +42,16 @@ public final class Builds {
    * @param key its text tells this build from all others
    */
   public static String of(String fileName, Object key, Recipe recipe) {
-    String portable = (fileName + key).replace(Toolchain.inProject("").toString(), "");
+    Path folder = isPacking() || isPacked() ? Path.of(PACK + PACKED) : TestGpu.folder();
+    String portable =
+        (fileName + key)
+            .replace(folder.toString(), "")
+            .replace(Toolchain.inProject("").toString(), "");
     CompletableFuture<String> mine = new CompletableFuture<>();
     CompletableFuture<String> earlier = BUILT.putIfAbsent(portable, mine);
     if (earlier != null) {
       return earlier.join();
     }
-    Path folder = isPacking() || isPacked() ? Path.of(PACK + PACKED) : TestGpu.folder();
     Path output =
         folder
             .resolve(UUID.nameUUIDFromBytes(portable.getBytes(UTF_8)).toString())

@@ -14,7 +14,10 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
-/** The parts of the CUDA driver that {@link Gpu} lacks. Its memory lasts as long as the JVM. */
+/**
+ * The parts of the CUDA driver that {@link Gpu} lacks; its launches and copies also work with HIP.
+ * Its memory lasts as long as the JVM.
+ */
 public record Driver(NativeApi api) {
   private static final int PTX_INPUT = 1;
 
@@ -86,12 +89,16 @@ public record Driver(NativeApi api) {
   }
 
   public long function(long module, String name) {
-    return api.get("cuModuleGetFunction", RESULT, module, name);
+    return api.get(named("cuModuleGetFunction", "hipModuleGetFunction"), RESULT, module, name);
+  }
+
+  private String named(String inCuda, String inHip) {
+    return api.has(inCuda) ? inCuda : inHip;
   }
 
   /** Starts a kernel whose parameters are pointers and integers, and does not wait for it. */
   public void launch(long function, Shape shape, long... arguments) {
-    launch("cuLaunchKernel", function, shape, 0, arguments);
+    launch(named("cuLaunchKernel", "hipModuleLaunchKernel"), function, shape, 0, arguments);
   }
 
   /** The same through another launch function, or on a stream. */
@@ -122,7 +129,7 @@ public record Driver(NativeApi api) {
   /** Waits for the kernels, and copies device memory. */
   public MemorySegment read(long address, long bytes) {
     MemorySegment copy = Arena.ofAuto().allocate(bytes, Long.BYTES);
-    api.call("cuMemcpyDtoH_v2", copy, address, bytes);
+    api.call(named("cuMemcpyDtoH_v2", "hipMemcpyDtoH"), copy, address, bytes);
     return copy;
   }
 
@@ -138,8 +145,8 @@ public record Driver(NativeApi api) {
 
   public long upload(int[] values) {
     MemorySegment host = Arena.ofAuto().allocateFrom(JAVA_INT, values);
-    long address = api.get("cuMemAlloc_v2", RESULT, host.byteSize());
-    api.call("cuMemcpyHtoD_v2", address, host, host.byteSize());
+    long address = api.get(named("cuMemAlloc_v2", "hipMalloc"), RESULT, host.byteSize());
+    api.call(named("cuMemcpyHtoD_v2", "hipMemcpyHtoD"), address, host, host.byteSize());
     return address;
   }
 }

@@ -6,6 +6,7 @@ import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.mock.HostCopy;
 import dev.offloadprof.testing.Toolchain;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -51,6 +52,17 @@ public final class Kernels {
             HostCopy.compile(TestGpu.mock(), compiler, withoutSdk(request), image);
           }
         });
+  }
+
+  /** A build that counts with another device runtime. */
+  public static String buildWithRuntime(CompileRequest request, Path runtime) {
+    return Builds.of(
+        "kernels.image",
+        List.of(request, runtime),
+        image ->
+            KernelCompiler.using(Toolchain.clang23())
+                .onFinalIr(ir -> HostCopy.build(TestGpu.mock(), ir))
+                .compileWithRuntime(withoutSdk(request), runtime, image));
   }
 
   /** An SDK that happens to be installed would change the build, and slow it down. */

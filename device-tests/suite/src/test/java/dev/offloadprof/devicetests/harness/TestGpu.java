@@ -45,6 +45,11 @@ public final class TestGpu {
     return isReal() ? REAL : "gfx1100";
   }
 
+  /** For tests of CUDA, which use the mock unless the machine's GPU is NVIDIA's. */
+  public static String cudaArchitecture() {
+    return isNvidia() ? REAL : "sm_90";
+  }
+
   /** What the profiles' names hold. */
   public static String triple() {
     return isNvidia() ? "nvptx64-nvidia-cuda" : "amdgcn-amd-amdhsa";

@@ -1,14 +1,14 @@
-package dev.offloadprof.devicetests.nvidia;
+package dev.offloadprof.devicetests.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Driver;
 import dev.offloadprof.devicetests.harness.Driver.Loading;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Nvcc;
 import dev.offloadprof.devicetests.harness.Nvrtc;
-import dev.offloadprof.devicetests.harness.OnNvidia;
 import dev.offloadprof.devicetests.harness.Reports;
 import dev.offloadprof.devicetests.harness.Session;
 import dev.offloadprof.devicetests.harness.TestGpu;
@@ -24,23 +24,29 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** With {@code instrument=coverage}, lines and branches have the counts that a CPU gives. */
-@OnNvidia
+@AnyGpu
 class LineCoverageTest {
   private static final Path SOURCE = LinesOnCpu.SOURCE;
   private static final int N = LinesOnCpu.N;
 
   @TempDir Path folder;
 
+  /** The mock runs no machine code. */
+  static List<String> origins() {
+    return TestGpu.isNvidia() ? List.of("nvcc", "PTX", "CUBIN") : List.of("nvcc", "PTX");
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"nvcc", "PTX", "CUBIN"})
+  @MethodSource("origins")
   void statementsAndConditionsCountAsOnTheCpu(String from) throws IOException {
     String ptx = Nvcc.build(SOURCE, "-ptx", "-G");
     String text = Files.readString(SOURCE);
-    String architecture = "-arch=" + TestGpu.architecture();
+    String architecture = "-arch=" + TestGpu.cudaArchitecture();
     App.in(folder)
+        .on(TestGpu.cudaArchitecture())
         .agent("instrument=coverage")
         .run(
             s -> {
@@ -67,6 +73,7 @@ class LineCoverageTest {
   void theDemosKernelsCountAsOnTheCpu() throws IOException {
     String ptx = Nvcc.build(Kernels.SOURCE, "-ptx", "-G");
     App.in(folder)
+        .on(TestGpu.cudaArchitecture())
         .agent("instrument=coverage")
         .run(
             s ->
@@ -92,6 +99,8 @@ class LineCoverageTest {
   void aKernelThatNeverEndsShowsNothingAsRunThatHasNot() throws IOException {
     String ptx = Nvcc.build(SOURCE, "-ptx", "-G");
     App.in(folder)
+        .on(TestGpu.cudaArchitecture())
+        .withLaunchesThatReturnAtOnce()
         .agent("instrument=coverage")
         .run(
             s -> {

@@ -1,4 +1,4 @@
-package dev.offloadprof.devicetests.nvidia;
+package dev.offloadprof.devicetests.simulation;
 
 import java.util.ArrayList;
 import java.util.HashMap;
