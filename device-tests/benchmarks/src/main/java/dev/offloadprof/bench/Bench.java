@@ -17,6 +17,7 @@ public final class Bench {
           new LaunchBench(),
           new DumpBench(),
           new GpuDumpBench(),
+          new MockBench(),
           new RegisterBench(),
           new MergeBench(),
           new ReportBench());
