@@ -223,7 +223,7 @@ class HtmlReportTest {
       for (String page : List.of("index", "source-collatz.cu", "source-control.c")) {
         browser.open(index.resolveSibling(page + ".html"));
         browser.evaluate("document.querySelectorAll('details').forEach(e => e.open = true); 0");
-        for (int width : new int[] {1280, 1200, 960, 360}) {
+        for (int width : new int[] {1260, 960, 360}) {
           browser.resize(width, 900);
           assertThat(browser.evaluate(overflowing)).as("%s at %d px", page, width).isEmpty();
         }

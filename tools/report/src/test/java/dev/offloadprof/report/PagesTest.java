@@ -3,6 +3,7 @@ package dev.offloadprof.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.ptx.RewriteRequest;
+import dev.offloadprof.testing.LinesOnCpu;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,6 +36,7 @@ class PagesTest {
   private static Path source;
   private static Path fromGpu;
   private static Path ofPtx;
+  private static Path ofCoveredPtx;
   private static Path ofLongFile;
   private static ReportRequest withUnknownLines;
 
@@ -88,6 +90,14 @@ class PagesTest {
                     List.of(),
                     false))
             .write(ReportFormat.HTML, work.path("gpu"));
+
+    new PtxRun(work.path("covered"), LinesOnCpu.SOURCE, RewriteRequest.COVERAGE, "-G")
+        .launch("calls", 3, 8, 20)
+        .launch("calls", 1, 1, 1)
+        .write();
+    ofCoveredPtx =
+        Workspace.load(ReportRequest.of(work.path("covered")))
+            .write(ReportFormat.HTML, work.path("covered-html"));
 
     Path profile = PtxRun.ofLines(work.path("ptx"), RewriteRequest.PROFILE, "-lineinfo");
     ofPtx =
@@ -454,6 +464,20 @@ class PagesTest {
     assertThat(browser.texts("#L1 .branch"))
         .containsExactly("i % 4 == 0 T 25 F 25", "i > 10 T 22 F 3");
     assertThat(browser.texts("nav")).containsExactly("No misses");
+  }
+
+  @Test
+  void aKernelHasItsLaunchesAndAFunctionNone() throws IOException {
+    browser.open(ofCoveredPtx);
+    assertThat(browser.texts("#functions th")).startsWith("Name", "Launches", "Count");
+    browser.type("#functions input", "first_factor");
+    assertThat(browser.texts("#functions td:not(.name)")).startsWith("–", "21");
+    browser.type("#functions input", "calls");
+    assertThat(browser.texts("#functions td:not(.name)")).startsWith("2", "25");
+
+    // PTX does not say where on its line a condition is.
+    browser.follow("#functions tbody a");
+    assertThat(browser.texts(":target + tr + tr .branch")).containsExactly("condition 1 T 4 F 21");
   }
 
   @Test

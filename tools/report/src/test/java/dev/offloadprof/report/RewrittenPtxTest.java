@@ -57,9 +57,6 @@ class RewrittenPtxTest {
         .filteredOn(function -> function.launches().isPresent())
         .map(function -> function.name() + " " + function.launches().getAsLong())
         .containsExactlyInAnyOrder("calls 2", "loops 1", "conditions 0", "endless 0");
-    assertThat(report.write(ReportFormat.HTML, folder.resolve("html")))
-        .content()
-        .containsPattern(">calls</a>.*?</td><td>2</td><td[^>]*>25</td>");
   }
 
   @Test
