@@ -9,6 +9,7 @@ import dev.offloadprof.report.internal.model.CommonFolder;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.ExecutionProfile;
 import dev.offloadprof.report.internal.model.LineNumbers;
+import dev.offloadprof.report.internal.model.Lines;
 import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Ranking;
 import dev.offloadprof.report.internal.model.Run;
@@ -106,7 +107,10 @@ public final class Coverage {
   private void noteUnknownLines() {
     List<String> places = new ArrayList<>();
     for (FileCoverage file : files) {
-      file.unknownLines().forEach(line -> places.add(root.place(file.path(), line)));
+      for (Lines lines : file.unknownRanges()) {
+        String last = lines.size() > 1 ? "-" + lines.last() : "";
+        places.add(root.place(file.path(), lines.first()) + last);
+      }
     }
     if (!places.isEmpty()) {
       caveats.add(

@@ -106,7 +106,7 @@ public final class FileCoverage {
 
   /** Whether it has a line or function that neither a marker nor a diff leaves out. */
   boolean hasAnythingInScope() {
-    return !(lineRanges().isEmpty() && functions().isEmpty() && unknownLines().isEmpty());
+    return !(lineRanges().isEmpty() && functions().isEmpty() && unknownRanges().isEmpty());
   }
 
   Scope scope() {
@@ -130,26 +130,34 @@ public final class FileCoverage {
 
   /** The numbers of the lines with code of which the counters do not say how often it ran. */
   public List<Integer> unknownLines() {
-    return numbersOf(Status.UNKNOWN).stream()
-        .filter(line -> scope.ofLine(line) == Status.COUNTED)
+    return numbersOf(unknownRanges());
+  }
+
+  /** Those that would count otherwise. */
+  List<Lines> unknownRanges() {
+    return rangesThatAre(Status.UNKNOWN).stream()
+        .filter(range -> scope.ofLine(range.first()) == Status.COUNTED)
         .toList();
   }
 
   /** The numbers of the lines with code that a marker such as {@code LCOV_EXCL_LINE} leaves out. */
   public List<Integer> excludedLines() {
-    return numbersOf(Status.EXCLUDED);
+    return numbersOf(rangesThatAre(Status.EXCLUDED));
   }
 
-  private List<Integer> numbersOf(Status status) {
-    return lineRanges.stream()
-        .filter(range -> range.status() == status)
+  private List<Lines> rangesThatAre(Status status) {
+    return lineRanges.stream().filter(range -> range.status() == status).toList();
+  }
+
+  private static List<Integer> numbersOf(List<Lines> ranges) {
+    return ranges.stream()
         .flatMap(range -> IntStream.rangeClosed(range.first(), range.last()).boxed())
         .toList();
   }
 
   /** The lines that count. */
   List<Lines> lineRanges() {
-    return lineRanges.stream().filter(Lines::isCounted).toList();
+    return rangesThatAre(Status.COUNTED);
   }
 
   /** The lines that hold code, of any status. */

@@ -95,7 +95,7 @@ public final class FunctionCoverage {
       CountedRegion use = useOfFile[region.file()];
       int repeat = use == null ? 0 : met.merge(placeOf(region), 1, Integer::sum) - 1;
       CountedRegion counted =
-          new CountedRegion(region, file, count, falseCount, known, use, repeat, true);
+          new CountedRegion(region, file, count, falseCount, known, use, repeat, true, false);
       regions.add(counted);
       if (region.kind() == Kind.EXPANSION) {
         useOfFile[region.expandedFile()] = counted;

@@ -161,6 +161,28 @@ class CorrectedCountsTest {
         .containsAllEntriesOf(Map.of(4, 1L, 6, 3L, 9, 6L, 12, 2L, 14, 4L, 15, 4L, 19, 1L));
   }
 
+  @Test
+  void anInstantiationThatWasNeverCompiledAddsNoLines() throws IOException {
+    FileCoverage file =
+        fileOf(
+            work.ran(
+                "unused.cpp",
+                """
+                template <class T> T same(T x) {
+                  // Only for numbers.
+                  if constexpr (sizeof(T) > 8)
+                    return 0;
+                  return x;
+                }
+                inline char unused() { return same('a'); }
+                int main() { return same(0); }
+                """),
+            "unused.cpp");
+
+    assertThat(file.functions()).hasSize(4);
+    assertThat(countsOf(file)).isEqualTo(Map.of(1, 1L, 5, 1L, 6, 1L, 7, 0L, 8, 1L));
+  }
+
   private ReportRequest run(int release, List<String> source) throws IOException {
     Files.write(work.path("random.cpp"), source);
     Path clang =
@@ -197,7 +219,9 @@ class CorrectedCountsTest {
       String text = source.get(line - 1);
       Probed expected = probed.getOrDefault(line, NEVER);
       long count = counts.getOrDefault(line, 0L);
-      if (text.matches("(?i).*\\bhit\\b.*")) {
+      if (text.isEmpty() || text.startsWith("#if")) {
+        assertThat(counts).doesNotContainKey(line);
+      } else if (text.matches("(?i).*\\bhit\\b.*")) {
         assertThat(count).as("%d: %s", line, text).isEqualTo(expected.hits);
         compared++;
       } else if (text.matches("(?i).*\\btest\\b.*")) {

@@ -45,7 +45,7 @@ public final class Code {
 
   int offset(long position) {
     int[] starts = lineStarts();
-    int line = Position.line(position);
+    int line = Math.max(1, Position.line(position));
     if (line > starts.length) {
       return text.length();
     }

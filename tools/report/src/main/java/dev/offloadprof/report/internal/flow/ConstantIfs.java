@@ -35,7 +35,7 @@ final class ConstantIfs {
       Function<String, Code> sources,
       boolean countsAreFlags) {
     CountedRegion body = blockOf(mapping, mapped);
-    if (mayHaveOne(mapped, body, sources)) {
+    if (mapping.counterCount() > 0 && mayHaveOne(mapped, body, sources)) {
       try {
         ExpandedBody text = new ExpandedBody(mapped, body, sources);
         ConstantIfs function = new ConstantIfs(mapping, mapped);
@@ -204,7 +204,8 @@ final class ConstantIfs {
       CountedRegion region = regions.get(i);
       if (region.macroUse() != null) {
         continue;
-      } else if (region.kind() == Kind.SKIPPED) {
+      }
+      if (region.kind() == Kind.SKIPPED) {
         skippedEnd = region.end();
       } else if (arm >= 0
           && region.kind() == Kind.GAP

@@ -1,9 +1,7 @@
 package dev.offloadprof.report.internal.flow;
 
-import dev.offloadprof.format.internal.coverage.Counter;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
 import dev.offloadprof.format.internal.coverage.Position;
-import dev.offloadprof.format.internal.coverage.Region;
 import dev.offloadprof.format.internal.coverage.Region.Kind;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.Waves;
@@ -27,7 +25,9 @@ public record Corrected(List<CountedRegion> regions, List<CountedRegion> patches
       List<CountedRegion> mapped,
       Function<String, Code> sources,
       boolean countsAreFlags) {
-    Corrected first = ConstantIfs.correct(mapping, mapped, sources, countsAreFlags);
+    List<CountedRegion> counted =
+        countsAreFlags ? mapped.stream().map(CountedRegion::asFlag).toList() : mapped;
+    Corrected first = ConstantIfs.correct(mapping, counted, sources, countsAreFlags);
     List<CountedRegion> patches = new ArrayList<>(first.patches);
     if (mapping.files().size() > 1) {
       patches.addAll(arguments(first.regions, sources));
@@ -71,21 +71,7 @@ public record Corrected(List<CountedRegion> regions, List<CountedRegion> patches
 
   /** A region in the same text as another. */
   static CountedRegion patch(CountedRegion other, Kind kind, long start, long end, long count) {
-    Region place =
-        new Region(
-            kind,
-            other.region().file(),
-            start,
-            end,
-            other.region().counter(),
-            Counter.ZERO,
-            -1,
-            null);
-    return withCounts(
-        new CountedRegion(
-            place, other.file(), other.count(), 0, other.waves(), other.macroUse(), 0, true),
-        count,
-        0);
+    return withCounts(other.moved(kind, start, end), count, 0);
   }
 
   /** Either count may be {@link Flow#UNKNOWN}. Waves that were computed for other counts go. */
@@ -103,6 +89,7 @@ public record Corrected(List<CountedRegion> regions, List<CountedRegion> patches
         waves,
         region.macroUse(),
         region.repeat(),
-        isKnown);
+        isKnown,
+        region.isFlag());
   }
 }

@@ -221,6 +221,9 @@ final class Statements {
 
   private Flow loop(Flow in) throws Unreadable {
     int open = next + 1;
+    if (!at(open).is("(")) {
+      throw new Unreadable();
+    }
     int close = after(open) - 1;
     List<Integer> semicolons = new ArrayList<>();
     for (int i = open + 1; i < close; i = after(i)) {

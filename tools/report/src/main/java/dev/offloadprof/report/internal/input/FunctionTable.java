@@ -82,7 +82,7 @@ final class FunctionTable {
    */
   List<MappedObject> count(Pairing pairing) throws Refusal {
     MergedProfile profile = pairing.profile();
-    String name = CoverageLoader.nameOf(profile);
+    String name = ProfileFiles.nameOf(profile);
     List<MappedObject> objects = pairing.objects();
     IdentityHashMap<FunctionProfile, Entry> owners = new IdentityHashMap<>();
     Set<FunctionProfile> used = owners.keySet();

@@ -1,5 +1,7 @@
 package dev.offloadprof.report.internal.model;
 
+import dev.offloadprof.format.internal.coverage.Counter;
+import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,9 +28,20 @@ public final class Copies {
     /** The regions of all copies, by the kinds and positions that each copy has. */
     final Map<List<Long>, List<CountedRegion>> byShape = new HashMap<>(2);
 
+    /** An instantiation that was never compiled is one region, also over what it would discard. */
+    List<List<CountedRegion>> shapes() {
+      List<List<CountedRegion>> compiled = new ArrayList<>(byShape.values());
+      compiled.removeIf(shape -> shape.stream().allMatch(this::isPlaceholder));
+      return compiled.isEmpty() ? List.copyOf(byShape.values()) : compiled;
+    }
+
+    private boolean isPlaceholder(CountedRegion region) {
+      return region.region().counter() == Counter.ZERO && region.end() == end;
+    }
+
     List<Segment> segments() {
-      return byShape.values().stream()
-          .map(regions -> Segments.of(new ArrayList<>(regions)))
+      return shapes().stream()
+          .map(shape -> Segments.of(new ArrayList<>(shape.stream().map(Copies::widened).toList())))
           .reduce(Overlay::of)
           .orElseThrow();
     }
@@ -67,10 +80,19 @@ public final class Copies {
     return shape;
   }
 
+  /** clang marks an empty line with an empty region, which would be lost in a sum. */
+  private static CountedRegion widened(CountedRegion region) {
+    if (region.start() < region.end()) {
+      return region;
+    }
+    long end = Position.of(Position.line(region.start()), Position.END_OF_LINE);
+    return region.moved(region.kind(), region.start(), end);
+  }
+
   public List<Segment> segments() {
-    if (texts.stream().allMatch(text -> text.byShape.size() == 1)) {
+    if (texts.stream().allMatch(text -> text.shapes().size() == 1)) {
       List<CountedRegion> all = new ArrayList<>();
-      texts.forEach(text -> text.byShape.values().forEach(all::addAll));
+      texts.forEach(text -> text.shapes().forEach(all::addAll));
       return Segments.of(all);
     }
     // A lambda comes after the function that it stands in, and replaces that part of it.

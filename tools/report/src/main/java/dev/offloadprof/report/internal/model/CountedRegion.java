@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param repeat how many regions of its kind and range come before it in that expansion. clang maps
  *     all those of a macro's argument to the parameter.
  * @param isKnown false if the counters do not say how often it ran; the counts then mean nothing
+ * @param isFlag whether the counts only say if it ran, as those of byte coverage do
  */
 public record CountedRegion(
     Region region,
@@ -25,7 +26,8 @@ public record CountedRegion(
     @Nullable Waves waves,
     @Nullable CountedRegion macroUse,
     int repeat,
-    boolean isKnown) {
+    boolean isKnown,
+    boolean isFlag) {
 
   public Region.Kind kind() {
     return region.kind();
@@ -89,16 +91,42 @@ public record CountedRegion(
     return place;
   }
 
+  /** Another range of the same text, with this count. */
+  public CountedRegion moved(Region.Kind kind, long start, long end) {
+    Region range =
+        new Region(kind, region.file(), start, end, region.counter(), Counter.ZERO, -1, null);
+    return new CountedRegion(range, file, count, 0, waves, macroUse, 0, isKnown, isFlag);
+  }
+
+  /** With 1 for each count that is not 0, also in sums. */
+  public CountedRegion asFlag() {
+    return new CountedRegion(
+        region,
+        file,
+        Math.min(1, count),
+        Math.min(1, falseCount),
+        waves,
+        macroUse,
+        repeat,
+        isKnown,
+        true);
+  }
+
+  private long sum(long a, long b) {
+    return isFlag ? Math.max(a, b) : Signed.add(a, b);
+  }
+
   /** Adds the counts of the same text in another instantiation or macro use. */
   public CountedRegion plus(CountedRegion other) {
     return new CountedRegion(
         region,
         file,
-        Signed.add(count, other.count),
-        Signed.add(falseCount, other.falseCount),
+        sum(count, other.count),
+        sum(falseCount, other.falseCount),
         Waves.sum(waves, other.waves),
         macroUse,
         repeat,
-        isKnown && other.isKnown);
+        isKnown && other.isKnown,
+        isFlag);
   }
 }
