@@ -1,9 +1,10 @@
 package dev.offloadprof.report;
 
 import dev.offloadprof.format.internal.coverage.Position;
+import dev.offloadprof.report.internal.model.Lines;
 import dev.offloadprof.report.internal.model.Signed;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -23,7 +24,7 @@ final class BranchLines {
   private static final int REACH = 2000;
 
   private final NavigableMap<Integer, List<Branch>> byLine = new TreeMap<>();
-  private final Map<Integer, Long> counts = new HashMap<>();
+  private long[] counts = {};
 
   private BranchLines(FileCoverage file) {
     file.branches().forEach(branch -> put(branch.line(), List.of(branch)));
@@ -35,7 +36,7 @@ final class BranchLines {
 
   static BranchLines agreeingWithCounts(FileCoverage file) {
     BranchLines branches = new BranchLines(file);
-    file.lines().forEach(line -> branches.counts.put(line.number(), line.count()));
+    branches.counts = countsOf(file.lineRanges());
     // Where functions nest, the outer one has all the lines that the inner one has.
     NavigableMap<Integer, Integer> spans = new TreeMap<>();
     file.allFunctions()
@@ -52,6 +53,13 @@ final class BranchLines {
       }
     }
     return branches;
+  }
+
+  private static long[] countsOf(List<Lines> lines) {
+    long[] counts = new long[lines.isEmpty() ? 0 : lines.get(lines.size() - 1).last() + 1];
+    Arrays.fill(counts, -1);
+    lines.forEach(some -> Arrays.fill(counts, some.first(), some.last() + 1, some.count()));
+    return counts;
   }
 
   private void move(int line, int first, int last) {
@@ -94,7 +102,7 @@ final class BranchLines {
 
   /** Negative for a line that does not count. */
   private long countOf(int line) {
-    return counts.getOrDefault(line, -1L);
+    return line < counts.length ? counts[line] : -1;
   }
 
   /** False only where exclusions or a diff have left no line to move to. */

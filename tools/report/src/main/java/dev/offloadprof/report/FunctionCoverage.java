@@ -71,7 +71,7 @@ public final class FunctionCoverage {
     this.patches = corrected.patches();
     this.body = regions.get(firstOfBody);
     this.lineRanges = scopes.apply(file()).divide(Lines.of(segments()));
-    this.scope = new FunctionScope(scopes, body, lineRanges);
+    this.scope = new FunctionScope(scopes, mapping.files(), body, lineRanges);
     this.truthTables =
         TruthTable.find(symbol(), regions, counts.bitmap()).stream()
             .filter(table -> scope.counts(table))

@@ -162,7 +162,9 @@ class LlvmCovAgreementTest {
     assertThat(report.coverage().paths()).containsExactlyInAnyOrderElementsOf(expected.keySet());
     if (report.coverage().run().byteCoverage) {
       // llvm-cov 22 adds up the flags of a macro's uses, and 19 does not.
-      expected.values().forEach(file -> file.lines().replaceAll((_, count) -> Math.min(1, count)));
+      for (Tracefile file : expected.values()) {
+        file.lines().replaceAll((_, count) -> Math.min(profiles.size(), count));
+      }
     }
     report.coverage().files().forEach(file -> assertAgrees(file, expected.get(file.path())));
     Tracefile.parse(lcov).values().forEach(file -> file.assertConsistent(work.folder()));

@@ -14,7 +14,6 @@ public final class Code {
   /** A token, by its offsets. */
   record Piece(String text, int from, int to) {}
 
-  private static final Pattern LINE_BREAK = Pattern.compile("\r\n?|\n");
   private static final Pattern CONSTANT_IF =
       Pattern.compile("\\bif[\\s\\\\!]++conste(?:xpr|val)\\b");
 
@@ -37,8 +36,14 @@ public final class Code {
 
   private int[] lineStarts() {
     if (lineStarts == null) {
-      IntStream later = LINE_BREAK.matcher(text).results().mapToInt(MatchResult::end);
-      lineStarts = IntStream.concat(IntStream.of(0), later).toArray();
+      IntStream.Builder starts = IntStream.builder().add(0);
+      for (int i = 0; i < text.length(); i++) {
+        char c = text.charAt(i);
+        if (c == '\n' || (c == '\r' && !text.startsWith("\n", i + 1))) {
+          starts.add(i + 1);
+        }
+      }
+      lineStarts = starts.build().toArray();
     }
     return lineStarts;
   }
@@ -90,6 +95,19 @@ public final class Code {
       }
     }
     return null;
+  }
+
+  /** A quick look, which may be wrong about brackets in literals. */
+  boolean argumentsMayPassLine(int offset) {
+    int depth = 0;
+    for (int i = offset; i < text.length(); i++) {
+      char c = text.charAt(i);
+      depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+      if (c == '\n' || c == '\r' || (depth <= 0 && c != ' ')) {
+        return depth > 0;
+      }
+    }
+    return false;
   }
 
   /** Where the brackets end that come next, or the offset itself if none do. */

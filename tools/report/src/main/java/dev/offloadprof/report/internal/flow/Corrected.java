@@ -1,7 +1,6 @@
 package dev.offloadprof.report.internal.flow;
 
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
-import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region.Kind;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import dev.offloadprof.report.internal.model.Waves;
@@ -56,8 +55,9 @@ public record Corrected(List<CountedRegion> regions, List<CountedRegion> patches
           && use.end() < limit
           && !startsOfCode.contains(use.end())) {
         Code code = sources.apply(use.file());
-        long end = code.position(code.afterArguments(code.offset(use.end()), code.offset(limit)));
-        if (Position.line(end) > Position.line(use.end())) {
+        int afterName = code.offset(use.end());
+        if (code.argumentsMayPassLine(afterName)) {
+          long end = code.position(code.afterArguments(afterName, code.offset(limit)));
           patches.add(patch(use, Kind.GAP, use.end(), end, countOf(use)));
         }
       }

@@ -4,7 +4,6 @@ import dev.offloadprof.format.internal.coverage.Region.Kind;
 import dev.offloadprof.report.internal.model.CountedRegion;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -16,11 +15,6 @@ import java.util.List;
  * may leave there the count of an earlier place, or zero.
  */
 final class Gaps {
-  private static final Comparator<CountedRegion> OUTER_FIRST =
-      Comparator.comparingInt((CountedRegion each) -> each.region().file())
-          .thenComparingLong(CountedRegion::start)
-          .thenComparingLong(each -> -each.end());
-
   private Gaps() {}
 
   static List<CountedRegion> mended(List<CountedRegion> regions, List<CountedRegion> patches) {
@@ -28,7 +22,7 @@ final class Gaps {
     text.addAll(patches);
     text.removeIf(
         each -> !each.isText() || each.kind() == Kind.SKIPPED || each.start() == each.end());
-    text.sort(OUTER_FIRST);
+    text.sort(Gaps::byFileOuterFirst);
     IdentityHashMap<CountedRegion, CountedRegion> mended = new IdentityHashMap<>(4);
     Deque<CountedRegion> open = new ArrayDeque<>();
     for (int i = 0; i < text.size(); i++) {
@@ -46,12 +40,26 @@ final class Gaps {
                 && next.start() <= region.end();
         // The gap of a whole switch holds other regions, and has no statement after it.
         CountedRegion after = touches ? (next.start() == region.end() ? next : null) : open.peek();
-        if (after != null && after.kind() != Kind.GAP && after.end() > region.end()) {
+        if (after != null
+            && after.kind() != Kind.GAP
+            && after.end() > region.end()
+            && (!region.isKnown() || Corrected.countOf(after) != region.count())) {
           mended.put(region, Corrected.withCounts(region, Corrected.countOf(after), 0));
         }
       }
     }
-    return regions.stream().map(region -> mended.getOrDefault(region, region)).toList();
+    return mended.isEmpty()
+        ? regions
+        : regions.stream().map(region -> mended.getOrDefault(region, region)).toList();
+  }
+
+  private static int byFileOuterFirst(CountedRegion a, CountedRegion b) {
+    if (a.region().file() != b.region().file()) {
+      return Integer.compare(a.region().file(), b.region().file());
+    }
+    return a.start() != b.start()
+        ? Long.compare(a.start(), b.start())
+        : Long.compare(b.end(), a.end());
   }
 
   private static boolean isAround(CountedRegion outer, CountedRegion inner) {

@@ -98,18 +98,10 @@ public record CountedRegion(
     return new CountedRegion(range, file, count, 0, waves, macroUse, 0, isKnown, isFlag);
   }
 
-  /** With 1 for each count that is not 0, also in sums. */
+  /** With counts that sums do not raise. */
   public CountedRegion asFlag() {
     return new CountedRegion(
-        region,
-        file,
-        Math.min(1, count),
-        Math.min(1, falseCount),
-        waves,
-        macroUse,
-        repeat,
-        isKnown,
-        true);
+        region, file, count, falseCount, waves, macroUse, repeat, isKnown, true);
   }
 
   private long sum(long a, long b) {

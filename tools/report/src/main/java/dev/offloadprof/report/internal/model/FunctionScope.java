@@ -15,15 +15,20 @@ public final class FunctionScope {
   private final CountedRegion body;
   private final int lastLine;
 
+  /** Nearly always so, and then no region needs a look at its lines. */
+  private final boolean hasEverything;
+
   /** For each region, the statuses of the lines that have their count from it. */
   private final Map<Region, Set<Status>> ofLines = new HashMap<>();
 
-  /** {@code scopes} takes a compiled path. */
-  public FunctionScope(Function<String, Scope> scopes, CountedRegion body, List<Lines> lines) {
+  /** {@code scopes} takes a compiled path, such as those of the function's {@code files}. */
+  public FunctionScope(
+      Function<String, Scope> scopes, List<String> files, CountedRegion body, List<Lines> lines) {
     this.scopes = scopes;
     this.body = body;
     this.lastLine = lines.isEmpty() ? body.line() : lines.get(lines.size() - 1).last();
-    if (!scopes.apply(body.file()).hasAllLines()) {
+    this.hasEverything = files.stream().map(scopes).allMatch(Scope.WHOLE::equals);
+    if (!hasEverything) {
       for (Lines some : lines) {
         if (some.region() != null) {
           ofLines
@@ -51,10 +56,11 @@ public final class FunctionScope {
 
   /** A block counts if one of its lines does. Anything else goes by the line where it starts. */
   public Status of(CountedRegion region) {
+    if (!region.isKnown() || hasEverything) {
+      return region.isKnown() ? Status.COUNTED : Status.UNKNOWN;
+    }
     Set<Status> lines = ofLines.getOrDefault(region.region(), Set.of());
-    if (!region.isKnown()) {
-      return Status.UNKNOWN;
-    } else if (lines.contains(Status.COUNTED)) {
+    if (lines.contains(Status.COUNTED)) {
       return Status.COUNTED;
     }
     return lines.equals(Set.of(Status.EXCLUDED)) ? Status.EXCLUDED : ofFirstLine(region);
@@ -62,7 +68,7 @@ public final class FunctionScope {
 
   /** Whether the region lies in a macro that is used on an excluded line. */
   public boolean excludesUse(CountedRegion region) {
-    return region.macroUse() != null && isMarked(region.macroUse());
+    return !hasEverything && region.macroUse() != null && isMarked(region.macroUse());
   }
 
   private Status ofFirstLine(CountedRegion region) {
