@@ -35,7 +35,7 @@ record Tracefile(
 
   static Map<String, Tracefile> parse(String lcov) {
     Map<String, Tracefile> files = new LinkedHashMap<>();
-    for (String record : lcov.split("end_of_record\n")) {
+    for (String record : lcov.split("end_of_record\n", -1)) {
       List<String> entries = record.lines().toList();
       if (!entries.isEmpty()) {
         Tracefile file = new Tracefile(entries.getFirst().substring("SF:".length()));
@@ -50,7 +50,7 @@ record Tracefile(
   }
 
   private void add(String tag, String value) {
-    String[] fields = value.split(",");
+    String[] fields = value.split(",", -1);
     switch (tag) {
       case "FN" -> assertThat(functionLines.put(fields[1], Integer.valueOf(fields[0]))).isNull();
       case "FNDA" -> functionCounts.put(fields[1], Long.valueOf(fields[0]));
