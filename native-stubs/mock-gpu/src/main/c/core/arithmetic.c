@@ -68,6 +68,26 @@ OPERATION(llvm_amdgcn_trig_preop) {
   return mock_float_bits(ldexp(bits, -53 - first + (exponent >= 1968 ? 128 : 0)), 64);
 }
 
+// Up to clang 19, HIP's unsafeAtomicAdd and its kin are these. Only the device's thread writes.
+#define ATOMIC(name, result)                                                                       \
+  OPERATION(llvm_amdgcn_##name) {                                                                  \
+    if (!site->float_bits)                                                                         \
+      return mock_refuse(site);                                                                    \
+    mock_stop_at(site->position);                                                                  \
+    size_t size = site->float_bits / 8;                                                            \
+    uint64_t old = 0;                                                                              \
+    memcpy(&old, mock_reach(x[0], size), size);                                                    \
+    double a = number(site, old), b = number(site, x[1]);                                          \
+    memcpy(mock_reach(x[0], size), &(uint64_t){mock_float_bits(result, site->float_bits)}, size);  \
+    return old;                                                                                    \
+  }
+
+ATOMIC(ds_fadd, a + b)
+ATOMIC(global_atomic_fadd, a + b)
+ATOMIC(flat_atomic_fadd, a + b)
+ATOMIC(flat_atomic_fmin, fmin(a, b))
+ATOMIC(flat_atomic_fmax, fmax(a, b))
+
 static double half_at(uint64_t pair, int index) {
   return mock_float_value(pair >> 16 * index & 0xFFFF, 16);
 }

@@ -6,16 +6,12 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offloadprof.compiler.CompileRequest;
-import dev.offloadprof.compiler.KernelCompiler;
-import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Outcome;
 import dev.offloadprof.devicetests.harness.Reports;
 import dev.offloadprof.devicetests.harness.Session;
-import dev.offloadprof.devicetests.harness.TestGpu;
 import dev.offloadprof.examples.NativeApi;
-import dev.offloadprof.mock.HostCopy;
+import dev.offloadprof.mock.MockMachine;
 import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportFormat;
 import dev.offloadprof.report.ReportRequest;
@@ -94,11 +90,12 @@ class HiprtcTest {
   }
 
   @Test
-  void kernelsCountAndTheReportShowsTheirSource() throws IOException {
-    app().run(s -> Compiled.of("pick.hip", SOURCE).load(s));
-    giveTheMockAHostCopy();
+  void kernelsCountAndTheReportShowsTheirSource(@TempDir Path elsewhere) throws IOException {
+    Path mock = MockMachine.prepare(elsewhere).folder();
 
     app()
+        .env("LD_LIBRARY_PATH", mock)
+        .env("OFFLOADPROF_ON_FINAL_IR", mock.resolve("host-copy"))
         .run(
             s -> {
               Compiled compiled = Compiled.of("pick.hip", SOURCE);
@@ -123,17 +120,6 @@ class HiprtcTest {
           .content()
           .contains("OFFSET");
     }
-  }
-
-  private void giveTheMockAHostCopy() throws IOException {
-    List<Path> files = Outcome.leftIn(folder).files();
-    Path unit = files.stream().filter(file -> file.endsWith(".unit.hip")).findAny().orElseThrow();
-    Path saved =
-        files.stream().filter(file -> file.toString().endsWith(".hsaco")).findAny().orElseThrow();
-    CompileRequest request =
-        CompileRequest.of(unit, Mode.COVERAGE, ARCHITECTURE)
-            .withClangFlags("-nogpuinc", "-O3", "-DOFFSET=5");
-    HostCopy.build(TestGpu.mock(), saved, List.of(KernelCompiler.find().instrumentedIr(request)));
   }
 
   @Test

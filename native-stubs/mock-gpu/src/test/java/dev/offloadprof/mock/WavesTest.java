@@ -3,7 +3,9 @@ package dev.offloadprof.mock;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -163,6 +165,28 @@ class WavesTest {
     assertThat(
             Launch.of("gfx1100", Fixtures.compile("wide.co", request), "k", 1, 64, 0, 1).results())
         .containsExactly(-1L);
+  }
+
+  @Test
+  void theFloatingPointAtomicsOfAnOlderClangRun() throws IOException {
+    Path source =
+        Files.writeString(
+            Fixtures.FOLDER.resolve("older.hip"),
+            """
+            extern "C" __global__ void k(double *out) {
+              __builtin_amdgcn_flat_atomic_fadd_f64(out, threadIdx.x / 4.0);
+              __builtin_amdgcn_flat_atomic_fmax_f64(out + 1, threadIdx.x % 7 + 0.5);
+            }
+            """);
+    Path image =
+        HostCopy.compile(
+            Fixtures.MOCK,
+            KernelCompiler.using(Toolchain.llvm(17, "clang")),
+            CompileRequest.of(source, Mode.PLAIN, "gfx90a").withClangFlags("-nogpuinc"),
+            Fixtures.FOLDER.resolve("older.co"));
+    assertThat(Launch.of("gfx90a", image, "k", 1, 100, 0, 2).results())
+        .map(Double::longBitsToDouble)
+        .containsExactly(99 * 50 / 4.0, 6.5);
   }
 
   @Test

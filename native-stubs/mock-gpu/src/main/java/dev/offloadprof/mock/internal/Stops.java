@@ -50,6 +50,7 @@ final class Stops {
 
   private static boolean mayMeetOtherLanes(IrModule unit, Entity declaration) {
     return !declaration.name().startsWith("llvm.")
+        || declaration.name().matches("llvm\\.amdgcn\\.(ds|\\w+\\.atomic)\\..*")
         || unit.attributes(declaration).has("convergent");
   }
 
