@@ -29,9 +29,10 @@ CHECK(prints_results) {
   void *function, *out = allocate(n * sizeof *results);
   OK(hipMemcpyHtoD(out, results, n * sizeof *results));
   OK(hipModuleGetFunction(&function, load(images[0]), images[1]));
-  OK(hipModuleLaunchKernel(function, atoi(images[2]), 1, 1, atoi(images[3]), 1, 1, atoi(images[4]),
-                           NULL, (void *[]){&out, &n}, NULL));
-  printf("error %d\n", hipMemcpyDtoH(results, out, n * sizeof *results));
+  int refusal = hipModuleLaunchKernel(function, atoi(images[2]), 1, 1, atoi(images[3]), 1, 1,
+                                      atoi(images[4]), NULL, (void *[]){&out, &n}, NULL);
+  int fault = hipMemcpyDtoH(results, out, n * sizeof *results);
+  printf("error %d\n", refusal ? refusal : fault);
   for (int i = 0; i < n; i++)
     printf("%ld\n", results[i]);
   free(results);

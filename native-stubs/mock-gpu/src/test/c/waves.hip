@@ -130,6 +130,7 @@ KERNEL(overruns_shared_memory) {
 }
 
 KERNEL(has_assembly) {
+  *(volatile long *)out = 5;
   if (n > 1)
     asm volatile("s_nop 3"); // assembly
   out[0] = 1;

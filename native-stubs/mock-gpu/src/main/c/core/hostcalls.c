@@ -90,7 +90,7 @@ void mock_hostcalls_serve(struct hostcalls *calls) {
     struct header *header = &calls->headers[index];
     calls->ready_stack = header->next;
     if (header->service != SERVICE_PRINTF)
-      mock_fail_lane(LAUNCH_FAILURE, "asks for service %u of the host, which the mock lacks",
+      mock_fail_lane(NOT_SUPPORTED, "asks for service %u of the host, which the mock lacks",
                      header->service);
     FOR_EACH_BIT(lane, header->lanes)
       serve_printf(calls, calls->payloads[index][lane]);

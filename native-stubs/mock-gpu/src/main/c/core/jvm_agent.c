@@ -2,8 +2,8 @@
 // not their environment. The dynamic linker reads its path only at the start, so this starts the
 // process again, as the java launcher does for its own libraries. No Java code has run by then.
 #include "core.h"
-#include <dlfcn.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -24,25 +24,27 @@ static void start_again(void) {
   execv(realpath("/proc/self/exe", NULL), (char **)arguments.items);
 }
 
+static bool is_listed(const char *folder, const char *folders) {
+  char wanted[strlen(folder) + sizeof "::"], all[strlen(folders) + sizeof "::"];
+  sprintf(wanted, ":%s:", folder);
+  sprintf(all, ":%s:", folders);
+  return strstr(all, wanted);
+}
+
 EXPORT int Agent_OnLoad(void *, char *options, void *) {
-  Dl_info core;
-  dladdr(Agent_OnLoad, &core);
-  char folder[strlen(core.dli_fname) + 1];
-  dirname(strcpy(folder, core.dli_fname));
-  const char *others = mock_setting("LD_LIBRARY_PATH", "");
-  char *hook, *path;
-  if (asprintf(&hook, "%s/host-copy", folder) < 0 ||
-      asprintf(&path, "%s%s%s", folder, *others ? ":" : "", others) < 0)
-    mock_abort("out of host memory");
-  if (!strcmp(mock_setting("OFFLOADPROF_ON_FINAL_IR", ""), hook) && strstr(others, folder)) {
-    free(hook);
-    free(path);
-    return 0;
-  }
+  char hook[PATH_MAX], architectures[PATH_MAX];
+  mock_path_in_folder(hook, sizeof hook, "host-copy");
   setenv("OFFLOADPROF_ON_FINAL_IR", hook, true);
-  setenv("LD_LIBRARY_PATH", path, true);
-  choose_devices(strdup(options ? options : ""));
-  start_again();
+  snprintf(architectures, sizeof architectures, "%s", options ? options : "");
+  choose_devices(architectures);
+
+  const char *folder = dirname(hook), *others = mock_setting("LD_LIBRARY_PATH", "");
+  if (is_listed(folder, others))
+    return 0;
+  char path[strlen(folder) + strlen(others) + sizeof ":"];
+  sprintf(path, "%s%s%s", folder, *others ? ":" : "", others);
+  if (!setenv("LD_LIBRARY_PATH", path, true))
+    start_again();
   mock_say("cannot start the JVM again with %s on LD_LIBRARY_PATH: %m", folder);
   return -1;
 }

@@ -117,8 +117,8 @@ EXPORT void *mock_lane_watch(uint64_t address, uint64_t size, uint32_t position)
 
 EXPORT void *mock_lane_callee(uint64_t address) {
   if (mock_is_device_address(address))
-    mock_fail_lane(LAUNCH_FAILURE, "calls a function pointer that a device variable was "
-                                   "initialised with, which the mock cannot follow");
+    mock_fail_lane(NOT_SUPPORTED, "calls a function pointer that a device variable was "
+                                  "initialised with, which the mock cannot follow");
   if (address < FIRST_HOST_ADDRESS || address >> 47)
     mock_fail_lane(ILLEGAL_ADDRESS, "calls %#lx, which is no function", address);
   return (void *)address;
@@ -134,12 +134,12 @@ OPERATION(llvm_ptrmask) {
 
 // The device library's malloc and free.
 OPERATION(__ockl_dm_alloc) {
-  struct device *device = current_launch()->program->device;
-  return mock_allocate(device, MEMORY_RUNTIME, device, x[0]);
+  struct program *owner = current_launch()->program;
+  return mock_allocate(owner->device, MEMORY_HEAP, owner, x[0]);
 }
 
 OPERATION(__ockl_dm_dealloc) {
-  if (x[0] && !mock_free(x[0], MEMORY_RUNTIME))
+  if (x[0] && !mock_free(x[0], MEMORY_HEAP))
     mock_fail_lane(ILLEGAL_ADDRESS, "frees %#lx%s, which is not allocated", x[0], site->place);
   return 0;
 }

@@ -19,9 +19,8 @@ static bool is_named(const struct operation *operation, const char *name) {
 }
 
 uint64_t mock_refuse(const struct site *site) {
-  mock_fail_lane(LAUNCH_FAILURE,
-                 "reached %s%s, which the mock cannot run. Run this kernel on a GPU", site->name,
-                 site->place);
+  mock_fail_lane(NOT_SUPPORTED, "reached %s%s, which the mock cannot run. Run this kernel on a GPU",
+                 site->name, site->place);
   return 0;
 }
 

@@ -20,12 +20,11 @@ static void print_embedded_keys(const char *file) {
   const Elf64_Shdr *sections = (const Elf64_Shdr *)(file + header->e_shoff);
   for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++) {
     const char *name = file + sections[header->e_shstrndx].sh_offset + section->sh_name;
-    if (strcmp(name, ".hip_fatbin") && strcmp(name, ".nv_fatbin"))
+    if (strcmp(name, ".hip_fatbin"))
       continue;
     for (size_t offset = 0; offset < section->sh_size; offset += 8) {
       const char *image = file + section->sh_offset + offset;
-      if (!strncmp(image, "__CLANG_OFFLOAD_BUNDLE__", 24) || !strncmp(image, "CCOB", 4) ||
-          !strncmp(image, "\x50\xED\x55\xBA", 4))
+      if (!strncmp(image, "__CLANG_OFFLOAD_BUNDLE__", 24) || !strncmp(image, "CCOB", 4))
         print_keys(image);
     }
   }

@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Compiles a kernel's LLVM IR for the CPU, so that the mock can run it. The copy goes into the
+ * Compiles a HIP kernel's LLVM IR for the CPU, so that the mock can run it. The copy goes into the
  * mock's folder, where the mock finds it by the code object's content, however that is later
  * bundled, compressed or stripped.
  */
@@ -51,16 +51,20 @@ public final class HostCopy {
   }
 
   /**
-   * Makes the host copy for an image that was built in another way.
+   * Makes the host copy for an image that was built in another way. CUDA code needs none, and gets
+   * none.
    *
-   * @param image a code object, bundle, PTX file or fat binary, or a host library or program that
-   *     embeds them. The copy serves each code object in it.
+   * @param image a code object or bundle, or a host library or program that embeds them. The copy
+   *     serves each code object in it.
    * @param units the text of the device IR of each translation unit, for one architecture, compiled
    *     with the image's flags and {@code -S -emit-llvm}
    */
   public static void build(MockRuntimes mock, Path image, List<String> units) throws IOException {
+    if (units.stream().anyMatch(unit -> unit.contains("target triple = \"nvptx"))) {
+      return;
+    }
     String clang = System.getenv().getOrDefault("OFFLOADPROF_CLANG", "clang");
-    install(mock, clang, units, keys(mock, image, target -> true));
+    install(mock, clang, units, keys(mock, image, target -> !target.startsWith("sm_")));
   }
 
   /** The names of the host copies that the image's code for these targets needs. */
@@ -69,7 +73,7 @@ public final class HostCopy {
     List<String> lines =
         run(List.of(mock.codeKeys().toString(), image.toString())).lines().toList();
     if (lines.isEmpty()) {
-      throw new IOException(image + " holds no amdgcn code object and no uncompressed PTX.");
+      throw new IOException(image + " holds no amdgcn code object.");
     }
     return lines.stream()
         .map(line -> line.split(" ", -1))

@@ -40,7 +40,7 @@ public final class Main {
       MockMachine.prepare(Path.of(words.get(0)));
     } else if (words.size() == 5 && words.get(1).equals("final-ir")) {
       FinalIr ir = new FinalIr(Path.of(words.get(2)), Path.of(words.get(3)), Path.of(words.get(4)));
-      HostCopy.build(MockRuntimes.unpack(Path.of(words.get(0))), ir);
+      HostCopy.build(MockRuntimes.unpackHip(Path.of(words.get(0))), ir);
     } else if (words.size() >= 6 && words.get(1).equals("compile")) {
       CompileRequest request = request(words.subList(3, words.size()));
       HostCopy.compile(MockRuntimes.unpack(Path.of(words.get(0))), request, Path.of(words.get(2)));

@@ -213,9 +213,11 @@ class WavesTest {
   @Test
   void whatCannotRunFailsOnlyTheLaunchThatReachesIt() throws IOException {
     assertThat(launch("has_assembly", 1).results()).containsExactly(1L);
-    assertThat(launch("has_assembly", 2).failure(719))
+    Launch refused = launch("has_assembly", 2);
+    assertThat(refused.words()).as("the device still copies").containsExactly(5L, 0L);
+    assertThat(refused.failure(801))
         .contains("kernel has_assembly", "inline assembly \"s_nop 3\"", placeOf("assembly"));
-    assertThat(launch("has_matrices", 1).failure(719))
+    assertThat(launch("has_matrices", 1).failure(801))
         .contains("llvm.amdgcn.wmma.f32.16x16x16.f16", placeOf("matrices"));
   }
 }

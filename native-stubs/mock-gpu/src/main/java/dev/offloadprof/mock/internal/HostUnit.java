@@ -76,7 +76,7 @@ final class HostUnit {
     String name = function.name();
     if (function instanceof IrFunction definition && hasBodyFor(name)) {
       out.append(new HostFunction(this, definition).translate());
-      if (function.has("amdgpu_kernel", "ptx_kernel")) {
+      if (function.has("amdgpu_kernel")) {
         emit(KernelEntry.generate(program, Syntax.forHost(function).find(Token::isGlobal)));
       }
     } else if (hasBodyFor(name) || Operations.isPortable(name)) {

@@ -11,7 +11,7 @@ import java.util.List;
 /** Small pieces of reading and writing LLVM's IR. */
 final class Syntax {
   private static final String[] DEVICE_ONLY = {
-    "addrspace", "syncscope", "amdgpu_kernel", "ptx_kernel", "comdat", "tail", "musttail", "notail"
+    "addrspace", "syncscope", "amdgpu_kernel", "comdat", "tail", "musttail", "notail"
   };
 
   private Syntax() {}

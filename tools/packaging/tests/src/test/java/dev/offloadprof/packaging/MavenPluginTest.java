@@ -89,16 +89,17 @@ class MavenPluginTest {
         .containsOnlyOnce("<lineToCover");
   }
 
-  @Test
-  void theMockFollowsTheSourcesAndTheArchitecture() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"gfx942", "sm_100"})
+  void theMockFollowsTheSourcesAndTheArchitecture(String gpu) throws IOException {
     Files.writeString(
         project.file("src/main/kernels/added.hip"),
         "__global__ void added(int *out) { *out = 1; }\n");
 
-    Command.Result run = project.maven("-Doffloadprof-maven.mock", "-Dgpu=gfx942", "verify").run();
+    Command.Result run = project.maven("-Doffloadprof-maven.mock", "-Dgpu=" + gpu, "verify").run();
 
     assertThat(run.out())
-        .contains("Tests run: 2, Failures: 0, Errors: 0", "Mock gfx942", "Lines: 90.0% (9 of 10)");
+        .contains("Tests run: 2, Failures: 0, Errors: 0", "Mock " + gpu, "Lines: 90.0% (9 of 10)");
   }
 
   @Test
