@@ -40,6 +40,24 @@ CUDA_CALL(CONTEXT, cuStreamQuery, (void *handle), (handle)) {
   return mock_stream_is_idle(stream) ? stream->device->fault : NOT_READY;
 }
 
+// These two call back on the caller's thread, once the stream has done its earlier work.
+CUDA_CALL(CONTEXT, cuLaunchHostFunc, (void *handle, void (*function)(void *), void *data),
+          (handle, function, data)) {
+  int error = function ? cuStreamSynchronize_body(handle) : INVALID_VALUE;
+  if (!error)
+    function(data);
+  return error;
+}
+
+CUDA_CALL(CONTEXT, cuStreamAddCallback,
+          (void *handle, void (*function)(void *, int, void *), void *data),
+          (handle, function, data)) {
+  if (!function)
+    return INVALID_VALUE;
+  function(handle, cuStreamSynchronize_body(handle), data);
+  return OK;
+}
+
 CUDA_CALL(CONTEXT, cuStreamBeginCapture_v2, (void *handle, enum capture_mode mode),
           (handle, mode)) {
   STREAM(handle);

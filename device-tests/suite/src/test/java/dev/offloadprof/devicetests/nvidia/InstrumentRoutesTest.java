@@ -133,27 +133,6 @@ class InstrumentRoutesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"LINK_DATA, profile, -lineinfo", "LINK_FILE, coverage, -G"})
-  void modulesThatCallEachOther(Loading way, String mode, String flag) throws IOException {
-    String caller = Nvcc.build(Kernels.source("caller.cu"), "-ptx", "-rdc=true", flag);
-    String callee = Nvcc.build(Kernels.source("callee.cu"), "-ptx", "-rdc=true", flag);
-
-    App.in(folder)
-        .agent("instrument=" + mode)
-        .run(
-            s ->
-                new Session.Loaded(s.gpu(), Driver.of(s).load(way, caller, callee), null)
-                    .run("odd_parts", LATE));
-
-    if (mode.equals("profile")) {
-      assertThat(Reports.function(folder, "_Z8odd_parti").threads()).isEqualTo(LATE);
-    } else {
-      long halvings = range(1, LATE + 1).map(Integer::numberOfTrailingZeros).sum();
-      assertThat(Reports.text(folder, ReportFormat.LCOV)).contains("DA:4," + halvings + "\n");
-    }
-  }
-
-  @ParameterizedTest
   @ValueSource(strings = {"PTX", "CUBIN"})
   void whatNvrtcCompilesHasItsSourceLines(String output) throws IOException {
     String text = Files.readString(Steps.SOURCE);

@@ -175,7 +175,11 @@ final class Decoding {
             ? (frame, lane) -> offset + frame.base() + variable.start()
             : SpecialRegisters.named(name.name());
     Register value = names.newRegister(type);
-    emitForEachLane((frame, lane) -> value.set(frame, lane, reading.of(frame, lane)));
+    if (SpecialRegisters.differsByLane(name.name())) {
+      emitForEachLane((frame, lane) -> value.set(frame, lane, reading.of(frame, lane)));
+    } else {
+      emit((lanes, mask) -> value.fill(lanes.frame(), -1, reading.of(lanes.frame(), 0)));
+    }
     return value;
   }
 }

@@ -94,12 +94,19 @@ final class MemoryOps {
     Register[] targets =
         it.parts(0).stream().map(part -> it.output(part, type)).toArray(Register[]::new);
     int bytes = type.bytes();
-    it.emitForEachLane(
-        (frame, lane) -> {
-          long start = address.of(frame, lane);
-          Memory.checkAlignment(start, bytes * targets.length);
-          for (int i = 0; i < targets.length; i++) {
-            targets[i].set(frame, lane, frame.memory().load(lane, start + (long) i * bytes, bytes));
+    it.emit(
+        (lanes, mask) -> {
+          Frame frame = lanes.frame();
+          boolean isOneAddress =
+              address.base().isUniform(frame) && !Space.LOCAL.holds(address.of(frame, 0));
+          for (int left = mask; left != 0; left = isOneAddress ? 0 : left & (left - 1)) {
+            int lane = Integer.numberOfTrailingZeros(left);
+            long start = address.of(frame, lane);
+            Memory.checkAlignment(start, bytes * targets.length);
+            for (int i = 0; i < targets.length; i++) {
+              long value = frame.memory().load(lane, start + (long) i * bytes, bytes);
+              targets[i].fill(frame, isOneAddress ? mask : 1 << lane, value);
+            }
           }
         });
     if (!it.opcode().takeOneOf("volatile", "acquire", "relaxed").isEmpty()) {
@@ -204,7 +211,7 @@ final class MemoryOps {
             int lane = Integer.numberOfTrailingZeros(left);
             view = 31 * (31 * view + address.of(frame, lane)) + seen.get(frame, lane);
           }
-          long[] viewAndRepeats = frame.register(history);
+          long[] viewAndRepeats = frame.register(history).forWriting();
           viewAndRepeats[1] = viewAndRepeats[0] == view ? viewAndRepeats[1] + 1 : 0;
           viewAndRepeats[0] = view;
           lanes.setSpinning(viewAndRepeats[1] >= PATIENCE);

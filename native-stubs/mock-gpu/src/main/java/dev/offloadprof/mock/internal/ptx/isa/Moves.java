@@ -37,6 +37,11 @@ final class Moves {
     return true;
   }
 
+  /** Half of unoptimised code is this. Readers cut a value to their type, so it is copied whole. */
+  private static void copy(Decoding it, int from, int to) {
+    it.emit((lanes, mask) -> lanes.frame().register(to).copy(mask, lanes.frame().register(from)));
+  }
+
   /** A vector on either side stands for the parts of the other, the lowest first. */
   private static void move(Decoding it, Type type) {
     List<Operand> targets = it.parts(0);
@@ -55,9 +60,13 @@ final class Moves {
       return;
     }
     Register whole = it.input(sources.get(0), type);
+    if (targets.size() == 1) {
+      copy(it, whole.number(), it.output(0, type).number());
+      return;
+    }
     for (int i = 0; i < targets.size(); i++) {
       int shift = i * partBits;
-      Type part = targets.size() == 1 ? type : Type.integer(partBits, false);
+      Type part = Type.integer(partBits, false);
       it.compute(it.output(targets.get(i), part), (a, b, c, d) -> a >>> shift, whole);
     }
   }

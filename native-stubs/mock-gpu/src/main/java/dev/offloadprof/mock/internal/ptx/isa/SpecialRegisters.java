@@ -17,6 +17,10 @@ final class SpecialRegisters {
 
   private SpecialRegisters() {}
 
+  static boolean differsByLane(String name) {
+    return name.startsWith("%tid") || name.startsWith("%lane");
+  }
+
   static Reading named(String name) {
     int axis =
         name.length() > 2 && name.charAt(name.length() - 2) == '.'

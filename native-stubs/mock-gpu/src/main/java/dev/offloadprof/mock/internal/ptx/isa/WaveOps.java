@@ -32,7 +32,7 @@ final class WaveOps {
       case "elect" -> elect(it);
       case "bar", "barrier" -> {
         if (opcode.take("warp")) {
-          exchange(it, it.names().constant(0, B32), (frame, lane, party, offers) -> {});
+          exchange(it, it.names().constant(0, B32), (frame, mask, party, offers) -> {});
         } else {
           barrier(it);
         }
@@ -45,7 +45,7 @@ final class WaveOps {
   }
 
   private static Register activeLanes(Decoding it, Register result) {
-    it.emit((lanes, mask) -> Wave.forEach(mask, lane -> result.set(lanes.frame(), lane, mask)));
+    it.emit((lanes, mask) -> result.fill(lanes.frame(), mask, mask));
     return result;
   }
 
@@ -83,24 +83,27 @@ final class WaveOps {
     exchange(
         it,
         it.input(1, B32),
-        (frame, lane, party, offers) -> {
-          int b = (int) distance.get(frame, lane) & LAST_LANE;
-          int c = (int) bounds.get(frame, lane);
-          int segmentBits = c >> 8 & LAST_LANE;
-          int edge = (lane & segmentBits) | (c & LAST_LANE & ~segmentBits);
-          int source =
-              switch (mode) {
-                case "up" -> lane - b;
-                case "down" -> lane + b;
-                case "bfly" -> lane ^ b;
-                default -> (lane & segmentBits) | (b & ~segmentBits);
-              };
-          boolean fits = mode.equals("up") ? source >= edge : source <= edge;
-          source = fits ? source : lane;
-          // PTX leaves open what a lane that takes no part gives.
-          result.set(frame, lane, (party >> source & 1) == 0 ? 0 : offers[source]);
-          isInRange.set(frame, lane, fits ? 1 : 0);
-        });
+        (frame, mask, party, offers) ->
+            Wave.forEach(
+                mask,
+                lane -> {
+                  int b = (int) distance.get(frame, lane) & LAST_LANE;
+                  int c = (int) bounds.get(frame, lane);
+                  int segmentBits = c >> 8 & LAST_LANE;
+                  int edge = (lane & segmentBits) | (c & LAST_LANE & ~segmentBits);
+                  int source =
+                      switch (mode) {
+                        case "up" -> lane - b;
+                        case "down" -> lane + b;
+                        case "bfly" -> lane ^ b;
+                        default -> (lane & segmentBits) | (b & ~segmentBits);
+                      };
+                  boolean fits = mode.equals("up") ? source >= edge : source <= edge;
+                  source = fits ? source : lane;
+                  // PTX leaves open what a lane that takes no part gives.
+                  result.set(frame, lane, (party >> source & 1) == 0 ? 0 : offers[source]);
+                  isInRange.set(frame, lane, fits ? 1 : 0);
+                }));
   }
 
   private static void vote(Decoding it) {
@@ -115,8 +118,8 @@ final class WaveOps {
     exchange(
         it,
         it.input(1, PRED),
-        (frame, lane, party, offers) ->
-            result.set(frame, lane, verdict.applyAsInt(lanesOffering(1, party, offers), party)));
+        (frame, mask, party, offers) ->
+            result.fill(frame, mask, verdict.applyAsInt(lanesOffering(1, party, offers), party)));
   }
 
   private static void match(Decoding it) {
@@ -126,11 +129,14 @@ final class WaveOps {
     exchange(
         it,
         it.input(1, it.opcode().type()),
-        (frame, lane, party, offers) -> {
-          int same = lanesOffering(offers[lane], party, offers);
-          result.set(frame, lane, wantsAll && same != party ? 0 : same);
-          allAgree.set(frame, lane, same == party ? 1 : 0);
-        });
+        (frame, mask, party, offers) ->
+            Wave.forEach(
+                mask,
+                lane -> {
+                  int same = lanesOffering(offers[lane], party, offers);
+                  result.set(frame, lane, wantsAll && same != party ? 0 : same);
+                  allAgree.set(frame, lane, same == party ? 1 : 0);
+                }));
   }
 
   private static void reduce(Decoding it, Type type) {
@@ -140,13 +146,13 @@ final class WaveOps {
     exchange(
         it,
         it.input(1, type),
-        (frame, lane, party, offers) -> {
+        (frame, mask, party, offers) -> {
           int first = Integer.numberOfTrailingZeros(party);
           long value = offers[first];
           for (int left = party & (party - 1); left != 0; left &= left - 1) {
             value = combine.of(value, offers[Integer.numberOfTrailingZeros(left)], 0, 0);
           }
-          result.set(frame, lane, value);
+          result.fill(frame, mask, value);
         });
   }
 
@@ -156,10 +162,13 @@ final class WaveOps {
     exchange(
         it,
         it.names().constant(0, B32),
-        (frame, lane, party, offers) -> {
-          leader.set(frame, lane, Integer.numberOfTrailingZeros(party));
-          isLeader.set(frame, lane, lane == Integer.numberOfTrailingZeros(party) ? 1 : 0);
-        });
+        (frame, mask, party, offers) ->
+            Wave.forEach(
+                mask,
+                lane -> {
+                  leader.set(frame, lane, Integer.numberOfTrailingZeros(party));
+                  isLeader.set(frame, lane, lane == Integer.numberOfTrailingZeros(party) ? 1 : 0);
+                }));
   }
 
   /**
@@ -204,8 +213,6 @@ final class WaveOps {
         };
     Register result = it.output(0, it.opcode().type());
     return (lanes, threads, votes) ->
-        Wave.forEach(
-            lanes.mask(),
-            lane -> result.set(lanes.frame(), lane, verdict.applyAsInt(threads, votes)));
+        result.fill(lanes.frame(), lanes.mask(), verdict.applyAsInt(threads, votes));
   }
 }

@@ -7,10 +7,10 @@ import java.util.List;
  * members of its party, which may arrive at other instructions of the same kind.
  */
 public final class Exchanges {
-  /** Gives one lane its result. */
+  /** Gives some lanes of a party their results. */
   public interface Outcome {
     /** {@code offers} holds the value of each lane of the party. */
-    void deliver(Frame frame, int lane, int party, long[] offers);
+    void deliver(Frame frame, int mask, int party, long[] offers);
   }
 
   /** One instruction. Only those of one kind meet. */
@@ -68,7 +68,7 @@ public final class Exchanges {
     for (Lanes lanes : List.copyOf(wave.parts())) {
       int mask = lanes.mask() & party;
       if (mask != 0 && lanes.waitsFor() instanceof Exchange exchange) {
-        Wave.forEach(mask, lane -> exchange.outcome().deliver(lanes.frame(), lane, party, offers));
+        exchange.outcome().deliver(lanes.frame(), mask, party, offers);
         lanes.part(mask).setWait(null);
       }
     }

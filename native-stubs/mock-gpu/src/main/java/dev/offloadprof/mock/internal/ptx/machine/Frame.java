@@ -17,8 +17,8 @@ public final class Frame {
   private final Wave wave;
   private final Routine routine;
   private final @Nullable Return back;
-  private final Deque<long[][]> spare;
-  private final long[][] registers;
+  private final Deque<Values[]> spare;
+  private final Values[] registers;
   private final int base;
   private final int depth;
   private int lanesInside;
@@ -36,7 +36,7 @@ public final class Frame {
     this.registers = spare.isEmpty() ? routine.newRegisters() : spare.pop();
   }
 
-  public long[] register(int number) {
+  public Values register(int number) {
     return registers[number];
   }
 

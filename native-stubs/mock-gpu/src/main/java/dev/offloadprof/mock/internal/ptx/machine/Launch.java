@@ -39,7 +39,7 @@ public final class Launch {
   private final Host host;
   private final List<Wave> waves = new ArrayList<>();
   private final Barriers barriers = new Barriers(waves);
-  private final Map<Routine, Deque<long[][]>> spareRegisters = new IdentityHashMap<>();
+  private final Map<Routine, Deque<Values[]>> spareRegisters = new IdentityHashMap<>();
   private long workgroup = -1;
   private long clock;
 
@@ -114,7 +114,7 @@ public final class Launch {
   }
 
   /** Compilers declare thousands of registers, too many to allocate for each wave. */
-  Deque<long[][]> spareRegisters(Routine routine) {
+  Deque<Values[]> spareRegisters(Routine routine) {
     return spareRegisters.computeIfAbsent(routine, first -> new ArrayDeque<>());
   }
 }

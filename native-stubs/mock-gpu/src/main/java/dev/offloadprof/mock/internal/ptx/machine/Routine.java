@@ -35,12 +35,8 @@ public final class Routine {
     return steps[index];
   }
 
-  long[][] newRegisters() {
-    long[][] registers = new long[initialValues.length][Wave.SIZE];
-    for (int number = 0; number < registers.length; number++) {
-      Arrays.fill(registers[number], initialValues[number]);
-    }
-    return registers;
+  Values[] newRegisters() {
+    return Arrays.stream(initialValues).mapToObj(Values::new).toArray(Values[]::new);
   }
 
   int localBytes() {
