@@ -120,6 +120,7 @@ public final class Simulator implements Host {
     }
   }
 
+  @SuppressWarnings("EnumOrdinal") // C numbers its twin in the same way.
   private Channel send(Answer answer) {
     return channel.write(answer.ordinal());
   }

@@ -97,12 +97,12 @@ final class IntegerOps {
 
   private static Formula product(Type type, boolean isHigh, boolean isOf24Bits) {
     if (isOf24Bits) {
-      Formula whole = (a, b, c, d) -> a * b >> (isHigh ? 16 : 0);
+      Formula whole = (a, b, c, d) -> (a * b) >> (isHigh ? 16 : 0);
       return whole.after(value -> type.isSigned() ? value << 40 >> 40 : value & 0xFFFFFF);
     } else if (!isHigh) {
       return (a, b, c, d) -> a * b;
     } else if (type.bits() < Long.SIZE) {
-      return (a, b, c, d) -> a * b >> type.bits();
+      return (a, b, c, d) -> (a * b) >> type.bits();
     }
     return (a, b, c, d) ->
         Math.multiplyHigh(a, b) + (type.isSigned() ? 0 : (a >> 63 & b) + (b >> 63 & a));

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -39,7 +39,7 @@ public final class Launch {
   private final Host host;
   private final List<Wave> waves = new ArrayList<>();
   private final Barriers barriers = new Barriers(waves);
-  private final Map<Routine, Deque<Values[]>> spareRegisters = new IdentityHashMap<>();
+  private final Map<Routine, Deque<Values[]>> spareRegisters = new HashMap<>();
   private long workgroup = -1;
   private long clock;
 

@@ -77,7 +77,8 @@ public final class Memory {
       throw new Fault(Fault.Kind.ILLEGAL_ADDRESS, "overflowed its stack");
     } else if (bytes > stackBytes) {
       stackBytes = Math.max(bytes, 2 * stackBytes);
-      Arrays.setAll(stacks, lane -> garbage(stackBytes).put(0, stacks[lane].array()));
+      Arrays.setAll(
+          stacks, lane -> garbage(stackBytes).put(0, stacks[lane], 0, stacks[lane].limit()));
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.offloadprof.mock.internal.ptx.machine;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /**
  * A workgroup's shared memory. A part that NVIDIA's libraries keep for themselves comes first, then
@@ -27,7 +26,7 @@ public final class SharedMemory {
 
   /** Cooperative groups expect their part to start as zeros. */
   void startWorkgroup() {
-    Arrays.fill(reserved.array(), (byte) 0);
+    reserved.put(0, new byte[DYNAMIC_START]);
   }
 
   ByteBuffer bufferOf(int address) {

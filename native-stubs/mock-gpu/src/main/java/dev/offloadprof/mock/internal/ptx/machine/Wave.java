@@ -101,11 +101,9 @@ public final class Wave {
       if (wait != null) {
         int thread = firstThread + Integer.numberOfTrailingZeros(lanes.mask());
         String message =
-            "can never end: in workgroup %d every thread is waiting, and thread %d for %s";
-        throw new Fault(
-                Fault.Kind.LAUNCH_FAILURE,
-                message.formatted(launch.workgroup(), thread, wait.what()))
-            .at(lanes.place());
+            "can never end: in workgroup %d every thread is waiting, and thread %d for %s"
+                .formatted(launch.workgroup(), thread, wait.what());
+        throw new Fault(Fault.Kind.LAUNCH_FAILURE, message).at(lanes.place());
       }
     }
   }
@@ -116,7 +114,8 @@ public final class Wave {
       Lanes lanes = parts.get(i);
       if (!lanes.isReady()) {
         continue;
-      } else if (best != null && best.absorb(lanes)) {
+      }
+      if (best != null && best.absorb(lanes)) {
         parts.remove(i--);
       } else if (best == null || lanes.isBehind(best)) {
         best = lanes;
