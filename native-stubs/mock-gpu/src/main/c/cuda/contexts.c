@@ -7,6 +7,7 @@ static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 // Destroyed contexts stay, since they may still be current on other threads; new ones reuse them.
 static struct list contexts;
 static struct context *primaries[MAX_DEVICES];
+static uint64_t last_id;
 static _Thread_local struct context *stack[STACK_DEPTH];
 static _Thread_local size_t depth;
 
@@ -20,6 +21,7 @@ static struct context *new_context(struct device *device, bool is_primary) {
   struct context *context = mock_zeroed(sizeof *context);
   context->device = device;
   context->is_primary = is_primary;
+  context->id = ++last_id;
   mock_list_add(&contexts, context);
   return context;
 }
@@ -47,6 +49,7 @@ static void deactivate(struct context *context) {
   mock_destroy_streams_of(context);
   mock_free_all_of(context);
   context->active = false;
+  context->id = ++last_id;
 }
 
 static int push(struct context *context) {
@@ -172,4 +175,10 @@ CUDA_CALL(INIT, cuCtxGetDevice, (int *ordinal), (ordinal)) {
 CUDA_CALL(CONTEXT, cuCtxSynchronize, (void), ()) {
   return mock_capture_break_all(PLATFORM_CUDA) ? CAPTURE_UNSUPPORTED
                                                : mock_device_drain(current_context()->device);
+}
+
+CUDA_CALL(INIT, cuCtxGetId, (struct context * context, uint64_t *id), (context, id)) {
+  LOCKED(&lock);
+  context = context ?: current_context();
+  return exists(context) ? ANSWER(id, context->id) : INVALID_CONTEXT;
 }

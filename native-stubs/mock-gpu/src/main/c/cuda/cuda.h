@@ -8,6 +8,7 @@ struct context {
   struct device *device;
   bool is_primary;
   _Atomic bool active;
+  uint64_t id;    // new each time that it ends, since the handle is used again
   int references; // retains of a primary context, attachments to another
   int holders;    // its places on the stacks of threads
 };
