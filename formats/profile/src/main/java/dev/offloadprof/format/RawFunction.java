@@ -3,9 +3,9 @@ package dev.offloadprof.format;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.offloadprof.format.internal.MalformedException;
+import dev.offloadprof.format.internal.ProbeRecords;
 import dev.offloadprof.format.internal.RawLayout;
 import dev.offloadprof.format.internal.RawLayout.Field;
-import dev.offloadprof.format.internal.coverage.WaveMap;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +47,6 @@ public record RawFunction(
 
   /** Whether it is no function, but the record in which a coverage build measures waves. */
   public boolean holdsProbes() {
-    return nameRef == ProfileNames.nameRef(new WaveMap(hash, List.of()).name());
+    return nameRef == ProfileNames.nameRef(ProbeRecords.nameOf(hash));
   }
 }

@@ -1,6 +1,7 @@
 package dev.offloadprof.format.internal.coverage;
 
 import dev.offloadprof.format.ProfileFormatException;
+import dev.offloadprof.format.internal.ProbeRecords;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,7 +15,7 @@ import java.util.List;
  */
 public record WaveMap(long id, List<Entry> entries) {
   /** Starts the name of the record, and that of the global with the map. */
-  public static final String PREFIX = "__offloadprof_waves_";
+  public static final String PREFIX = ProbeRecords.PREFIX;
 
   private static final String HEADING = "offloadprof-waves ";
   private static final String VERSION = "1";
@@ -34,7 +35,7 @@ public record WaveMap(long id, List<Entry> entries) {
   }
 
   public String name() {
-    return PREFIX + Long.toHexString(id);
+    return ProbeRecords.nameOf(id);
   }
 
   public String text() {
