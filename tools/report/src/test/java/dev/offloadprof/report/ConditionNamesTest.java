@@ -91,7 +91,7 @@ class ConditionNamesTest {
       List<Comparison> comparisons = new ArrayList<>();
       Expression expression = expression(random, 1 + i % 4, comparisons);
       for (int x = 0; x < RUNS; x++) {
-        expression.value.test(x);
+        boolean _ = expression.value.test(x);
       }
       body.append(USES.get(i % USES.size()).formatted(expression.code)).append(";\n");
       comparisons.forEach(
