@@ -160,7 +160,9 @@ final class ReportBench implements Row {
 
   /** llvm-cov lists the branches of macros otherwise, and has other totals. */
   private static List<String> countsIn(Path lcov) throws IOException {
-    return Files.readAllLines(lcov).stream().filter(line -> line.matches("(SF|FNDA|DA):.*")).toList();
+    return Files.readAllLines(lcov).stream()
+        .filter(line -> line.matches("(SF|FNDA|DA):.*"))
+        .toList();
   }
 
   private static ProcessCost costOf(List<String> command, Path project, Path output)

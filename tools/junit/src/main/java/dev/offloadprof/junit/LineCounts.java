@@ -13,12 +13,19 @@ final class LineCounts {
 
   static long at(Snapshot snapshot, String file, int number) {
     FileCoverage source = named(file, filesOf(snapshot));
-    for (LineCoverage line : source.lines()) {
-      if (line.number() == number) {
-        return line.count();
+    // A marker keeps a line out of reports, but a test may still ask for it.
+    for (List<LineCoverage> lines : List.of(source.lines(), source.excludedLines())) {
+      for (LineCoverage line : lines) {
+        if (line.number() == number) {
+          return line.count();
+        }
       }
     }
-    throw new AssertionError(source.path() + ":" + number + " holds no device code.");
+    String problem =
+        source.unknownLines().contains(number)
+            ? " has no known count: clang's counters do not tell."
+            : " holds no device code.";
+    throw new AssertionError(source.path() + ":" + number + problem);
   }
 
   private static List<FileCoverage> filesOf(Snapshot snapshot) {

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,18 +118,12 @@ public final class FileCoverage {
 
   /** The lines that hold code, in order. Each call computes them anew. */
   public List<LineCoverage> lines() {
-    List<LineCoverage> lines = new ArrayList<>();
-    for (Lines range : lineRanges()) {
-      for (int line = range.first(); line <= range.last(); line++) {
-        lines.add(new LineCoverage(line, range.count()));
-      }
-    }
-    return Collections.unmodifiableList(lines);
+    return linesOf(lineRanges());
   }
 
   /** The numbers of the lines with code of which the counters do not say how often it ran. */
   public List<Integer> unknownLines() {
-    return numbersOf(unknownRanges());
+    return linesOf(unknownRanges()).stream().map(LineCoverage::number).toList();
   }
 
   /** Those that would count otherwise. */
@@ -140,19 +133,23 @@ public final class FileCoverage {
         .toList();
   }
 
-  /** The numbers of the lines with code that a marker such as {@code LCOV_EXCL_LINE} leaves out. */
-  public List<Integer> excludedLines() {
-    return numbersOf(rangesThatAre(Status.EXCLUDED));
+  /** The lines with code that a marker such as {@code LCOV_EXCL_LINE} leaves out. */
+  public List<LineCoverage> excludedLines() {
+    return linesOf(rangesThatAre(Status.EXCLUDED));
   }
 
   private List<Lines> rangesThatAre(Status status) {
     return lineRanges.stream().filter(range -> range.status() == status).toList();
   }
 
-  private static List<Integer> numbersOf(List<Lines> ranges) {
-    return ranges.stream()
-        .flatMap(range -> IntStream.rangeClosed(range.first(), range.last()).boxed())
-        .toList();
+  private static List<LineCoverage> linesOf(List<Lines> ranges) {
+    List<LineCoverage> lines = new ArrayList<>();
+    for (Lines range : ranges) {
+      for (int line = range.first(); line <= range.last(); line++) {
+        lines.add(new LineCoverage(line, range.count()));
+      }
+    }
+    return Collections.unmodifiableList(lines);
   }
 
   /** The lines that count. */

@@ -2,7 +2,7 @@ package dev.offloadprof.report;
 
 import dev.offloadprof.format.internal.shared.UncountedNote;
 import dev.offloadprof.report.internal.model.CommonFolder;
-import dev.offloadprof.report.internal.model.Lines;
+import dev.offloadprof.report.internal.model.LineNumbers;
 import dev.offloadprof.report.internal.model.Status;
 import dev.offloadprof.report.internal.output.ProfileText;
 import dev.offloadprof.report.internal.output.TextTable;
@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** Writes the coverage of each file, what it misses, the hottest lines and the worst divergence. */
 final class TextWriter {
@@ -80,7 +79,7 @@ final class TextWriter {
           row(
               root.shortName(file.path()),
               file::total,
-              ranges(file.allLineRanges(), range -> range.isCounted() && range.count() == 0)));
+              LineNumbers.notRun(file.allLineRanges(), MISSED_RANGES)));
     }
     rows.add(row("Total", coverage::total, ""));
     lines.addAll(TextTable.lines(rows));
@@ -98,35 +97,14 @@ final class TextWriter {
     return row;
   }
 
-  /** Lines without code do not break a range. */
-  private static String ranges(List<Lines> all, Predicate<Lines> isWanted) {
-    List<String> ranges = new ArrayList<>();
-    int first = 0;
-    for (int i = 0; i < all.size(); i++) {
-      if (isWanted.test(all.get(i))) {
-        first = first == 0 ? all.get(i).first() : first;
-        if (i + 1 == all.size() || !isWanted.test(all.get(i + 1))) {
-          int last = all.get(i).last();
-          ranges.add(first == last ? Integer.toString(first) : first + "-" + last);
-          first = 0;
-        }
-      }
-    }
-    return shortened(ranges);
-  }
-
-  private static String shortened(List<String> ranges) {
-    return ranges.size() <= MISSED_RANGES
-        ? String.join(", ", ranges)
-        : String.join(", ", ranges.subList(0, MISSED_RANGES)) + ", ...";
-  }
-
   private void uncountedLines() {
     List<List<String>> rows = new ArrayList<>(List.of(List.of("Not in the totals", "")));
     for (FileCoverage file : coverage.files()) {
       String name = root.shortName(file.path());
       for (Status status : List.of(Status.EXCLUDED, Status.UNKNOWN)) {
-        String whole = ranges(file.allLineRanges(), range -> range.status() == status);
+        String whole =
+            LineNumbers.ranges(
+                file.allLineRanges(), range -> range.status() == status, MISSED_RANGES);
         if (!whole.isEmpty()) {
           rows.add(List.of(name, Words.reason(status) + ": lines " + whole));
         }
@@ -134,7 +112,10 @@ final class TextWriter {
         if (!conditions.isEmpty()) {
           rows.add(
               List.of(
-                  name, Words.reason(status) + ": conditions on lines " + shortened(conditions)));
+                  name,
+                  Words.reason(status)
+                      + ": conditions on lines "
+                      + LineNumbers.joined(conditions, MISSED_RANGES)));
         }
       }
     }

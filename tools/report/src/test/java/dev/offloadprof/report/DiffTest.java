@@ -121,6 +121,7 @@ class DiffTest {
             .run()
             .out());
     assertIsTheChange("\uFEFF" + change().replace("\n", "\r\n"));
+    assertIsTheChange(change().replace('\n', '\r'));
     assertIsTheChange(change().stripTrailing());
   }
 

@@ -56,7 +56,8 @@ class ExclusionsTest {
 
     assertThat(file.lines().stream().map(LineCoverage::number))
         .containsExactly(9, 10, 11, 14, 18, 19, 20);
-    assertThat(file.excludedLines()).containsExactly(2, 3, 5, 6, 7, 12, 15, 16);
+    assertThat(file.excludedLines().stream().map(LineCoverage::number))
+        .containsExactly(2, 3, 5, 6, 7, 12, 15, 16);
     assertThat(file.functions().stream().map(FunctionCoverage::name))
         .containsExactlyInAnyOrder("f", "main");
     assertAllFormatsHave(report, new Ratio(7, 7), new Ratio(2, 2));
@@ -122,7 +123,8 @@ class ExclusionsTest {
     new PtxRun(run, source, COVERAGE, "-G").launch("k", 1, 4, 1).write();
     CoverageReport report = Workspace.load(ReportRequest.of(run));
 
-    assertThat(report.coverage().files().getFirst().excludedLines()).containsExactly(3, 7, 8);
+    assertThat(report.coverage().files().getFirst().excludedLines())
+        .containsExactly(new LineCoverage(3, 0), new LineCoverage(7, 4), new LineCoverage(8, 0));
     assertAllFormatsHave(report, new Ratio(5, 5), new Ratio(2, 2));
   }
 }

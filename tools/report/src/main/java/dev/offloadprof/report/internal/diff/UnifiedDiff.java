@@ -50,6 +50,7 @@ public final class UnifiedDiff {
     }
     text = text.substring(text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0);
     text = text.startsWith("\u001b[") ? COLOUR.matcher(text).replaceAll("") : text;
+    text = text.indexOf('\n') < 0 ? text.replace('\r', '\n') : text;
     return text.isBlank() ? List.of() : new UnifiedDiff(name, text).files();
   }
 
