@@ -44,15 +44,15 @@ public final class Snapshot {
     Map<Key, Counts> sums = new LinkedHashMap<>();
     for (Tally tally : tallies.all()) {
       List<RawFunction> records = tally.code().functions();
+      List<String> names = tally.code().details().names();
       List<Counts> parts = tally.counts().split(records);
       for (int i = 0; i < parts.size(); i++) {
         RawFunction raw = records.get(i);
-        if (WaveMap.isProbes(tally.code().nameOf(raw))) {
+        if (WaveMap.isProbes(names.get(i))) {
           continue;
         }
         Counts known =
-            sums.putIfAbsent(
-                new Key(tally.code().nameOf(raw), raw.hash(), raw.counterCount()), parts.get(i));
+            sums.putIfAbsent(new Key(names.get(i), raw.hash(), raw.counterCount()), parts.get(i));
         if (known != null) {
           known.add(parts.get(i));
         }

@@ -16,6 +16,7 @@ public final class Bench {
           new PgoRow(),
           new LaunchBench(),
           new DumpBench(),
+          new ModulesBench(),
           new GpuDumpBench(),
           new MockBench(),
           new RegisterBench(),

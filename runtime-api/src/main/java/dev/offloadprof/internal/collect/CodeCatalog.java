@@ -3,15 +3,18 @@ package dev.offloadprof.internal.collect;
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Image;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /** The distinct instrumented code objects that the process has loaded. Lock-free. */
 public final class CodeCatalog {
-  private final Map<ByteBuffer, ProfiledCode> byContents = new ConcurrentSkipListMap<>();
+  /** By the size and a checksum of the contents. Of two that collide, one has the next key. */
+  private final Map<Long, ProfiledCode> byContents = new ConcurrentSkipListMap<>();
+
   private final SlotPolicy slotPolicy;
 
   public CodeCatalog(SlotPolicy slotPolicy) {
@@ -26,8 +29,7 @@ public final class CodeCatalog {
     }
     // Those for other devices are not worth keeping.
     for (CodeObject object : objects) {
-      if (byContents.containsKey(ByteBuffer.wrap(object.bytes()))
-          || object.instrumentation().isPresent()) {
+      if (find(object.bytes()) != null || object.instrumentation().isPresent()) {
         return true;
       }
     }
@@ -37,11 +39,36 @@ public final class CodeCatalog {
   /** The one instance for these contents; empty if they are not instrumented. */
   public Optional<ProfiledCode> intern(CodeObject object) throws IOException {
     byte[] bytes = object.bytes();
-    ProfiledCode known = byContents.get(ByteBuffer.wrap(bytes));
+    ProfiledCode known = find(bytes);
     if (known != null) {
+      known.holdDetails(bytes);
       return Optional.of(known);
     }
-    return ProfiledCode.of(bytes, slotPolicy)
-        .map(code -> byContents.computeIfAbsent(ByteBuffer.wrap(bytes), unused -> code));
+    return ProfiledCode.of(bytes, slotPolicy).map(code -> add(code, bytes));
+  }
+
+  private @Nullable ProfiledCode find(byte[] bytes) {
+    for (long key = keyOf(bytes); ; key++) {
+      ProfiledCode known = byContents.get(key);
+      if (known == null || known.hasContents(bytes)) {
+        return known;
+      }
+    }
+  }
+
+  /** Another thread may have added the same contents meanwhile. */
+  private ProfiledCode add(ProfiledCode code, byte[] bytes) {
+    for (long key = keyOf(bytes); ; key++) {
+      ProfiledCode known = byContents.putIfAbsent(key, code);
+      if (known == null || known.hasContents(bytes)) {
+        return known == null ? code : known;
+      }
+    }
+  }
+
+  private static long keyOf(byte[] bytes) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes);
+    return (long) bytes.length << Integer.SIZE | checksum.getValue();
   }
 }

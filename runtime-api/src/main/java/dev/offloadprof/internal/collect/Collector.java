@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -127,6 +128,7 @@ public final class Collector {
   }
 
   public List<String> reset(Patience patience) {
+    baselines.keySet().removeIf(load -> !registry.contains(load));
     registry.all().forEach(load -> baselineOf(load).markDueForReset());
     List<String> problems =
         forEach(
@@ -257,11 +259,22 @@ public final class Collector {
   private void forget(Load load) {
     registry.remove(load);
     busySince.remove(load);
-    Baseline ended = baselines.remove(load);
+    Baseline ended = baselines.get(load);
     Ledger ledger = ledgers.get(load.code());
     if (ended != null && ledger != null) {
       ledger.addEndedLoad(ended);
     }
+    // If the heap has run out just now, the baseline stays, and snapshots go on adding it.
+    baselines.remove(load);
+  }
+
+  /** Shrinks the code's ledger, unless the code is loaded. Returns whether it is not. */
+  public boolean putAwayIfUnloaded(ProfiledCode code) {
+    if (registry.all().stream().anyMatch(load -> load.code() == code)) {
+      return false;
+    }
+    Optional.ofNullable(ledgers.get(code)).ifPresent(Ledger::putAway);
+    return true;
   }
 
   private interface Step {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * coverage. A bitmap can be huge and nearly empty, so only the pages that have a hit exist.
  */
 final class FlagHits {
-  private static final int PAGE = 64;
+  static final int PAGE = 64;
 
   private FlagHits() {}
 

@@ -34,7 +34,7 @@ final class ImageCheck {
     byte[] records = addresses.records().readBytes(memory);
     for (int i = 0; i < code.functions().size(); i++) {
       if (!isRecordOf(code, i, records)) {
-        throw mismatch("the record of " + code.nameOf(code.functions().get(i)) + " differs");
+        throw mismatch("the record of " + code.details().names().get(i) + " differs");
       }
     }
     Range firstRecord = addresses.firstRecord();

@@ -1,12 +1,10 @@
 package dev.offloadprof.internal.collect;
 
 import dev.offloadprof.format.Counts;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +13,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Ledger {
   private final ProfiledCode code;
-  private final Set<String> devices = new LinkedHashSet<>();
+  private List<String> devices = List.of();
 
-  // Null stands for zeros, so that code which has not run takes no memory.
-  private @Nullable Counts ofEndedLoads;
+  // At most one is set. Neither stands for zeros.
+  private @Nullable Totals totals;
+  private byte @Nullable [] packedTotals;
+
+  /** Null stands for zeros, so that code which has not run takes no memory. */
   private @Nullable Counts unwritten;
 
   /** Counts that are done with, whose arrays the next reading fills. So a dump makes no garbage. */
   private @Nullable Counts spare;
 
-  private final Map<Long, int[]> flagHits = new HashMap<>();
   private boolean inFlight;
 
   /**
@@ -41,12 +41,15 @@ public final class Ledger {
   }
 
   void noteDevice(String name) {
-    devices.add(name);
+    if (!devices.contains(name)) {
+      devices =
+          List.of(Stream.concat(devices.stream(), Stream.of(name.intern())).toArray(String[]::new));
+    }
   }
 
   /** Notes the flags that a later reading has set, which a snapshot cannot tell from baselines. */
   void noteFlags(@Nullable Counts earlier, Counts later) {
-    FlagHits.add(flagHits, earlier, later);
+    FlagHits.add(totals().flagHits, earlier, later);
   }
 
   /** Takes the increase over, and returns whether it was anything. */
@@ -64,10 +67,34 @@ public final class Ledger {
   }
 
   void addEndedLoad(Baseline load) {
-    if (ofEndedLoads == null) {
-      ofEndedLoads = code.noCounts();
+    Totals sums = totals();
+    if (sums.ofEndedLoads == null) {
+      sums.ofEndedLoads = code.noCounts();
     }
-    load.addTo(ofEndedLoads);
+    load.addTo(sums.ofEndedLoads);
+  }
+
+  private Totals totals() {
+    totals = readTotals();
+    packedTotals = null;
+    return totals;
+  }
+
+  /** Leaves them packed, if they are. */
+  private Totals readTotals() {
+    if (totals != null) {
+      return totals;
+    }
+    return packedTotals == null ? new Totals() : Totals.unpack(packedTotals, code);
+  }
+
+  /** Takes as little memory as it can, for code that is not loaded. */
+  void putAway() {
+    if (totals != null) {
+      packedTotals = totals.pack();
+      totals = null;
+    }
+    spare = null;
   }
 
   @Nullable Counts takeSpare() {
@@ -85,22 +112,23 @@ public final class Ledger {
   }
 
   void reset() {
-    ofEndedLoads = null;
+    totals = null;
+    packedTotals = null;
     unwritten = null;
-    flagHits.clear();
   }
 
   /** All since the last reset, given the baselines of the loads that have not ended. */
   Tally snapshot(List<Baseline> loads) {
-    Counts all = ofEndedLoads == null ? code.noCounts() : ofEndedLoads.copy();
+    Totals sums = readTotals();
+    Counts all = sums.ofEndedLoads == null ? code.noCounts() : sums.ofEndedLoads.copy();
     loads.forEach(load -> load.addTo(all));
-    FlagHits.applyTo(all, flagHits);
+    FlagHits.applyTo(all, sums.flagHits);
     return new Tally(
-        code,
-        code.withoutSlots(all),
-        List.copyOf(devices),
-        inFlight,
-        FlagHits.minus(flagHits, Map.of()));
+        code, code.withoutSlots(all), devices, inFlight, FlagHits.minus(sums.flagHits, Map.of()));
+  }
+
+  public boolean isWritten() {
+    return unwritten == null && !fileIsDue;
   }
 
   /**
@@ -108,11 +136,11 @@ public final class Ledger {
    * after the next collection.
    */
   public Optional<Tally> unwritten() {
-    if (unwritten == null && !fileIsDue) {
+    if (isWritten()) {
       return Optional.empty();
     }
     Counts counts = unwritten == null ? code.noCounts() : unwritten;
-    return Optional.of(new Tally(code, counts, List.copyOf(devices), inFlight));
+    return Optional.of(new Tally(code, counts, devices, inFlight));
   }
 
   /** To be called once the file with {@link #unwritten()} has its final name. */

@@ -2,28 +2,39 @@ package dev.offloadprof.internal.collect;
 
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Instrumentation;
-import dev.offloadprof.codeobject.InstrumentedFunction;
-import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.format.Counts;
-import dev.offloadprof.format.ProfileFormatException;
-import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.RawFunction;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** An instrumented code object. There is one instance for each, however often it is loaded. */
+/**
+ * An instrumented code object. There is one instance for each, however often it is loaded.
+ *
+ * <p>It lasts until the process ends, since a snapshot has unloaded code too. So its contents and
+ * its details can be put away, and come back by themselves when they are asked for. Thread-safe.
+ */
 public final class ProfiledCode {
-  private final CodeObject object;
-  private final byte[] bytes;
-  private final Instrumentation instrumentation;
-  private final List<RawFunction> functions;
-  private final Map<Long, String> names;
   private final long fingerprint;
-  private final byte[] binaryId;
+  private final int size;
   private final SlotPolicy slotPolicy;
+
+  // What a snapshot needs, which so brings nothing back.
+  private final long counters;
+  private final long bitmapBytes;
+  private final int slotsOnDevice;
+  private final boolean countersAreFlags;
+
+  private final Reloadable<byte[]> bytes;
+  private final Reloadable<CodeDetails> details;
+  private volatile @Nullable Supplier<byte[]> stored;
+  private volatile @Nullable List<String> sources;
 
   /**
    * Reads a bare code object in place, so that no bundle around it is kept.
@@ -31,47 +42,84 @@ public final class ProfiledCode {
    * @return empty if it is not instrumented
    */
   public static Optional<ProfiledCode> of(byte[] bytes, SlotPolicy slotPolicy) throws IOException {
-    CodeObject object = Images.parse(bytes).codeObjects().get(0);
-    Optional<Instrumentation> found = object.instrumentation();
-    return found.isEmpty() || found.get().functions().isEmpty()
-        ? Optional.empty()
-        : Optional.of(new ProfiledCode(bytes, object, found.get(), slotPolicy));
+    return CodeDetails.of(bytes).map(details -> new ProfiledCode(bytes, details, slotPolicy));
   }
 
-  private ProfiledCode(
-      byte[] bytes, CodeObject object, Instrumentation instrumentation, SlotPolicy slotPolicy)
-      throws ProfileFormatException {
-    this.bytes = bytes;
-    this.object = object;
-    this.instrumentation = instrumentation;
-    this.functions = instrumentation.functions().stream().map(InstrumentedFunction::raw).toList();
-    this.names = ProfileNames.decode(instrumentation.names());
+  private ProfiledCode(byte[] bytes, CodeDetails details, SlotPolicy slotPolicy) {
     this.fingerprint = CodeObject.fingerprint(bytes);
-    byte[] buildId = object.buildId();
-    this.binaryId = buildId.length > 0 ? buildId : HexFormat.of().parseHex(id());
+    this.size = bytes.length;
     this.slotPolicy = slotPolicy;
+    this.counters = details.functions().stream().mapToLong(RawFunction::counterCount).sum();
+    this.bitmapBytes = details.functions().stream().mapToLong(RawFunction::bitmapByteCount).sum();
+    this.slotsOnDevice = details.instrumentation().slots();
+    this.countersAreFlags = details.instrumentation().counterBytes() == 1;
+    this.bytes = new Reloadable<>(bytes);
+    this.details = new Reloadable<>(details);
   }
 
-  public CodeObject object() {
-    return object;
-  }
-
-  /** The code object's contents: always the same array, which must not be changed. */
+  /** The code object's contents, which must not be changed. */
   public byte[] bytes() {
-    return bytes;
+    return bytes.get(() -> Objects.requireNonNull(stored).get());
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public boolean hasContents(byte[] other) {
+    byte[] own = bytes.peek();
+    return own != null
+        ? Arrays.equals(own, other)
+        : other.length == size && CodeObject.fingerprint(other) == fingerprint;
+  }
+
+  public CodeDetails details() {
+    return details.get(() -> detailsOf(bytes()));
+  }
+
+  private static CodeDetails detailsOf(byte[] contents) {
+    try {
+      return CodeDetails.of(contents).orElseThrow();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** For a new load of these contents. */
+  void holdDetails(byte[] contents) {
+    details.hold(() -> detailsOf(contents));
+  }
+
+  /** Frees the contents, of which a dump needs nothing once it has saved them. For one thread. */
+  public void putBytesAway(CodeStore store) {
+    if (stored == null) {
+      stored = store.add(bytes());
+    }
+    bytes.letGo();
+  }
+
+  /** For code that is not loaded, and for the same thread. */
+  public void putAway(CodeStore store) {
+    putBytesAway(store);
+    details.drop();
+  }
+
+  /** The checksums of the sources, as they were when this was first asked. */
+  public List<String> sourcesAtRunTime() {
+    List<String> known = sources;
+    if (known == null) {
+      known = SourcesAtRunTime.of(bytes());
+      sources = known;
+    }
+    return known;
   }
 
   public Instrumentation instrumentation() {
-    return instrumentation;
+    return details().instrumentation();
   }
 
   public List<RawFunction> functions() {
-    return functions;
-  }
-
-  public String nameOf(RawFunction function) {
-    String name = names.get(function.nameRef());
-    return name != null ? name : "0x" + Long.toHexString(function.nameRef());
+    return details().functions();
   }
 
   /** A hash of the contents, the same in every process. */
@@ -85,34 +133,32 @@ public final class ProfiledCode {
 
   /** What its profiles know it by: its build id, or else its {@link #id}. */
   public byte[] binaryId() {
-    return binaryId;
+    byte[] buildId = details().buildId();
+    return buildId.length > 0 ? buildId : HexFormat.of().parseHex(id());
   }
 
   /** Whether a counter says only that its code ran. */
   public boolean countersAreFlags() {
-    return instrumentation.counterBytes() == 1;
+    return countersAreFlags;
   }
 
   /** How many cells each counter has in a ledger and in the profile. */
   public int slots() {
-    return slotPolicy == SlotPolicy.KEEP ? instrumentation.slots() : 1;
+    return slotPolicy == SlotPolicy.KEEP ? slotsOnDevice : 1;
   }
 
   Counts noCounts() {
-    long counters = functions.stream().mapToLong(RawFunction::counterCount).sum();
-    long bitmap = functions.stream().mapToLong(RawFunction::bitmapByteCount).sum();
     return new Counts(
         new long[Math.toIntExact(counters * slots())],
-        new byte[Math.toIntExact(bitmap)],
-        countersAreFlags());
+        new byte[Math.toIntExact(bitmapBytes)],
+        countersAreFlags);
   }
 
   /** Brings the cells that were read from a device to {@link #slots} for each counter. */
   Counts asRead(Counts cells) {
-    int all = instrumentation.slots();
     return switch (slotPolicy) {
-      case FOLD -> cells.foldSlots(all, all);
-      case FOLD_WITHOUT_LAST -> cells.foldSlots(all, all - 1);
+      case FOLD -> cells.foldSlots(slotsOnDevice, slotsOnDevice);
+      case FOLD_WITHOUT_LAST -> cells.foldSlots(slotsOnDevice, slotsOnDevice - 1);
       case KEEP -> cells;
     };
   }
@@ -123,9 +169,6 @@ public final class ProfiledCode {
 
   @Override
   public String toString() {
-    List<RawFunction> named = functions.stream().filter(each -> !each.holdsProbes()).toList();
-    String first = named.isEmpty() ? "no function" : nameOf(named.get(0));
-    String rest = named.size() > 1 ? " and " + (named.size() - 1) + " more" : "";
-    return "the " + object.architecture() + " code object with " + first + rest;
+    return details().description();
   }
 }

@@ -10,7 +10,7 @@ import dev.offloadprof.internal.output.Dump;
 import dev.offloadprof.internal.output.ProfileOutput;
 import dev.offloadprof.internal.output.RunStatus;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -29,9 +29,10 @@ public final class Dumps {
   private final RunStatus runStatus;
   private final Duration timeout;
   private final Patience exitPatience;
+  private final Housekeeping housekeeping;
 
   /** Belongs to the worker's thread. */
-  private final Set<ProfiledCode> departed = new HashSet<>();
+  private final Set<ProfiledCode> departed = new LinkedHashSet<>();
 
   public Dumps(
       Worker worker,
@@ -47,6 +48,7 @@ public final class Dumps {
     this.runStatus = runStatus;
     this.timeout = timeout;
     this.exitPatience = new Patience(timeout);
+    this.housekeeping = new Housekeeping(collector, output, worker::noteProgress);
   }
 
   public Dump dump() {
@@ -70,6 +72,9 @@ public final class Dumps {
     if (result.problems().isEmpty()) {
       runStatus.dumped();
     }
+    if (!isAtExit) {
+      worker.later(housekeeping::afterDump);
+    }
     return result;
   }
 
@@ -85,7 +90,10 @@ public final class Dumps {
         DELAY_AFTER_UNLOAD,
         () -> {
           output.write(collector.ledgersOf(departed), List.of());
+          List<ProfiledCode> written = List.copyOf(departed);
           departed.clear();
+          housekeeping.afterUnloads(written);
+          housekeeping.afterDump();
         });
   }
 

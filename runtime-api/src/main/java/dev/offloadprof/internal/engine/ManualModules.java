@@ -21,7 +21,6 @@ import dev.offloadprof.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -164,7 +163,7 @@ public final class ManualModules {
 
   private static boolean holds(Image image, ProfiledCode code) throws IOException {
     for (CodeObject object : image.codeObjects()) {
-      if (Arrays.equals(object.bytes(), code.bytes())) {
+      if (code.hasContents(object.bytes())) {
         return true;
       }
     }

@@ -30,7 +30,7 @@ final class ModuleLoadEvent extends Event {
 
   private ModuleLoadEvent(Load load) {
     device = load.module().device().name();
-    architecture = load.code().object().architecture();
+    architecture = load.code().details().architecture();
     codeObject = load.code().id();
     functions = load.code().functions().size();
     shards = load.shardCount();

@@ -1,5 +1,8 @@
 package dev.offloadprof.internal.output;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.internal.Log;
@@ -24,6 +27,7 @@ final class ProfileFile {
   private final Log log;
   private StoredProfile stored;
   private @Nullable Path written;
+  private @Nullable Path listed;
   private boolean wroteInFlight;
 
   ProfileFile(ProfilePlace place, StoredProfile stored, Duration lockWait, Log log) {
@@ -31,6 +35,55 @@ final class ProfileFile {
     this.stored = stored;
     this.lockWait = lockWait;
     this.log = log;
+  }
+
+  /**
+   * All that must be remembered of a file while its code is not loaded.
+   *
+   * @param folder one instance for all its files, since there may be thousands
+   */
+  record Mark(
+      String folder,
+      String name,
+      int number,
+      boolean isWritten,
+      boolean isListed,
+      boolean wroteInFlight) {
+    Path path() {
+      return Path.of(folder, name);
+    }
+
+    /** Makes a run that began while this process was alive add to the file, and not replace it. */
+    void touch() {
+      if (isWritten) {
+        path().toFile().setLastModified(System.currentTimeMillis());
+      }
+    }
+  }
+
+  Mark mark() {
+    return new Mark(
+        folder().toString().intern(),
+        String.valueOf(path().getFileName()),
+        place.number(),
+        path().equals(written),
+        path().equals(listed),
+        wroteInFlight);
+  }
+
+  /** For a file that starts at the mark's number. */
+  void goOnFrom(Mark mark) {
+    written = mark.isWritten ? path() : null;
+    listed = mark.isListed ? path() : null;
+    wroteInFlight = mark.wroteInFlight;
+  }
+
+  /** Adds its path to a list of files, unless it has done so. */
+  void listIn(Path list) throws IOException {
+    if (!path().equals(listed)) {
+      listed = path();
+      Files.writeString(list, path() + "\n", CREATE, APPEND);
+    }
   }
 
   /** It may change with each write. */
@@ -42,20 +95,12 @@ final class ProfileFile {
     return path().resolveSibling("");
   }
 
-  /** Makes a run that began while this process was alive add to the file, and not replace it. */
-  void touch() {
-    if (written != null) {
-      written.toFile().setLastModified(System.currentTimeMillis());
-    }
-  }
-
   /** Calls {@code committed} as soon as the counts are in the file; what follows can still fail. */
   void add(Tally increase, Runnable committed) throws IOException {
     Files.createDirectories(folder());
     Closeable lock = place.lock(lockWait);
     try (lock) {
-      stored =
-          new StoredProfile(place.claim(written), stored.code(), stored.format(), stored.sources());
+      stored = new StoredProfile(place.claim(written), stored.code(), stored.format());
       boolean isFirst = !path().equals(written);
       Counts counts = increase.counts();
       Optional<Tally> sum = addToProfile(counts);

@@ -1,7 +1,7 @@
 package dev.offloadprof.internal.output;
 
-import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.internal.Log;
+import dev.offloadprof.internal.collect.CodeDetails;
 import dev.offloadprof.internal.collect.ProfiledCode;
 import dev.offloadprof.internal.settings.FilePattern;
 import dev.offloadprof.internal.settings.Setting;
@@ -54,7 +54,7 @@ final class ProfileNaming {
   }
 
   static Path pathFor(ProfileName name, ProfiledCode code, int number) {
-    return name.member(number, processor(code.object()), plain(code.object().triple()));
+    return name.member(number, processor(code.details()), plain(code.details().triple()));
   }
 
   private static Path expand(FilePattern pattern, long signature, String buildId) {
@@ -71,11 +71,11 @@ final class ProfileNaming {
 
   /** A name that depends on the code object's contents alone. */
   static String nameByContents(ProfiledCode code, String extension) {
-    return processor(code.object()) + "-" + code.id() + "." + extension;
+    return processor(code.details()) + "-" + code.id() + "." + extension;
   }
 
-  private static String processor(CodeObject object) {
-    return plain(object.architecture());
+  private static String processor(CodeDetails code) {
+    return plain(code.architecture());
   }
 
   /** The text comes from an image, which must not choose the folder. */

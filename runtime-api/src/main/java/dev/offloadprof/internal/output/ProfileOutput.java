@@ -1,8 +1,5 @@
 package dev.offloadprof.internal.output;
 
-import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
-
 import dev.offloadprof.format.CodeProfile;
 import dev.offloadprof.format.internal.shared.FileErrors;
 import dev.offloadprof.internal.Log;
@@ -29,8 +26,11 @@ import java.util.Set;
 /** The process's profile files, one for each code object. For use by one thread. */
 public final class ProfileOutput {
   private final Map<ProfiledCode, ProfileFile> files = new HashMap<>();
+
+  /** Of the files that have been put away. No code is in both maps. */
+  private final Map<ProfiledCode, ProfileFile.Mark> marks = new HashMap<>();
+
   private final Map<ProfileName, ProfileFamily> families = new HashMap<>();
-  private final Set<Path> listed = new HashSet<>();
   private final long runStart = runStart();
   private final Set<Path> preparedFolders = new HashSet<>();
 
@@ -58,7 +58,8 @@ public final class ProfileOutput {
   /** For the end of the process. */
   public void close() {
     if (!families.isEmpty()) {
-      files.values().forEach(ProfileFile::touch);
+      files.values().forEach(file -> file.mark().touch());
+      marks.values().forEach(ProfileFile.Mark::touch);
     }
   }
 
@@ -93,22 +94,25 @@ public final class ProfileOutput {
               ? null
               : families.computeIfAbsent(
                   name, unused -> new ProfileFamily(name.path(), name.members(), runStart));
+      ProfileFile.Mark mark = marks.get(code);
+      int first = pattern.merges() ? 0 : files.size() + marks.size();
       ProfilePlace place =
           new ProfilePlace(
-              name, code, pattern.merges() ? 0 : files.size(), pattern.merges(), family);
+              name, code, mark == null ? first : mark.number(), pattern.merges(), family);
       StoredProfile stored =
-          new StoredProfile(
-              place.path(),
-              code,
-              ProfileFormat.of(code, settings, log),
-              SourcesAtRunTime.of(code.object()));
+          new StoredProfile(place.path(), code, ProfileFormat.of(code, settings, log));
+      code.sourcesAtRunTime(); // Now, before anyone can have edited them.
       file =
           new ProfileFile(
               place,
               stored,
               Duration.ofMillis(settings.duration(Setting.TIMEOUT).toMillis() / 2),
               log);
+      if (mark != null) {
+        file.goOnFrom(mark);
+      }
       files.put(code, file);
+      marks.remove(code);
       try {
         if (preparedFolders.add(file.folder())) {
           Folders.prepare(file.folder());
@@ -120,11 +124,25 @@ public final class ProfileOutput {
     return file;
   }
 
+  /** Keeps only where the code's file is, until it is written to again. */
+  public void putAway(ProfiledCode code) {
+    ProfileFile file = files.get(code);
+    if (file != null) {
+      marks.put(code, file.mark());
+      files.remove(code);
+    }
+  }
+
   /** Adds what each ledger has not written to its file. A failure keeps it for the next time. */
   public Dump write(Collection<Ledger> ledgers, List<String> earlierProblems) {
     List<Path> current = new ArrayList<>();
     List<String> problems = new ArrayList<>(earlierProblems);
     for (Ledger ledger : isEnabled() ? ledgers : List.<Ledger>of()) {
+      ProfileFile.Mark mark = marks.get(ledger.code());
+      if (mark != null && ledger.isWritten()) {
+        current.add(mark.path());
+        continue;
+      }
       ProfileFile file = fileFor(ledger.code());
       try {
         write(ledger, file);
@@ -147,8 +165,8 @@ public final class ProfileOutput {
     failingFolders.remove(file.folder());
     log.detail("Wrote the profile of " + ledger.code() + " to " + file.path());
     Optional<Path> list = settings.path(Setting.FILE_LIST);
-    if (list.isPresent() && listed.add(file.path())) {
-      Files.writeString(list.get(), file.path() + "\n", CREATE, APPEND);
+    if (list.isPresent()) {
+      file.listIn(list.get());
     }
     ledger.markComplete();
   }
@@ -187,7 +205,6 @@ public final class ProfileOutput {
     return new StoredProfile(
         folder.resolve(ProfileNaming.nameByContents(code, "profraw")),
         code,
-        ProfileFormat.standard(code),
-        SourcesAtRunTime.of(code.object()));
+        ProfileFormat.standard(code));
   }
 }

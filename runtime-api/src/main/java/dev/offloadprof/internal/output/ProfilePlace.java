@@ -38,6 +38,10 @@ final class ProfilePlace {
     this.family = family;
   }
 
+  int number() {
+    return number;
+  }
+
   Path path() {
     return ProfileNaming.pathFor(name, code, number);
   }

@@ -18,13 +18,12 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
 /** One code object's profile on disk, with its side files. */
-record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<String> sources) {
+record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
 
   /**
    * What the file holds; empty if there is none.
@@ -126,13 +125,17 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<St
   }
 
   /** The profile and its side files, in the tally's own arrays. */
-  @SuppressWarnings("NullAway") // As above.
   CodeProfile contents(Tally tally) {
+    return contents(tally, code.bytes());
+  }
+
+  @SuppressWarnings("NullAway") // As above.
+  private CodeProfile contents(Tally tally, byte[] codeObject) {
     ProfileInfo facts =
         new ProfileInfo(
             List.of(),
-            code.object().architecture(),
-            code.object().compilerMajorVersion(),
+            code.details().architecture(),
+            code.details().compilerMajorVersion(),
             OptionalInt.of(indexedVersion()),
             format.savesCode() ? Optional.of(codeName()) : Optional.empty(),
             code.instrumentation().samplingBits(),
@@ -141,21 +144,21 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<St
             code.instrumentation().waveSize(),
             null,
             0,
-            sources);
+            code.sourcesAtRunTime());
     return new CodeProfile(
-            String.valueOf(path.getFileName()), toRaw(tally.counts()), facts, code.bytes())
+            String.valueOf(path.getFileName()), toRaw(tally.counts()), facts, codeObject)
         .with(tally.counts(), tally.devices(), tally.inFlight());
   }
 
   private int indexedVersion() {
-    int major = code.object().compilerMajorVersion().orElse(0);
+    int major = code.details().compilerMajorVersion().orElse(0);
     return IndexedVersions.readBy(
         code.instrumentation().rawVersion(),
-        code.object().compilerIsSnapshot() ? major - 1 : major);
+        code.details().compilerIsSnapshot() ? major - 1 : major);
   }
 
   private String codeName() {
-    return ProfileNaming.nameByContents(code, code.object().fileExtension());
+    return ProfileNaming.nameByContents(code, code.details().fileExtension());
   }
 
   /**
@@ -164,7 +167,8 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<St
    * @param checksCode whether to read a code object that is there, and not just trust its size
    */
   void writeSideFiles(Tally tally, boolean checksCode) throws IOException {
-    CodeProfile contents = contents(tally);
+    // The code may have been put away, and is seldom needed.
+    CodeProfile contents = contents(tally, new byte[0]);
     Optional<long[]> uniform = contents.uniformForSideFile();
     Path uniformFile = UniformCountsFile.pathFor(path);
     if (uniform.isPresent()) {
@@ -180,11 +184,9 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format, List<St
   }
 
   private boolean isSaved(Path file, boolean checksCode) throws IOException {
-    if (!Files.isRegularFile(file) || Files.size(file) != code.bytes().length) {
+    if (!Files.isRegularFile(file) || Files.size(file) != code.size()) {
       return false;
     }
-    return !checksCode
-        || !Files.isReadable(file)
-        || Arrays.equals(Files.readAllBytes(file), code.bytes());
+    return !checksCode || !Files.isReadable(file) || code.hasContents(Files.readAllBytes(file));
   }
 }

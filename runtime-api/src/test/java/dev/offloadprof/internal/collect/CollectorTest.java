@@ -106,6 +106,7 @@ class CollectorTest {
           inNoFile = 0;
         }
         case 6, 7 -> assertThat(snapshot()).containsExactly(0, sinceReset);
+        case 8 -> collector.ledgers().forEach(Ledger::putAway);
         default -> {
           long executions = random.nextInt(1000);
           loads.get(index).count(1, executions);

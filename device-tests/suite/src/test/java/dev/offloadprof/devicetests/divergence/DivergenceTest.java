@@ -1,6 +1,7 @@
 package dev.offloadprof.devicetests.divergence;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.KernelCompiler;
@@ -8,6 +9,7 @@ import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
+import dev.offloadprof.devicetests.harness.Nvcc;
 import dev.offloadprof.devicetests.harness.Project;
 import dev.offloadprof.devicetests.harness.Reports;
 import dev.offloadprof.devicetests.harness.TestGpu;
@@ -15,10 +17,15 @@ import dev.offloadprof.format.internal.coverage.Expressions;
 import dev.offloadprof.format.internal.coverage.Position;
 import dev.offloadprof.format.internal.coverage.Region;
 import dev.offloadprof.mock.HostCopy;
+import dev.offloadprof.mock.MockMachine;
+import dev.offloadprof.mock.MockRuntimes;
+import dev.offloadprof.report.CoverageReport;
 import dev.offloadprof.report.ReportFormat;
+import dev.offloadprof.report.internal.model.ExecutionProfile;
 import dev.offloadprof.report.internal.model.FunctionWaves;
 import dev.offloadprof.report.internal.model.MappedCounts;
 import dev.offloadprof.report.internal.model.Waves;
+import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -68,6 +75,49 @@ class DivergenceTest {
 
     assertThat(new NamedRegions(SOURCE).waves(folder))
         .containsExactlyEntriesOf(new LockStep(waveSize(architecture), THREADS, N).regions);
+  }
+
+  @Test
+  void soItHasInAWrappedBuild() throws IOException {
+    assumeFalse(TestGpu.isNvidia(), "needs the mock");
+    MockRuntimes mock = MockMachine.prepare(folder.resolve("mock"));
+    String image = folder.resolve("kernels.image").toString();
+    Path language = Toolchain.inProject("instrument/clang/src/main/c/no-sdk/offloadprof_kernel.h");
+    Command.of(Toolchain.java(), "-jar", App.JAR, "wrap", "--coverage", Toolchain.llvm(20, "clang"))
+        .with("--offload-arch=gfx1100", "--offload-device-only", "-nogpuinc", "-nogpulib", "-O2")
+        .with("-include", language, SOURCE, "-o", image)
+        .env("OFFLOADPROF_ON_FINAL_IR", mock.folder().resolve("host-copy"))
+        .succeed();
+
+    App.in(folder)
+        .env("LD_LIBRARY_PATH", mock.folder())
+        .option("file", "p/%m.profraw")
+        .run(s -> s.load(image).run("sides", N).run("loops", N));
+
+    assertThat(new NamedRegions(SOURCE).waves(folder.resolve("p")))
+        .containsExactlyEntriesOf(new LockStep(32, THREADS, N).regions);
+  }
+
+  @Test
+  void rewrittenPtxIsRankedByTheSameRule() throws IOException {
+    String ptx = Nvcc.build(SOURCE, "-x", "cu", "-ptx", "-lineinfo", "-arch=sm_80");
+
+    App.in(folder)
+        .onMockOf("sm_90")
+        .option("instrument", "profile")
+        .run(s -> s.load(ptx).run("ranked", THREADS));
+
+    // One lane of 32 runs these lines, and the one-instruction if has become a select.
+    NamedRegions named = new NamedRegions(SOURCE);
+    int longElse = named.line("long else");
+    List<ExecutionProfile.Line> lines = Reports.profile(folder).mostDivergentLines();
+    assertThat(lines.get(0).number()).isBetween(longElse + 1, longElse + 4);
+    assertThat(lines.get(0).work().idleWork()).isEqualTo(31 * lines.get(0).work().instructions());
+    assertThat(lines)
+        .extracting(ExecutionProfile.Line::number)
+        .doesNotContain(named.line("one instruction"))
+        .doesNotHaveDuplicates();
+    assertThat(Reports.text(folder, ReportFormat.TEXT)).contains("Idle work");
   }
 
   /** clang computes a region's count, and the lanes of its waves are measured somewhere else. */
@@ -166,7 +216,13 @@ class DivergenceTest {
   void aLongElseOfOneLaneRanksFirstAndNoLineTwice() throws IOException {
     String image = Kernels.build(request(TestGpu.architecture()));
 
-    App.in(folder).run(s -> s.load(image).run("ranked", THREADS));
+    App.in(folder)
+        .run(
+            s -> {
+              s.load(image).run("ranked", THREADS);
+              CoverageReport.of(s.profiler().snapshot().profiles(), warning -> {})
+                  .write(ReportFormat.TEXT, Path.of("snapshot.txt"));
+            });
 
     String text = Reports.text(folder, ReportFormat.TEXT);
     String ranking = text.substring(text.indexOf("Where divergence costs most"));
@@ -177,6 +233,7 @@ class DivergenceTest {
             .map(place -> Integer.valueOf(place.group(1)))
             .toList();
     NamedRegions named = new NamedRegions(SOURCE);
+    assertThat(folder.resolve("snapshot.txt")).content().endsWith(ranking);
     assertThat(lines)
         .as(ranking)
         .startsWith(named.line("long else"), named.line("template"), named.line("one instruction"))

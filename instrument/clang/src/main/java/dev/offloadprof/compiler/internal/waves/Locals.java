@@ -2,6 +2,7 @@ package dev.offloadprof.compiler.internal.waves;
 
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
+import dev.offloadprof.compiler.internal.ir.Phrase;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -10,6 +11,12 @@ final class Locals {
   private final Map<String, String> variables = new HashMap<>();
 
   Locals(IrFunction function) {
+    // A structure that is passed or returned by value comes as an address.
+    for (Phrase parameter : function.symbol().inner().split()) {
+      if (parameter.has("byval", "byref", "sret")) {
+        variables.put(parameter.last().text(), parameter.last().text());
+      }
+    }
     for (Instruction each : function.instructions().toList()) {
       String variable =
           switch (each.opcode()) {

@@ -1,4 +1,4 @@
-package dev.offloadprof.internal.output;
+package dev.offloadprof.internal.collect;
 
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.CoverageSections;
@@ -16,8 +16,9 @@ import java.util.Set;
 final class SourcesAtRunTime {
   private SourcesAtRunTime() {}
 
-  static List<String> of(CodeObject code) {
+  static List<String> of(byte[] bytes) {
     try {
+      CodeObject code = CodeDetails.parse(bytes);
       if (!code.sourceChecksums().isEmpty()) {
         return List.of();
       }
@@ -31,7 +32,8 @@ final class SourcesAtRunTime {
       if (mapping.isPresent()) {
         paths.addAll(CoverageMappingReader.paths(mapping.get().covmap()));
       }
-      return SourceChecksums.linesFor(paths);
+      // Thousands of code objects may be built from the same headers.
+      return SourceChecksums.linesFor(paths).stream().map(String::intern).toList();
     } catch (IOException e) {
       return List.of(); // A report will name the fault, and the counts do not depend on it.
     }
