@@ -5,7 +5,9 @@ import dev.offloadprof.ptx.flow.Edge;
 import dev.offloadprof.ptx.flow.FlowGraph;
 import dev.offloadprof.ptx.flow.Frequencies;
 import dev.offloadprof.ptx.flow.Loops;
+import dev.offloadprof.ptx.flow.TripBounds;
 import dev.offloadprof.ptx.syntax.Instruction;
+import dev.offloadprof.ptx.syntax.PtxModule;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,7 +21,7 @@ import java.util.Map;
  * tree is grown from those that would cost most to count (Knuth and Stevenson's method).
  */
 final class CounterPlan {
-  /** Each takes two of the thread's registers. A loop's further edges count in memory. */
+  /** Each takes one or two of the thread's registers. A loop's further edges count in memory. */
   private static final int MAX_REGISTERS_IN_A_LOOP = 12;
 
   /** About how many adds to a register cost as much as one to memory. */
@@ -38,19 +40,26 @@ final class CounterPlan {
   private final Frequencies frequencies;
   private final List<Loops.Loop> withRegisters = new ArrayList<>();
   private final Map<Block, Loops.Loop> registerLoopOf = new HashMap<>();
+  private final Map<Block, Double> mostRuns = new HashMap<>();
   private final List<Edge> counted = new ArrayList<>();
 
-  CounterPlan(FlowGraph graph) {
+  CounterPlan(PtxModule module, FlowGraph graph) {
     this.graph = graph;
     this.loops = new Loops(graph);
     this.frequencies = new Frequencies(graph, loops);
     chooseRegisterLoops(loops.outermost());
+    withRegisters.forEach(loop -> boundRuns(module, loop, 1));
     chooseEdges();
   }
 
   /** For a kernel, the first is the entry. */
   List<Edge> countedEdges() {
     return counted;
+  }
+
+  /** The most that an edge's register can hold when it is flushed. */
+  double mostCountOf(Edge edge) {
+    return mostRuns.getOrDefault(edge.from(), TripBounds.UNKNOWN);
   }
 
   List<RegisterLoop> registerLoops() {
@@ -68,7 +77,7 @@ final class CounterPlan {
                   .limit(MAX_REGISTERS_IN_A_LOOP)
                   .toList();
           if (!busiest.isEmpty()) {
-            result.add(new RegisterLoop(busiest, exitsOf(loop)));
+            result.add(new RegisterLoop(busiest, loops.exitsOf(loop)));
           }
         });
     return result;
@@ -87,7 +96,7 @@ final class CounterPlan {
 
   /** Counts in registers would be lost if a thread ended in a call, or waited there for ever. */
   private boolean isSureToEnd(Loops.Loop loop) {
-    List<Edge> exits = exitsOf(loop);
+    List<Edge> exits = loops.exitsOf(loop);
     return !exits.isEmpty()
         && exits.stream().noneMatch(edge -> edge.kind() == Edge.Kind.NO_RETURN)
         && loop.blocks().stream()
@@ -95,11 +104,12 @@ final class CounterPlan {
             .noneMatch(instruction -> instruction.kind() == Instruction.Kind.POLL);
   }
 
-  private List<Edge> exitsOf(Loops.Loop loop) {
-    return loop.blocks().stream()
-        .flatMap(block -> block.outgoing().stream())
-        .filter(edge -> !loops.contains(loop, edge.to()))
-        .toList();
+  /** Notes for each block how often a thread can run it before its registers are flushed. */
+  private void boundRuns(PtxModule module, Loops.Loop loop, double entries) {
+    double runs =
+        entries == TripBounds.UNKNOWN ? entries : entries * TripBounds.of(module, loops, loop);
+    loop.blocks().forEach(block -> mostRuns.put(block, runs));
+    loop.inner().forEach(inner -> boundRuns(module, inner, runs));
   }
 
   /** Kruskal's algorithm: an edge counts if costlier ones already join its ends. */

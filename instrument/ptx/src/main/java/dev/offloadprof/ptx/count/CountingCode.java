@@ -20,9 +20,6 @@ public final class CountingCode {
   /** The 64 KiB of constant memory, less room for padding between variables. */
   private static final int ROOM_FOR_CONSTANTS = 60 << 10;
 
-  /** The counts of 32 lanes that are each below this add up within 32 bits. */
-  private static final int SMALL_COUNT = 1 << 27;
-
   /** One workgroup in this many is in the sample, and so is all of a launch that has no more. */
   private static final int SAMPLE_RATE = 64;
 
@@ -141,68 +138,62 @@ public final class CountingCode {
    * evenly over a grid of any shape, and keeps the first workgroup in it.
    */
   static String branchIfSampled(String label) {
+    // Reading the grid's size takes time, so only workgroups that a small launch has do it.
     return """
         mov.u32 %%opf_a, %%ctaid.x;
         mov.u32 %%opf_b, %%ctaid.y;
+        or.b32 %%opf_mask, %%opf_a, %%opf_b;
         mad.lo.u32 %%opf_a, %%opf_b, 40507, %%opf_a;
         mov.u32 %%opf_b, %%ctaid.z;
+        or.b32 %%opf_mask, %%opf_mask, %%opf_b;
         mad.lo.u32 %%opf_a, %%opf_b, 1000003, %%opf_a;
         mul.lo.u32 %%opf_a, %%opf_a, 0x9e3779b1;
-        setp.lt.u32 %%opf_p, %%opf_a, %s;
+        setp.lt.u32 %%opf_leader, %%opf_a, %1$s;
+        setp.lt.or.u32 %%opf_p, %%opf_mask, %2$s, %%opf_leader;
+        {
+        @!%%opf_p bra.uni $opf_plain;
         mov.u32 %%opf_a, %%nctaid.x;
         mov.u32 %%opf_b, %%nctaid.y;
         mul.lo.u32 %%opf_a, %%opf_a, %%opf_b;
         mov.u32 %%opf_b, %%nctaid.z;
         mul.lo.u32 %%opf_a, %%opf_a, %%opf_b;
-        setp.le.or.u32 %%opf_p, %%opf_a, %s, %%opf_p;
-        @%%opf_p bra.uni %s;
+        setp.le.or.u32 %%opf_p, %%opf_a, %2$s, %%opf_leader;
+        @%%opf_p bra.uni %3$s;
+        $opf_plain:
+        }
         """
         .formatted((1L << Integer.SIZE) / SAMPLE_RATE, SAMPLE_RATE, label);
   }
 
-  /** A register in which each thread counts by itself. It has 64 bits, so it cannot overflow. */
-  static String register(int number) {
-    return "%opf_count" + number;
-  }
-
-  static String declareRegisters(int count) {
-    StringBuilder code = new StringBuilder();
-    for (int number = 0; number < count; number++) {
-      code.append(".reg .b64 ")
-          .append(register(number))
-          .append(";\n")
-          .append(zero(register(number)));
-    }
-    return code.toString();
-  }
-
-  static String increment(String register) {
-    return "add.u64 " + register + ", " + register + ", 1;\n";
-  }
-
   /** Moves what the active lanes have in these registers to these counters. */
   @SuppressWarnings("OrphanedFormatString") // In PTX, a register starts with a percent sign.
-  String flush(Map<String, Integer> counterByRegister) {
-    StringBuilder largest = new StringBuilder("mov.u64 %opf_x, 0;\n");
+  String flush(Map<Tally, Integer> counterByTally) {
+    StringBuilder largest = new StringBuilder();
     StringBuilder sums = new StringBuilder();
     StringBuilder adds = new StringBuilder();
     StringBuilder zeroing = new StringBuilder();
-    counterByRegister.forEach(
-        (register, counter) -> {
-          largest.append("or.b64 %opf_x, %opf_x, ").append(register).append(";\n");
-          sums.append(sumOverWarp(register));
-          adds.append(add("", counter, register));
-          zeroing.append(zero(register));
+    counterByTally.forEach(
+        (tally, counter) -> {
+          if (!tally.isAlwaysSmall()) {
+            largest
+                .append(tally.copyTo("%opf_y", Long.SIZE))
+                .append("or.b64 %opf_x, %opf_x, %opf_y;\n");
+          }
+          sums.append(sumOverWarp(tally));
+          adds.append(tally.copyTo("%opf_y", Long.SIZE)).append(add("", counter, "%opf_y"));
+          zeroing.append(tally.zero());
         });
     if (!hasShuffles(module)) {
       return adds.toString() + zeroing;
+    } else if (largest.isEmpty() && hasRedux()) {
+      return chooseLeader() + sums + onlyIf("%opf_leader", adds.toString()) + zeroing;
     }
     // A warp sums 32 bits at a time, and by shuffles only if it is whole. Where that will not do,
     // each lane adds its own counts. The braces let the labels' names be used again.
     return chooseLeader()
-        + largest
         + """
-        setp.lt.u64 %%opf_p, %%opf_x, %s;
+        mov.u64 %%opf_x, 0;
+        %ssetp.lt.u64 %%opf_p, %%opf_x, %s;
         vote.sync.ballot.b32 %%opf_b, %%opf_p, %%opf_mask;
         setp.ne.u32 %%opf_p, %%opf_b, %s;
         {
@@ -212,12 +203,13 @@ public final class CountingCode {
         %s$opf_added:
         }
         """
-            .formatted(SMALL_COUNT, hasRedux() ? "%opf_mask" : "0xffffffff", sums, adds)
+            .formatted(
+                largest, Tally.SMALL_COUNT, hasRedux() ? "%opf_mask" : "0xffffffff", sums, adds)
         + zeroing;
   }
 
-  private String sumOverWarp(String register) {
-    StringBuilder code = new StringBuilder("cvt.u32.u64 %opf_a, " + register + ";\n");
+  private String sumOverWarp(Tally tally) {
+    StringBuilder code = new StringBuilder(tally.copyTo("%opf_a", Integer.SIZE));
     if (hasRedux()) {
       code.append("redux.sync.add.u32 %opf_a, %opf_a, %opf_mask;\n");
     } else {
@@ -226,7 +218,7 @@ public final class CountingCode {
         code.append(", 31, 0xffffffff;\nadd.u32 %opf_a, %opf_a, %opf_b;\n");
       }
     }
-    return code + "cvt.u64.u32 " + register + ", %opf_a;\n";
+    return code + tally.copyFrom32Bits("%opf_a");
   }
 
   private boolean hasRedux() {
@@ -259,9 +251,5 @@ public final class CountingCode {
   private String add(String guard, int counter, String amount) {
     long offset = ((long) firstCounter + counter) * Long.BYTES;
     return guard + " red.global.add.u64 [%opf_shard+" + offset + "], " + amount + ";\n";
-  }
-
-  private static String zero(String register) {
-    return "mov.u64 " + register + ", 0;\n";
   }
 }

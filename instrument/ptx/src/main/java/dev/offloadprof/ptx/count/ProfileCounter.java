@@ -12,7 +12,6 @@ import dev.offloadprof.ptx.syntax.PtxFunction;
 import dev.offloadprof.ptx.syntax.PtxModule;
 import dev.offloadprof.ptx.syntax.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +55,8 @@ public final class ProfileCounter implements FunctionCounter {
     this.graph = graph;
     this.code = code;
     PtxFunction function = graph.function();
-    this.plan = !module.isUnoptimised() && canBeCopied(function) ? new CounterPlan(graph) : null;
+    this.plan =
+        !module.isUnoptimised() && canBeCopied(function) ? new CounterPlan(module, graph) : null;
 
     // A kernel that takes over other workgroups' work keeps those from starting.
     boolean runsWholeGrid = function.isKernel() && !module.cancelsWorkgroups();
@@ -151,15 +151,15 @@ public final class ProfileCounter implements FunctionCounter {
 
   private void writePlainCopy(CounterPlan counted, Output out) throws CodeObjectException {
     Insertions insertions = new Insertions();
-    Map<Edge, String> registers = new HashMap<>();
+    Map<Edge, Tally> registers = new LinkedHashMap<>();
     List<CounterPlan.RegisterLoop> loops = counted.registerLoops();
     int inMemory = edgeCounters.size() - loops.stream().mapToInt(loop -> loop.edges().size()).sum();
     boolean keepsShard = inMemory >= MANY_COUNTERS;
     String findShard = keepsShard ? "" : code.findShard();
     for (CounterPlan.RegisterLoop loop : loops) {
-      Map<String, Integer> flushed = new LinkedHashMap<>();
+      Map<Tally, Integer> flushed = new LinkedHashMap<>();
       for (Edge edge : loop.edges()) {
-        String register = CountingCode.register(registers.size());
+        Tally register = new Tally(registers.size(), counted.mostCountOf(edge));
         registers.put(edge, register);
         flushed.put(register, edgeCounters.get(edge));
       }
@@ -168,11 +168,9 @@ public final class ProfileCounter implements FunctionCounter {
     }
     edgeCounters.forEach(
         (edge, counter) -> {
-          String register = registers.get(edge);
+          Tally register = registers.get(edge);
           String counting =
-              register == null
-                  ? findShard + code.countThreads(counter)
-                  : CountingCode.increment(register);
+              register == null ? findShard + code.countThreads(counter) : register.increment();
           if (edge.kind() == Edge.Kind.THROUGH) {
             insertions.addTo(edge.from(), counting);
           } else {
@@ -180,7 +178,9 @@ public final class ProfileCounter implements FunctionCounter {
           }
         });
 
-    out.add(CountingCode.declareRegisters(registers.size()));
+    for (Tally register : registers.values()) {
+      out.add(register.declare());
+    }
     out.add(keepsShard ? code.findShard() : "").add(CountingCode.branchIfSampled(SAMPLE_LABEL));
     new BodyWriter(module, graph, insertions, "", out).write();
     out.line(SAMPLE_LABEL + ":").add(findShard);

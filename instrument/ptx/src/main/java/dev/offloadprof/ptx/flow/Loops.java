@@ -72,6 +72,18 @@ public final class Loops {
     return around != null;
   }
 
+  public List<Edge> exitsOf(Loop loop) {
+    return loop.blocks.stream()
+        .flatMap(block -> block.outgoing().stream())
+        .filter(edge -> !contains(loop, edge.to()))
+        .toList();
+  }
+
+  /** Whether it is so deep that the loops inside it were not looked for. */
+  boolean mayHideLoops(Loop loop) {
+    return loop.depth >= MAX_DEPTH;
+  }
+
   /** Whether the edge leaves the innermost loop that it starts in. */
   public boolean isExit(Edge edge) {
     Loop loop = innermost[edge.from().index()];
