@@ -135,11 +135,12 @@ class InstrumentTest {
     String unreadable =
         Files.writeString(
                 folder.resolve("odd.txt"),
-                Files.readString(Path.of(good)).replaceFirst("ret;", "bra nowhere;"))
+                Files.readString(Path.of(good)) + "// " + "too much for the heap ".repeat(200_000))
             .toString();
 
     Outcome outcome =
         app("instrument=profile")
+            .jvmFlag("-Xmx64m")
             .env("MOCK_GPU_FAULTS", "cuModuleLoadDataEx@1=218")
             .runLogging(
                 s -> {
@@ -154,9 +155,9 @@ class InstrumentTest {
         .satisfiesExactly(
             first ->
                 assertThat(first).contains("the kernel calls and 3 more", "the driver refuses it"),
-            second -> assertThat(second).contains("branches to nowhere", "loaded as it came"));
+            second -> assertThat(second).contains("raise -Xmx", "loaded as it came"));
     assertThat(Reports.text(folder, ReportFormat.TEXT))
-        .contains("the driver refuses it", "branches to nowhere");
+        .contains("the driver refuses it", "raise -Xmx");
     assertThat(page("index.html")).contains("Not counted", "the driver refuses it");
   }
 

@@ -36,6 +36,10 @@ import java.util.zip.CRC32;
  * others its last. {@code m} and {@code s} point at copies of {@code a}, in global and shared
  * memory.
  */
+@SuppressWarnings({
+  "InlineFormatString",
+  "EnumOrdinal"
+}) // Long templates; inputs lie in that order.
 final class InstructionTable {
   static final Path FILE = Kernels.source("instructions.txt");
 
@@ -45,6 +49,8 @@ final class InstructionTable {
   private static final Pattern CHOICE = Pattern.compile("<([^>]*)>");
   private static final Pattern TYPE = Pattern.compile("\\.([sub]|[bt]?f|e.m.)(\\d*)(x2)?\\b");
   private static final Pattern OPERAND = Pattern.compile("(?<=[ {\\[|!])([abcdpqrms])([248]?)\\b");
+
+  private static final Map<String, List<String>> TYPES = new HashMap<>();
 
   private static final String KERNEL =
       """
@@ -190,8 +196,6 @@ final class InstructionTable {
         .flatMap(each -> expand(CHOICE.matcher(pattern).replaceFirst(each)).stream())
         .toList();
   }
-
-  private static final Map<String, List<String>> TYPES = new HashMap<>();
 
   private static List<String> types(String text) {
     return TYPES.computeIfAbsent(
