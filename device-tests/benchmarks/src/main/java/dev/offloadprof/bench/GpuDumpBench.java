@@ -10,6 +10,7 @@ import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.examples.Gpu;
 import dev.offloadprof.format.ProfileNames;
+import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.RawProfile;
 import dev.offloadprof.format.RawProfileReader;
 import dev.offloadprof.testing.Command;
@@ -119,16 +120,23 @@ final class GpuDumpBench implements Row {
     private static void check(RawProfile profile, long rounds) throws IOException {
       Map<Long, String> names = ProfileNames.decode(profile.names());
       long[] uniform = profile.uniform();
-      if (uniform == null || profile.functions().size() != FUNCTIONS) {
+      long functions = profile.functions().stream().filter(each -> !each.holdsProbes()).count();
+      if (uniform == null || functions != FUNCTIONS) {
         throw new IllegalStateException("The profile is not complete.");
       }
-      for (int record = 0; record < FUNCTIONS; record++) {
-        String name = String.valueOf(names.get(profile.functions().get(record).nameRef()));
+      int next = 0;
+      for (RawFunction record : profile.functions()) {
+        int first = next;
+        next += record.counterCount();
+        if (record.holdsProbes()) {
+          continue;
+        }
+        String name = String.valueOf(names.get(record.nameRef()));
         int function = Integer.parseInt(name.substring(1));
         long launches = function % STRIDE == 0 ? rounds : 0;
-        if (profile.counters()[2 * record] != launches * THREADS
-            || profile.counters()[2 * record + 1] != launches * taken(function)
-            || uniform[2 * record + 1] != launches * (taken(function) & -32)) {
+        if (profile.counters()[first] != launches * THREADS
+            || profile.counters()[first + 1] != launches * taken(function)
+            || uniform[first + 1] != launches * (taken(function) & -32)) {
           throw new IllegalStateException("The counts of " + name + " are wrong.");
         }
       }

@@ -32,7 +32,7 @@ final class ModuleLoadEvent extends Event {
     device = load.module().device().name();
     architecture = load.code().details().architecture();
     codeObject = load.code().id();
-    functions = load.code().functions().size();
+    functions = (int) load.code().functions().stream().filter(each -> !each.holdsProbes()).count();
     shards = load.shardCount();
   }
 

@@ -82,7 +82,7 @@ class JCudaTest {
     Lcov lcov = new Lcov(Reports.text(folder, ReportFormat.LCOV), SOURCE);
     int threads = WORKGROUPS * THREADS;
     assertThat(lcov.line("value = i;")).isEqualTo(N);
-    assertThat(lcov.line("distance);")).isEqualTo(5 * threads);
+    assertThat(lcov.line("distance);")).isEqualTo(5L * threads);
     assertThat(lcov.line("] = value;")).isEqualTo(threads / 32);
     assertThat(lcov.line("__syncthreads();")).isEqualTo(threads);
     assertThat(lcov.line("sums[threadIdx.x]);")).isEqualTo(threads / 32);
