@@ -9,7 +9,6 @@ import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Running the example takes a GPU. */
 class JCudaExampleTest {
   @Test
   void buildsAJarThatFindsJCuda(@TempDir Path folder) throws IOException {
