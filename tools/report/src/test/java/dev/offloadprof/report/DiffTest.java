@@ -123,6 +123,8 @@ class DiffTest {
     assertIsTheChange("\uFEFF" + change().replace("\n", "\r\n"));
     assertIsTheChange(change().replace('\n', '\r'));
     assertIsTheChange(change().stripTrailing());
+    assertIsTheChange(change().replace("\t\n", "\n").replaceAll("(?m)^(\\+\\+\\+ .*)$", "$1  "));
+    assertIsTheChange(change().replaceAll("(?m)^(@@.*)$", "\u001b[36m$1\u001b[m"));
   }
 
   @Test

@@ -49,7 +49,8 @@ public final class UnifiedDiff {
       throw new Refusal(name + ": is in UTF-16. Write it with \"git diff --output=FILE\".");
     }
     text = text.substring(text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0);
-    text = text.startsWith("\u001b[") ? COLOUR.matcher(text).replaceAll("") : text;
+    boolean isColoured = text.startsWith("\u001b[") || text.contains("\n\u001b[");
+    text = isColoured ? COLOUR.matcher(text).replaceAll("") : text;
     text = text.indexOf('\n') < 0 ? text.replace('\r', '\n') : text;
     return text.isBlank() ? List.of() : new UnifiedDiff(name, text).files();
   }
@@ -123,7 +124,7 @@ public final class UnifiedDiff {
 
   /** A tab ends a name. One with odd characters is quoted as in C, byte by byte. */
   private static String pathIn(String heading) {
-    String path = heading.split("\t", 2)[0];
+    String path = heading.contains("\t") ? heading.split("\t", 2)[0] : heading.stripTrailing();
     if (path.length() > 1 && path.startsWith("\"") && path.endsWith("\"")) {
       path =
           ESCAPE
