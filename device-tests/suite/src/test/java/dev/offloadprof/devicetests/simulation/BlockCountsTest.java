@@ -20,6 +20,7 @@ import dev.offloadprof.report.internal.model.Work;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,8 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Rewritten kernels compute what they did before, and count as one atomic for each lane does. */
 @AnyGpu
@@ -38,18 +40,26 @@ class BlockCountsTest {
     return App.in(folder).on(TestGpu.cudaArchitecture());
   }
 
+  /** The mock is slow, so it gets one build for each way of flushing. */
+  static List<Arguments> builds() {
+    List<String> builds =
+        new ArrayList<>(
+            List.of(
+                "BENCHMARK sm_80",
+                "BENCHMARK sm_75",
+                "GENERATED sm_80",
+                "GENERATED sm_20",
+                "AWKWARD sm_80",
+                "AWKWARD debug"));
+    if (TestGpu.isNvidia()) {
+      builds.addAll(
+          List.of("BENCHMARK sm_30", "BENCHMARK sm_20", "BENCHMARK clang", "AWKWARD sm_75"));
+    }
+    return builds.stream().map(build -> Arguments.of((Object[]) build.split(" ", -1))).toList();
+  }
+
   @ParameterizedTest
-  @CsvSource({
-    "BENCHMARK, sm_80",
-    "BENCHMARK, sm_75",
-    "BENCHMARK, sm_30",
-    "BENCHMARK, sm_20",
-    "BENCHMARK, clang",
-    "GENERATED, sm_80",
-    "AWKWARD, sm_80",
-    "AWKWARD, sm_75",
-    "AWKWARD, debug"
-  })
+  @MethodSource("builds")
   void everyLineOfPtxRunsAsOftenAsTheReferenceSays(Workload workload, String build)
       throws IOException {
     String ptx = ptxOf(workload, build);
