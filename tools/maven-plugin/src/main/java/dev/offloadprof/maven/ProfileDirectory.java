@@ -2,6 +2,7 @@ package dev.offloadprof.maven;
 
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.UniformCountsFile;
+import dev.offloadprof.format.internal.shared.FileTree;
 import dev.offloadprof.format.internal.shared.UncountedNote;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
@@ -20,7 +21,9 @@ final class ProfileDirectory {
   private ProfileDirectory() {}
 
   static boolean hasProfiles(Path folder) throws IOException {
-    return !files(folder, Integer.MAX_VALUE, ".profraw").isEmpty();
+    return Files.isDirectory(folder)
+        && FileTree.filesIn(folder, FileVisitOption.FOLLOW_LINKS).stream()
+            .anyMatch(file -> file.toString().endsWith(".profraw"));
   }
 
   /**
@@ -28,7 +31,7 @@ final class ProfileDirectory {
    * any more. Other files stay, and so do the profiles of this build's earlier tests.
    */
   static void deleteOlderThan(Path folder, Instant start) throws IOException {
-    for (Path profile : files(folder, 1, ".profraw")) {
+    for (Path profile : files(folder, ".profraw")) {
       if (OF_THE_AGENT.matcher(String.valueOf(profile.getFileName())).matches()
           && Files.getLastModifiedTime(profile).toInstant().isBefore(start)) {
         Files.deleteIfExists(profile);
@@ -36,18 +39,18 @@ final class ProfileDirectory {
         Files.deleteIfExists(UniformCountsFile.pathFor(profile));
       }
     }
-    for (Path note : files(folder, 1, UncountedNote.EXTENSION)) {
+    for (Path note : files(folder, UncountedNote.EXTENSION)) {
       if (Files.getLastModifiedTime(note).toInstant().isBefore(start)) {
         Files.deleteIfExists(note);
       }
     }
   }
 
-  private static List<Path> files(Path folder, int depth, String extension) throws IOException {
+  private static List<Path> files(Path folder, String extension) throws IOException {
     if (!Files.isDirectory(folder)) {
       return List.of();
     }
-    try (Stream<Path> files = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
+    try (Stream<Path> files = Files.list(folder)) {
       return files.filter(file -> file.toString().endsWith(extension)).toList();
     }
   }

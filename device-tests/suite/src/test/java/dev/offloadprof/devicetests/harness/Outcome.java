@@ -2,6 +2,7 @@ package dev.offloadprof.devicetests.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.format.internal.shared.FileTree;
 import dev.offloadprof.format.merge.FunctionProfile;
 import dev.offloadprof.format.merge.ProfileInput;
 import dev.offloadprof.format.merge.ProfileMerger;
@@ -10,12 +11,10 @@ import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.Llvm23;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** What an application left behind. LLVM 23 reads the counts, unless the machine has none. */
 public record Outcome(Path folder, Command.Result result) {
@@ -27,8 +26,8 @@ public record Outcome(Path folder, Command.Result result) {
 
   /** Every file under the folder. */
   public List<Path> files() {
-    try (Stream<Path> files = Files.walk(folder)) {
-      return files.filter(Files::isRegularFile).sorted().toList();
+    try {
+      return FileTree.filesIn(folder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

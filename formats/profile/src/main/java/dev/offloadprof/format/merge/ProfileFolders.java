@@ -3,15 +3,14 @@ package dev.offloadprof.format.merge;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileInfo;
 import dev.offloadprof.format.RawProfileReader;
+import dev.offloadprof.format.internal.shared.FileTree;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Finds the profiles in a folder, which also holds side files and code objects. */
 final class ProfileFolders {
@@ -30,22 +29,14 @@ final class ProfileFolders {
       throws IOException {
     List<Path> raw = new ArrayList<>();
     List<Path> merged = new ArrayList<>();
-    // The dot enters the folder if it is itself a link.
-    Path start = folder.resolve(".");
-    try (Stream<Path> files = Files.walk(start)) {
-      for (Path found : files.sorted().toList()) {
-        Path file = folder.resolve(start.relativize(found));
-        String name = file.toString();
-        if (Files.isRegularFile(file) && (name.endsWith(".profraw") || isOurs(file))) {
-          raw.add(file);
-        } else if ((name.endsWith(".profdata") || name.endsWith(".proftext"))
-            && Files.isRegularFile(file)
-            && !excluded.test(file)) {
-          merged.add(file);
-        }
+    for (Path file : FileTree.filesIn(folder)) {
+      String name = file.toString();
+      if (name.endsWith(".profraw") || isOurs(file)) {
+        raw.add(file);
+      } else if ((name.endsWith(".profdata") || name.endsWith(".proftext"))
+          && !excluded.test(file)) {
+        merged.add(file);
       }
-    } catch (UncheckedIOException e) {
-      throw e.getCause() == null ? new IOException(e) : e.getCause();
     }
     if (raw.isEmpty() && merged.isEmpty()) {
       throw new ProfileFormatException("the folder holds no .profraw, .profdata or .proftext file");

@@ -11,9 +11,9 @@ import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.ProfileNames;
 import dev.offloadprof.format.internal.coverage.CoverageMappingReader;
 import dev.offloadprof.format.internal.coverage.FunctionMapping;
+import dev.offloadprof.format.internal.shared.FileTree;
 import dev.offloadprof.report.internal.Refusal;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reads the coverage mappings of code objects, each once however many copies there are. */
 final class ObjectFiles {
@@ -43,16 +42,9 @@ final class ObjectFiles {
   }
 
   static List<Path> findIn(Path folder, List<String> extensions) throws IOException {
-    try (Stream<Path> files = Files.walk(folder.resolve("."))) {
-      return files
-          .filter(file -> extensions.stream().anyMatch(file.toString()::endsWith))
-          .filter(Files::isRegularFile)
-          .map(file -> folder.resolve(folder.resolve(".").relativize(file)))
-          .sorted()
-          .toList();
-    } catch (UncheckedIOException e) {
-      throw new IOException(folder + ": " + e.getMessage(), e);
-    }
+    return FileTree.filesIn(folder).stream()
+        .filter(file -> extensions.stream().anyMatch(file.toString()::endsWith))
+        .toList();
   }
 
   /** Those of the file's code objects that have a mapping; for a host file, its kernels too. */
