@@ -1,4 +1,4 @@
-// What the IR calls after `offloadprof compile` has rewritten it. All of it is inlined.
+// What the IR calls after `offloadprof compile` has rewritten it.
 #include "wave.h"
 
 extern OFFLOADPROF_SHARDS_SPACE struct ofp_shards __offloadprof_shards;
@@ -7,58 +7,24 @@ extern OFFLOADPROF_SHARDS_SPACE struct ofp_shards __offloadprof_shards;
 
 #define ENTRY __attribute__((always_inline))
 
+// Inlined, what writes to memory would be most of a kernel's code, and of its compile time. Such a
+// function must not use the wave's primitives, since lanes from several callers may meet in it.
+#define OUT_OF_LINE static __attribute__((noinline))
+
+#if defined(__NVPTX__) || defined(__AMDGCN__)
+#define IN_DEVICE_MEMORY __attribute__((address_space(1)))
+#else
+#define IN_DEVICE_MEMORY
+#endif
+
 ENTRY int __llvm_profile_sampling_gpu(ofp_u32 bits) { return ofp_is_sampled(bits); }
 
 ENTRY void __llvm_profile_instrument_gpu(ofp_u64 *counter, ofp_u64 *uniform, ofp_u64 step) {
   ofp_count_any(counter, uniform, step);
 }
 
-ENTRY ofp_u64 __offloadprof_shard(void) { return ofp_shard(); }
-
 ENTRY ofp_u64 __offloadprof_lanes(void) { return ofp_active_lanes(); }
 
-// Only LLVM's collector reads the wave size from a record, and it never sets up shards.
-ENTRY void __offloadprof_wave_size(ofp_u64 shard, __UINT16_TYPE__ *field) {
-  if (__builtin_expect(shard == 0, 0))
-    *field = ofp_wave_size();
-}
+#include "measured_copy.h"
 
-#define COUNTER_PARAMETERS ofp_u64 *standard, ofp_u64 *uniform, ofp_u64 shard
-#define COUNTER ((struct ofp_counter){standard, uniform, shard})
-
-ENTRY void __offloadprof_count_block(ofp_u64 lanes, COUNTER_PARAMETERS) {
-  if (ofp_leads(lanes))
-    ofp_count(COUNTER, lanes, lanes);
-}
-
-ENTRY void __offloadprof_count_select(ofp_u64 lanes, COUNTER_PARAMETERS, ofp_u64 step) {
-  ofp_lanes stepping = ofp_lanes_with(lanes, step != 0);
-  if (step && ofp_leads(stepping))
-    ofp_count(COUNTER, lanes, stepping);
-}
-
-ENTRY void __offloadprof_tally_block(ofp_u64 lanes, ofp_tally *tally) {
-  *tally = ofp_tally_block(*tally, lanes);
-}
-
-ENTRY void __offloadprof_tally_select(ofp_u64 lanes, ofp_tally *tally, ofp_u64 step) {
-  *tally = ofp_tally_select(*tally, lanes, step != 0);
-}
-
-ENTRY ofp_u32 __offloadprof_due_block(ofp_tally *tally) {
-  return *tally & OFP_DUE * OFP_BLOCK_STEP;
-}
-
-ENTRY ofp_u32 __offloadprof_due_select(ofp_tally *tally) {
-  return *tally & OFP_DUE * OFP_SELECT_STEP;
-}
-
-ENTRY void __offloadprof_flush_block(ofp_u64 lanes, ofp_tally *tally, COUNTER_PARAMETERS) {
-  ofp_flush_block(COUNTER, lanes, *tally);
-  *tally = 0;
-}
-
-ENTRY void __offloadprof_flush_select(ofp_u64 lanes, ofp_tally *tally, COUNTER_PARAMETERS) {
-  ofp_flush_select(COUNTER, lanes, *tally);
-  *tally = 0;
-}
+#include "fast_copy.h"

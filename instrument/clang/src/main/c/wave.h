@@ -15,9 +15,13 @@ typedef __UINT32_TYPE__ ofp_u32;
 typedef __UINT64_TYPE__ ofp_u64;
 
 // The host writes this once it has allocated shards. The cell of the standard counter at address c
-// is c + bias + (s & shard_mask) * shard_stride + plane * plane_stride, for any s.
+// is c + bias + (s & shard_mask) * shard_stride + plane * plane_stride, for any s. A plane's shards
+// lie end to end, and so do the planes.
 struct __attribute__((aligned(32))) ofp_shards {
-  ofp_u64 bias, shard_stride, plane_stride, shard_mask;
+  ofp_u64 bias, shard_stride, plane_stride;
+  // The part of a large launch that is not in the sample, out of 2^32. While it is 0,
+  // only the first three planes are used.
+  ofp_u32 shard_mask, unmeasured_share;
 };
 
 #if __has_builtin(__builtin_popcountg)
@@ -25,6 +29,8 @@ struct __attribute__((aligned(32))) ofp_shards {
 #else
 #define ofp_popcount __builtin_popcountll
 #endif
+
+#define OFP_ON_AXIS(axis, name) (axis == 0 ? name##x() : axis == 1 ? name##y() : name##z())
 
 #if defined(__NVPTX__)
 
@@ -48,6 +54,12 @@ OFFLOADPROF_INLINE ofp_u32 ofp_sum(ofp_lanes lanes, ofp_u32 value) {
   return __nvvm_redux_sync_add(value, lanes);
 }
 #endif
+
+// In a full wave, the value of the lane whose number differs in one bit. All the lanes that differ
+// only in lower bits must hold the same value.
+OFFLOADPROF_INLINE ofp_u32 ofp_read_across(ofp_u32 value, ofp_u32 flipped_bit) {
+  return __nvvm_shfl_sync_bfly_i32(~0u, value, flipped_bit, 31);
+}
 
 // A ballot that only the lanes voting yes may read. It spares the test for a split warp.
 OFFLOADPROF_INLINE ofp_lanes ofp_lanes_with(ofp_lanes lanes, int vote) {
@@ -81,17 +93,19 @@ OFFLOADPROF_INLINE ofp_u64 ofp_address(ofp_u64 *counter) {
   return (ofp_u64)(__attribute__((address_space(1))) ofp_u64 *)counter;
 }
 
-OFFLOADPROF_INLINE ofp_u32 ofp_workgroup(void) {
-  return __nvvm_read_ptx_sreg_ctaid_x() +
-         __nvvm_read_ptx_sreg_nctaid_x() *
-             (__nvvm_read_ptx_sreg_ctaid_y() +
-              __nvvm_read_ptx_sreg_nctaid_y() * (ofp_u32)__nvvm_read_ptx_sreg_ctaid_z());
+OFFLOADPROF_INLINE ofp_u32 ofp_workgroup_id(int axis) {
+  return OFP_ON_AXIS(axis, __nvvm_read_ptx_sreg_ctaid_);
 }
 
-// If ptxas sees that an address is the same in all lanes, it adds code to combine their atomics.
-OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) {
-  return __nvvm_read_ptx_sreg_smid() + ofp_lanes_up_to();
+OFFLOADPROF_INLINE ofp_u32 ofp_workgroups(int axis) {
+  return OFP_ON_AXIS(axis, __nvvm_read_ptx_sreg_nctaid_);
 }
+
+OFFLOADPROF_INLINE int ofp_has_more_workgroups(ofp_u32 limit) {
+  return ofp_workgroups(0) * ofp_workgroups(1) * ofp_workgroups(2) > limit;
+}
+
+OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) { return __nvvm_read_ptx_sreg_smid(); }
 
 #elif defined(__AMDGCN__)
 
@@ -131,6 +145,13 @@ OFFLOADPROF_INLINE ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value) {
   return __builtin_amdgcn_readfirstlane(value);
 }
 
+OFFLOADPROF_INLINE ofp_u32 ofp_read_across(ofp_u32 value, ofp_u32 flipped_bit) {
+  // A swizzle stays within 32 lanes. Its pattern must be a constant.
+#define OFP_SWIZZLE(bit) flipped_bit == bit ? __builtin_amdgcn_ds_swizzle(value, bit << 10 | 31)
+  return OFP_SWIZZLE(1) : OFP_SWIZZLE(2) : OFP_SWIZZLE(4) : OFP_SWIZZLE(8) : OFP_SWIZZLE(16)
+      : __builtin_amdgcn_readlane(value, 0) ^ __builtin_amdgcn_readlane(value, 32) ^ value;
+}
+
 OFFLOADPROF_INLINE ofp_lanes ofp_lanes_with(ofp_lanes lanes, int vote) {
   return ofp_ballot(lanes, vote);
 }
@@ -152,11 +173,22 @@ OFFLOADPROF_INLINE ofp_u64 ofp_pin(ofp_u64 value) {
 
 OFFLOADPROF_INLINE ofp_u64 ofp_address(ofp_u64 *counter) { return (ofp_u64)counter; }
 
-OFFLOADPROF_INLINE ofp_u32 ofp_workgroup(void) {
-  ofp_u32 columns = (__builtin_amdgcn_grid_size_x() - 1) / __builtin_amdgcn_workgroup_size_x() + 1;
-  ofp_u32 rows = (__builtin_amdgcn_grid_size_y() - 1) / __builtin_amdgcn_workgroup_size_y() + 1;
-  return __builtin_amdgcn_workgroup_id_x() +
-         columns * (__builtin_amdgcn_workgroup_id_y() + rows * __builtin_amdgcn_workgroup_id_z());
+OFFLOADPROF_INLINE ofp_u32 ofp_workgroup_id(int axis) {
+  return OFP_ON_AXIS(axis, __builtin_amdgcn_workgroup_id_);
+}
+
+OFFLOADPROF_INLINE ofp_u32 ofp_workgroups(int axis) {
+  ofp_u32 threads = OFP_ON_AXIS(axis, __builtin_amdgcn_grid_size_);
+  return (threads - 1) / OFP_ON_AXIS(axis, __builtin_amdgcn_workgroup_size_) + 1;
+}
+
+// The grid's size lies in the host's memory, so few workgroups should read it. Nor is there an
+// instruction to divide by the workgroup's.
+OFFLOADPROF_INLINE int ofp_has_more_workgroups(ofp_u32 limit) {
+  if (__builtin_expect((ofp_workgroup_id(0) | ofp_workgroup_id(1) | ofp_workgroup_id(2)) >= limit, 1))
+    return 1;
+  return __builtin_amdgcn_grid_size_x() * __builtin_amdgcn_grid_size_y() * __builtin_amdgcn_grid_size_z() >
+         limit * __builtin_amdgcn_workgroup_size_x() * __builtin_amdgcn_workgroup_size_y() * __builtin_amdgcn_workgroup_size_z();
 }
 
 OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) {
@@ -174,11 +206,14 @@ ofp_lanes ofp_lanes_up_to(void);
 ofp_lanes ofp_active_lanes(void);
 ofp_lanes ofp_ballot(ofp_lanes lanes, int vote);
 ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value);
+ofp_u32 ofp_read_across(ofp_u32 value, ofp_u32 flipped_bit);
 ofp_lanes ofp_lanes_with(ofp_lanes lanes, int vote);
 void ofp_add(ofp_u64 address, ofp_u64 amount);
 ofp_u64 ofp_pin(ofp_u64 value);
 ofp_u64 ofp_address(ofp_u64 *counter);
-ofp_u32 ofp_workgroup(void);
+ofp_u32 ofp_workgroup_id(int axis);
+ofp_u32 ofp_workgroups(int axis);
+int ofp_has_more_workgroups(ofp_u32 limit);
 ofp_u32 ofp_shard_hint(void);
 
 #endif

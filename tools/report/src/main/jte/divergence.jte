@@ -13,7 +13,7 @@
   @if(!site.showsWaves())
     <p>Divergence was not measured. That takes raw profiles from a GPU, of kernels built with offloadprof compile or wrap, or run with --instrument=profile.</p>
   @elseif(ranking.rows().isEmpty())
-    <p>Every measured region ran in full waves.</p>
+    <p>Every measured region ran in full waves.${ranking.isSampled() ? " " + Ranking.SAMPLED : ""}</p>
   @else
     !{long worst = Math.max(1, ranking.rows().get(0).cost());}
     <p>${ranking.explanation()} Measured on ${site.devices()}.</p>

@@ -69,7 +69,7 @@ final class Engine implements Profiler {
     this.log = new Log(settings.isOn(Setting.VERBOSE));
     this.worker =
         new Worker(work -> EngineThread.ownerThread(work, this), timeout.plus(SLOWEST_DISK), log);
-    LoadRegistry registry = new LoadRegistry(settings.bytes(Setting.SHARD_MEMORY), log);
+    LoadRegistry registry = new LoadRegistry(settings, log);
     CodeCatalog catalog =
         new CodeCatalog(
             SlotPolicy.valueOf(

@@ -107,6 +107,7 @@ final class EngineThread {
         counts.bitmap(),
         tally.devices(),
         tally.inFlight(),
-        tally.flagHits());
+        tally.flagHits(),
+        counts.wavesAreEstimated());
   }
 }

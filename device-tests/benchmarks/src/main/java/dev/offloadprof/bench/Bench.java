@@ -12,6 +12,11 @@ public final class Bench {
           // One row a line.
           new KernelRow(),
           new InstrumentRow(),
+          new OwnRow(),
+          new AmdRow(),
+          new BuildRow(),
+          new LoadRow(),
+          new FirstLaunchRow(),
           new RewriteRow(),
           new PgoRow(),
           new LaunchBench(),

@@ -1,5 +1,10 @@
 package dev.offloadprof.bench;
 
+import java.util.Arrays;
+import dev.offloadprof.codeobject.images.Images;
+import dev.offloadprof.codeobject.InstrumentedFunction;
+import dev.offloadprof.codeobject.Location;
+
 import static dev.offloadprof.examples.NativeApi.RESULT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -29,7 +34,7 @@ import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** A warm dump of a module of many functions on a GPU, beside one copy for each of its globals. */
+/** A warm dump of a module of many functions on a GPU, beside one copy for each of their arrays. */
 final class GpuDumpBench implements Row {
   private static final int FUNCTIONS = 10_000;
   private static final int DUMPS = 31;
@@ -37,8 +42,7 @@ final class GpuDumpBench implements Row {
 
   /**
    * Every function whose number is a multiple of this is a kernel, and runs before each dump. The
-   * rest are never called: the driver would take a quarter of an hour to compile them all as
-   * kernels.
+   * rest are never called.
    */
   private static final int STRIDE = 97;
 
@@ -94,11 +98,12 @@ final class GpuDumpBench implements Row {
     static void main(String[] arguments) throws IOException {
       OffloadProfiler profiler = OffloadProfiler.register();
       Gpu gpu = Gpu.cuda().orElseThrow();
-      long module;
+      byte[] image;
       try (InputStream in =
           new GZIPInputStream(Files.newInputStream(Path.of(arguments[0], MODULE)))) {
-        module = gpu.loadModule(in.readAllBytes());
+        image = in.readAllBytes();
       }
+      long module = gpu.loadModule(image);
       long out = gpu.allocate(Integer.BYTES);
       double[] millis = new double[DUMPS];
       for (int dump = 0; dump < DUMPS; dump++) {
@@ -114,7 +119,7 @@ final class GpuDumpBench implements Row {
       System.out.print(
           new Table("%,d functions on %s".formatted(FUNCTIONS, gpu.deviceName()), "ms")
               .add("`dump()`, with the file written", Table.number(Table.median(millis)))
-              .add("One copy per symbol, with no file", Table.number(copyEachSymbol(gpu, module))));
+              .add("A copy of each array of each function, with no file", Table.number(copyEachArray(gpu, module, image))));
     }
 
     private static void check(RawProfile profile, long rounds) throws IOException {
@@ -143,15 +148,17 @@ final class GpuDumpBench implements Row {
     }
 
     /** The median of three passes, with the addresses known. */
-    private static double copyEachSymbol(Gpu gpu, long module) {
+    private static double copyEachArray(Gpu gpu, long module, byte[] image) throws IOException {
       MemorySegment copy =
           SymbolLookup.libraryLookup("libcuda.so.1", Arena.global())
               .findOrThrow("cuMemcpyDtoHAsync_v2");
       MemorySegment host = Arena.global().allocate(JAVA_LONG, 2);
       List<Long> addresses = new ArrayList<>();
-      for (int i = 0; i < FUNCTIONS; i++) {
-        for (String prefix : List.of("__profc_k", "__llvm_prf_unifcnt_k")) {
-          addresses.add(gpu.api().get("cuModuleGetGlobal_v2", RESULT, host, module, prefix + i));
+      for (InstrumentedFunction function : Images.parse(image).codeObjects().getFirst().instrumentation().orElseThrow().functions()) {
+        for (Location array : Arrays.asList(function.counters(), function.uniform())) {
+          if (array instanceof Location.Symbol(String name, long offset)) {
+            addresses.add(gpu.api().get("cuModuleGetGlobal_v2", RESULT, host, module, name) + offset);
+          }
         }
       }
       double[] millis = new double[3];

@@ -60,20 +60,22 @@ final class InstrumentRow implements Row {
     }
   }
 
+  /** Writes a file beside {@code ptx}, of which {@code plain} is a load. */
+  static Path rewrite(Path ptx, KernelRunner.Build plain) throws IOException {
+    PtxRewriter rewriter = PtxRewriter.of(Files.readAllBytes(ptx));
+    Map<String, Integer> registers =
+        rewriter.kernels().stream().collect(Collectors.toMap(name -> name, plain::registersOf));
+    return Files.write(ptx.resolveSibling("rewritten.ptx"), rewriter.rewrite(RewriteRequest.PROFILE.withRegisters(registers)));
+  }
+
   /** Returns each kernel's plain time, and its slowdown. */
   @SuppressWarnings("try") // The registration only has to be closed.
   private static List<double[]> measure(KernelRunner gpu, OffloadProfiler profiler, Path ptx)
       throws IOException {
     double[] milliseconds = new double[BenchKernel.ALL.size()];
     double[] slowdowns = new double[milliseconds.length];
-    PtxRewriter rewriter = PtxRewriter.of(Files.readAllBytes(ptx));
     try (KernelRunner.Build plain = gpu.load(ptx)) {
-      Map<String, Integer> registers =
-          rewriter.kernels().stream().collect(Collectors.toMap(name -> name, plain::registersOf));
-      Path rewritten =
-          Files.write(
-              ptx.resolveSibling("rewritten.ptx"),
-              rewriter.rewrite(RewriteRequest.PROFILE.withRegisters(registers)));
+      Path rewritten = rewrite(ptx, plain);
       try (KernelRunner.Build counting = gpu.load(rewritten);
           ProfiledModule registration = counting.register(profiler, rewritten)) {
         for (int k = 0; k < milliseconds.length; k++) {

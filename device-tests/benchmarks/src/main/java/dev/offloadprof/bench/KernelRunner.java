@@ -1,5 +1,9 @@
 package dev.offloadprof.bench;
 
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.stream.LongStream;
+
 import static dev.offloadprof.examples.NativeApi.RESULT;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -98,24 +102,38 @@ final class KernelRunner implements AutoCloseable {
     }
 
     private double launch(String name, Launch shape, long... buffers) {
+      return launch(
+          name,
+          IntStream.range(0, 3).map(shape::workgroups).boxed().toList(),
+          IntStream.range(0, 3).map(shape::threads).boxed().toList(),
+          0,
+          LongStream.concat(Arrays.stream(buffers), LongStream.of(shape.n())).toArray());
+    }
+
+    double medianMilliseconds(String symbol, OwnSource.Launch launch) {
+      long[] words = launch.words(in, out);
+      return Table.median(
+          DoubleStream.generate(() -> launch(symbol, launch.grid(), launch.workgroup(), launch.sharedBytes(), words))
+              .limit(TIMED_LAUNCHES)
+              .toArray());
+    }
+
+    /** The driver takes as much of each word as the parameter has. */
+    private double launch(String name, List<Integer> grid, List<Integer> workgroup, int sharedBytes, long[] words) {
       long kernel = cuda.get("cuModuleGetFunction", RESULT, module, name);
-      long[] pointers = new long[buffers.length + 1];
-      Arrays.setAll(
-          pointers,
-          i ->
-              arena.allocateFrom(JAVA_LONG, i < buffers.length ? buffers[i] : shape.n()).address());
+      long[] pointers = Arrays.stream(words).map(word -> arena.allocateFrom(JAVA_LONG, word).address()).toArray();
       long arguments = arena.allocateFrom(JAVA_LONG, pointers).address();
       cuda.call("cuEventRecord", start, 0);
       cuda.call(
           "cuLaunchKernel",
           kernel,
-          shape.workgroups(0),
-          shape.workgroups(1),
-          shape.workgroups(2),
-          shape.threads(0),
-          shape.threads(1),
-          shape.threads(2),
-          0,
+          grid.get(0),
+          grid.get(1),
+          grid.get(2),
+          workgroup.get(0),
+          workgroup.get(1),
+          workgroup.get(2),
+          sharedBytes,
           0,
           arguments,
           0);

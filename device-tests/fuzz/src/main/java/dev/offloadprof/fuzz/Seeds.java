@@ -245,6 +245,7 @@ final class Seeds {
             OptionalInt.of(3),
             true,
             true,
+            true,
             64,
             waves,
             ProfileInfo.checksum(waves),

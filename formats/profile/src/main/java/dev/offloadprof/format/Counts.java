@@ -29,6 +29,7 @@ public final class Counts {
   private long @Nullable [] uniform;
   private long @Nullable [] waves;
   private int waveSize;
+  private boolean wavesAreEstimated;
 
   /** The part of each counter that {@link #uniform} covers, if that is not all of it. */
   private long @Nullable [] measuredPart;
@@ -58,6 +59,17 @@ public final class Counts {
     this.waveSize = uniform == null ? 0 : waveSize;
     this.measuredPart = null;
     return this;
+  }
+
+  /** If {@code areEstimated}, notes that some waves were scaled up from a sample. Returns this. */
+  public Counts markWavesEstimated(boolean areEstimated) {
+    wavesAreEstimated |= areEstimated;
+    return this;
+  }
+
+  /** Whether a part of the uniform counts and waves comes from a sample of workgroups. */
+  public boolean wavesAreEstimated() {
+    return wavesAreEstimated && uniform != null;
   }
 
   public long[] counters() {
@@ -93,7 +105,7 @@ public final class Counts {
         ? Optional.empty()
         : Optional.of(
             new Counts(measuredCounters(), new byte[0], countersAreFlags)
-                .withWaves(uniform, waves, waveSize));
+                .withWaves(uniform, waves, waveSize).markWavesEstimated(wavesAreEstimated));
   }
 
   private long[] measuredCounters() {
@@ -150,6 +162,7 @@ public final class Counts {
     } else {
       Unsigned.addTo(counters, more.counters);
     }
+    wavesAreEstimated |= more.wavesAreEstimated() && more.hasExecutions();
     bitmap = bits;
     for (int i = 0; more.bitmap.length == bits.length && i < bits.length; i++) {
       bits[i] |= more.bitmap[i];
@@ -219,6 +232,7 @@ public final class Counts {
     subtractFrom(laterUniform, newUniform);
     subtractFrom(laterWaves, newWaves);
     withWaves(newUniform, newWaves, later.waveSize);
+    wavesAreEstimated = later.wavesAreEstimated;
   }
 
   private long[] orZeros(long @Nullable [] cells) {
@@ -296,6 +310,6 @@ public final class Counts {
                 waves == null ? null : change.apply(waves),
                 waveSize);
     changed.measuredPart = measuredPart == null ? null : change.apply(measuredPart);
-    return changed;
+    return changed.markWavesEstimated(wavesAreEstimated);
   }
 }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param codeObject the file name of the saved code object, in the profile's folder
  * @param samplingBits 1 workgroup in 2^n counted; empty if unknown
  * @param inFlight whether kernels may have been running when the counters were read
+ * @param wavesEstimated whether uniform counts and waves were scaled up from a sample of workgroups
  * @param waveSize 0 if unknown
  * @param waves for each counter, how many times a wave added to it
  * @param countersChecksum the {@link #checksum} of the counters that {@code waves} belongs to
@@ -39,6 +40,7 @@ public record ProfileInfo(
     OptionalInt samplingBits,
     boolean inFlight,
     boolean uniformityMeasured,
+    boolean wavesEstimated,
     int waveSize,
     long @Nullable [] waves,
     long countersChecksum,
@@ -85,6 +87,7 @@ public record ProfileInfo(
         samplingBits,
         inFlight,
         uniformityMeasured,
+        wavesEstimated,
         waveSize,
         null,
         countersChecksum,

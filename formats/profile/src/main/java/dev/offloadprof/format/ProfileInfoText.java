@@ -39,6 +39,9 @@ final class ProfileInfoText {
     info.samplingBits().ifPresent(bits -> line(text, "sampling-bits", bits));
     line(text, "in-flight", info.inFlight());
     line(text, "uniformity-measured", info.uniformityMeasured());
+    if (info.wavesEstimated()) {
+      line(text, "waves-estimated", true);
+    }
     line(text, "wave-size", info.waveSize());
     line(text, "counters-crc32c", Long.toHexString(info.countersChecksum()));
     info.sources().forEach(source -> line(text, "source", source));
@@ -128,6 +131,7 @@ final class ProfileInfoText {
         samplingBits,
         Boolean.parseBoolean(values.get("in-flight")),
         Boolean.parseBoolean(values.get("uniformity-measured")),
+        Boolean.parseBoolean(values.get("waves-estimated")),
         number(values, "wave-size").orElse(0),
         waveCounts.length == 0 ? null : waveCounts,
         Long.parseUnsignedLong(values.getOrDefault("counters-crc32c", "0"), 16),

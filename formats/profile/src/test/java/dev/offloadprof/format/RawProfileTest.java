@@ -98,6 +98,7 @@ class RawProfileTest {
             OptionalInt.empty(),
             true,
             true,
+            true,
             32,
             waves,
             ProfileInfo.checksum(counters),

@@ -215,7 +215,7 @@ final class Build implements AutoCloseable {
     DeviceStep step = step(architecture);
     DeviceStep.Rewritten code =
         otherRuntime == null
-            ? step.rewrite(optimisedIr(architecture, step))
+            ? step.rewrite(optimisedIr(architecture, step), true)
             : step.withRuntime(instrumentedIr(architecture), otherRuntime);
     List<Object> input = List.of(code.target(), code.passes(), code.ir());
     Path image = folder.resolve(request.architectures().indexOf(architecture) + ".image");

@@ -15,6 +15,8 @@ record DeviceSources(Path folder) {
       List.of(
           "wave.h",
           "counting.h",
+          "measured_copy.h",
+          "fast_copy.h",
           "runtime.c",
           "convergent.h",
           "offloadprof_device.h",

@@ -1,5 +1,7 @@
 package dev.offloadprof.compiler;
 
+import dev.offloadprof.compiler.internal.PackedGlobals;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
@@ -34,6 +36,9 @@ final class DeviceStep {
   /** Counting calls look costly to the unroller, though the rewriting will make them cheap. */
   private static final String UNROLL_DESPITE_CALLS = "-mllvm=-unroll-threshold=600";
 
+  /** Else the optimiser would join the paths of a decision again, to share their MC/DC update. */
+  private static final String KEEP_PATHS_APART = "-mllvm=-sink-common-insts=false";
+
   /**
    * An atomic add is not convergent, as the call that will replace it is. These keep the optimiser
    * from the changes that would bring other lanes together at a counter.
@@ -41,7 +46,7 @@ final class DeviceStep {
   private static final List<String> KEEP_ADDS_APART =
       List.of(
           "-mllvm=-unroll-allow-remainder=false",
-          "-mllvm=-sink-common-insts=false",
+          KEEP_PATHS_APART,
           "-mllvm=-hoist-common-insts=false");
 
   /**
@@ -83,6 +88,7 @@ final class DeviceStep {
     List<String> flags = new ArrayList<>(DeviceFlags.profile(clang, readable, architecture));
     if (request.isInstrumented() && dialect.has(Trait.CALLS_RUNTIME)) {
       flags.addAll(List.of("-include", sources.path("convergent.h"), UNROLL_DESPITE_CALLS));
+      flags.addAll(request.mode() instanceof Mode.Coverage ? List.of(KEEP_PATHS_APART) : List.of());
     } else if (request.isInstrumented()) {
       flags.addAll(KEEP_ADDS_APART);
     }
@@ -145,13 +151,20 @@ final class DeviceStep {
     }
   }
 
-  /** Takes optimised IR. On AMD, the objects of several units can be linked afterwards. */
-  Rewritten rewrite(IrModule module) throws IOException {
+  /**
+   * Takes optimised IR.
+   *
+   * @param isWhole false for a unit whose object may be linked with others afterwards
+   */
+  Rewritten rewrite(IrModule module, boolean isWhole) throws IOException {
     complete(module);
     if (request.isInstrumented()) {
-      CounterRewriter.rewrite(module, request.registerCounters());
+      CounterRewriter.rewrite(module, request.registerCounters(), request.samplingBits() == 0);
       if (vendor == Vendor.NVIDIA) {
         RegisterLimits.apply(module);
+      }
+      if (vendor == Vendor.NVIDIA && isWhole) {
+        PackedGlobals.apply(module);
       }
     }
     return withRuntime(module, Path.of(sources.path("runtime.c")));

@@ -138,7 +138,7 @@ public final class JobRewriter {
     }
     boolean isCoverage = request.mode() instanceof Mode.Coverage;
     IrModule module = new IrModule(isCoverage ? record.addTo(text, request.sources()) : text);
-    DeviceStep.Rewritten code = step.rewrite(module);
+    DeviceStep.Rewritten code = step.rewrite(module, false);
     LinkedUnit.prepare(module);
     Files.writeString(code.ir(), module.text(), ISO_8859_1);
     List<String> flags = code.passes().stream().filter(flag -> !flag.equals("-Xclang")).toList();

@@ -1,5 +1,7 @@
 package dev.offloadprof.compiler;
 
+import dev.offloadprof.compiler.internal.DecisionPaths;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.offloadprof.compiler.internal.ir.IrModule;
@@ -22,6 +24,7 @@ final class WaveRecord {
   void addProbes(Path ir) throws IOException {
     IrModule unit = new IrModule(Files.readString(ir, ISO_8859_1));
     maps.add(WaveProbes.addTo(unit));
+    DecisionPaths.apply(unit);
     Files.writeString(ir, unit.text(), ISO_8859_1);
   }
 

@@ -79,7 +79,7 @@ class OlderClangTest {
               .with(Files.copy(source, unit.resolve("k.hip")))
               .succeed()
               .out();
-      DeviceStep.Rewritten code = step.rewrite(new IrModule(ir));
+      DeviceStep.Rewritten code = step.rewrite(new IrModule(ir), true);
       objects.add(unit.resolve("k.o"));
       clang.run("build", code.target(), code.passes(), code.ir(), "-c", "-o", unit.resolve("k.o"));
     }

@@ -9,6 +9,7 @@ final class Baseline {
   // Null stands for zeros.
   private @Nullable Reading last;
   private @Nullable Counts atReset;
+  private @Nullable WaveEstimate estimate;
 
   /** A reset could not read the load, so all up to its next reading is dropped. */
   private boolean isDueForReset;
@@ -26,6 +27,7 @@ final class Baseline {
   }
 
   void resetTo(Reading reading) {
+    estimateWaves(reading);
     atReset = reading.counts().copy();
     last = reading;
     isDueForReset = false;
@@ -35,14 +37,24 @@ final class Baseline {
   void clear() {
     last = null;
     atReset = null;
+    estimate = null;
   }
 
   /** Moves on to a later reading. Returns the increase, in arrays that nothing else holds. */
   Counts advanceTo(Reading reading, ProfiledCode code) {
     Counts increase = last == null ? code.noCounts() : last.counts();
+    estimateWaves(reading);
     increase.becomeIncreaseTo(reading.counts());
     last = reading;
     return increase;
+  }
+
+  private void estimateWaves(Reading reading) {
+    Shards.Sampled sampled = reading.sampled();
+    if (sampled != null) {
+      estimate = estimate != null ? estimate : new WaveEstimate(sampled.unmeasured().length);
+      estimate.complete(reading.counts(), sampled);
+    }
   }
 
   /** Adds what the load has counted since the last reset. Its flags mean nothing. */

@@ -26,8 +26,9 @@ final class DeviceCounters {
    * What the device held.
    *
    * @param total the sum of its counters, which grows while kernels run
+   * @param sampled a part of the counts, if some waves were not measured; see {@link WaveEstimate}
    */
-  record Reading(Counts counts, long total) {}
+  record Reading(Counts counts, long total, Shards.@Nullable Sampled sampled) {}
 
   DeviceCounters(
       ProfiledCode code, Addresses addresses, DeviceArray counters, @Nullable Shards shards)
@@ -57,7 +58,7 @@ final class DeviceCounters {
     byte[] bits = bitmap.readBytes(memory);
     if (code.countersAreFlags()) {
       long[] covered = readFlags(memory);
-      return new Reading(new Counts(covered, bits, true), sum(covered));
+      return new Reading(new Counts(covered, bits, true), sum(covered), null);
     }
     // Read first, so that under running kernels no uniform count gets ahead of its counter.
     long[] inFullWaves =
@@ -66,30 +67,45 @@ final class DeviceCounters {
             : uniform.readWords(memory, spare == null ? null : spare.uniform());
     long[] counts = counters.readWords(memory, spare == null ? null : spare.counters());
     long[] waves = null;
-    boolean sawPartialWaves = false;
+    boolean sawWaves = false;
+    Shards.Sampled sampled = null;
     if (shards != null) {
-      Shards.Folded folded = shards.fold(memory);
       // The standard counters do not count waves.
-      waves = isZero(counts) ? countWaves(folded) : null;
+      waves = isZero(counts) ? new long[counts.length] : null;
       // Before clang 23 they have no uniform counters either, so the shards must have seen it all.
       if (inFullWaves == null && waves != null && code.instrumentation().shardsCountWaves()) {
         inFullWaves = new long[counts.length];
       }
-      sawPartialWaves = !isZero(folded.partialWaves());
-      for (int i = 0; i < counts.length; i++) {
-        counts[i] += folded.inPartialWaves()[i] + folded.inFullWaves()[i];
-        if (inFullWaves != null) {
-          inFullWaves[i] += folded.inFullWaves()[i];
-        }
+      Shards.Measured folded = shards.fold(memory);
+      add(folded, counts, inFullWaves, waves);
+      sampled = shards.foldSampled(memory).orElse(null);
+      if (sampled != null) {
+        add(sampled.sample(), counts, inFullWaves, waves);
+        long[] unmeasured = sampled.unmeasured();
+        Arrays.setAll(counts, i -> counts[i] + unmeasured[i]);
       }
+      sawWaves = sampled != null || !isZero(folded.partialWaves());
     }
     // Uniform counts of zero mean divergence only if something did look at waves.
     boolean measured =
-        inFullWaves != null && (sawPartialWaves || !isZero(inFullWaves) || hasWaveSize(memory));
+        inFullWaves != null && (sawWaves || !isZero(inFullWaves) || hasWaveSize(memory));
     Counts cells =
         new Counts(counts, bits, false)
             .withWaves(measured ? inFullWaves : null, waves, code.instrumentation().waveSize());
-    return new Reading(code.asRead(cells), sum(counts));
+    return new Reading(code.asRead(cells), sum(counts), sampled);
+  }
+
+  private void add(Shards.Measured more, long[] counts, long @Nullable [] uniform, long @Nullable [] waves) {
+    int waveSize = code.instrumentation().waveSize();
+    for (int i = 0; i < counts.length; i++) {
+      counts[i] += more.count(i);
+      if (uniform != null) {
+        uniform[i] += more.inFullWaves()[i];
+      }
+      if (waves != null) {
+        waves[i] += more.waves(i, waveSize);
+      }
+    }
   }
 
   private static boolean isZero(long[] cells) {
@@ -106,7 +122,7 @@ final class DeviceCounters {
     if (code.countersAreFlags()) {
       return sum(readFlags(memory));
     }
-    return counters.readTotal(memory) + (shards == null ? 0 : shards.fold(memory).total());
+    return counters.readTotal(memory) + (shards == null ? 0 : shards.fold(memory).total() + shards.foldSampled(memory).map(Shards.Sampled::total).orElse(0L));
   }
 
   private long[] readFlags(DeviceMemory memory) throws GpuException {
@@ -114,13 +130,6 @@ final class DeviceCounters {
     long[] covered = new long[bytes.length];
     Arrays.setAll(covered, i -> bytes[i] == 0 ? 1 : 0);
     return covered;
-  }
-
-  private long[] countWaves(Shards.Folded folded) {
-    int waveSize = Math.max(1, code.instrumentation().waveSize());
-    long[] waves = new long[folded.partialWaves().length];
-    Arrays.setAll(waves, i -> folded.inFullWaves()[i] / waveSize + folded.partialWaves()[i]);
-    return waves;
   }
 
   /** Whether a kernel has stored its wave size in a record, as it does on a GPU. */

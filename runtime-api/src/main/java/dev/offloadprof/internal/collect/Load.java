@@ -1,5 +1,8 @@
 package dev.offloadprof.internal.collect;
 
+import dev.offloadprof.internal.settings.Setting;
+import dev.offloadprof.internal.settings.Settings;
+
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.gpu.DeviceMemory;
@@ -56,7 +59,7 @@ public final class Load {
       Located located,
       Addresses addresses,
       DeviceMemory memory,
-      long shardMemory,
+      Settings settings,
       Consumer<Load> announce,
       Log log)
       throws GpuException {
@@ -77,8 +80,8 @@ public final class Load {
                     memory,
                     control.get(),
                     located.counters().pieces(),
-                    code.instrumentation().shardsCountWaves(),
-                    shardMemory)
+                    useOfShards(code, settings),
+                    settings.bytes(Setting.SHARD_MEMORY))
                 .orElse(null);
       }
     } catch (GpuException e) {
@@ -107,6 +110,13 @@ public final class Load {
       found.keep(counters.ranges(), shards == null ? 0 : shards.buffer().address());
     }
     return load;
+  }
+
+  private static Shards.Use useOfShards(ProfiledCode code, Settings settings) {
+    if (!code.instrumentation().shardsCountWaves()) {
+      return Shards.Use.LANES;
+    }
+    return settings.is(Setting.WAVES, "all") ? Shards.Use.ALL_WAVES : Shards.Use.SAMPLED_WAVES;
   }
 
   /** HSA keeps only a pointer to the image, and the application may have put another there. */
@@ -178,13 +188,19 @@ public final class Load {
 
   /** Stops the use of the shards, and waits for the kernels that may still be using them. */
   Load drain() throws GpuException {
-    using(
-        memory -> {
-          if (shards != null) {
+    if (shards != null) {
+      using(
+          memory -> {
+            shards.stopSampling(memory);
+            return this;
+          });
+      module.awaitIdle();
+      using(
+          memory -> {
             shards.disable(memory);
-          }
-          return this;
-        });
+            return this;
+          });
+    }
     module.awaitIdle();
     return this;
   }

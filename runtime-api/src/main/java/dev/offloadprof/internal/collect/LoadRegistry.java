@@ -1,5 +1,7 @@
 package dev.offloadprof.internal.collect;
 
+import dev.offloadprof.internal.settings.Settings;
+
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.DeviceModule;
@@ -29,11 +31,11 @@ public final class LoadRegistry {
   /** A copy, so that the application's threads need not take the lock. */
   private volatile List<Load> all = List.of();
 
-  private final long shardMemory;
+  private final Settings settings;
   private final Log log;
 
-  public LoadRegistry(long shardMemory, Log log) {
-    this.shardMemory = shardMemory;
+  public LoadRegistry(Settings settings, Log log) {
+    this.settings = settings;
     this.log = log;
   }
 
@@ -71,7 +73,7 @@ public final class LoadRegistry {
       }
       Load load = null;
       try {
-        load = Load.start(located, addresses, memory, shardMemory, announce, log);
+        load = Load.start(located, addresses, memory, settings, announce, log);
         return Optional.of(load);
       } finally {
         settleClaim(address, load);

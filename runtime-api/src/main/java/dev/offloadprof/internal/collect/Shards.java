@@ -11,59 +11,83 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Copies of a module's counters that our device runtime spreads its atomics over. Each shard has
- * three planes, and each plane mirrors the span of addresses that holds the standard counters.
- * Rewritten PTX counts waves in counters of their own, and has only the first plane.
+ * Copies of a module's counters that our device runtime spreads its atomics over. They are laid out
+ * in planes, and each shard of a plane mirrors the span of addresses that holds the standard
+ * counters. Rewritten PTX counts waves in counters of their own, and has only the plane 0.
  */
 final class Shards {
   /**
-   * Of {@code __offloadprof_shards}: a bias, a shard stride, a plane stride and a mask. The device
-   * uses the shards while the bias is not 0.
+   * Of {@code __offloadprof_shards}: a bias, a shard stride, a plane stride, and in the halves of
+   * the last word a mask and the unmeasured share. The device uses the shards while the bias is not
+   * 0.
    */
   static final int CONTROL_SIZE = 4 * Long.BYTES;
 
+  // The planes, as counting.h and fast_copy.h have them.
+  private static final int UNMEASURED = -1;
   private static final int PARTIAL_WAVE_COUNTS = 0;
   private static final int FULL_WAVE_COUNTS = 1;
   private static final int PARTIAL_WAVES = 2;
 
-  /** More were no faster. */
-  private static final int MOST_SHARDS = 256;
+  /** The sample of a large launch has those three again, from here on. */
+  private static final int SAMPLE = 3;
+
+  /** Of a large launch, 63 workgroups in 64 do not measure their waves. This is out of 2^32. */
+  private static final long UNMEASURED_SHARE = (1L << Integer.SIZE) / 64 * 63;
+
+  /** What the code counts in its shards. */
+  enum Use {
+    LANES(0, 1, 256),
+    ALL_WAVES(0, SAMPLE, 256),
+    SAMPLED_WAVES(UNMEASURED, 2 * SAMPLE + 1, 128);
+
+    private final int firstPlane;
+    private final int planes;
+
+    /** More were no faster. */
+    private final int mostShards;
+
+    Use(int firstPlane, int planes, int mostShards) {
+      this.firstPlane = firstPlane;
+      this.planes = planes;
+      this.mostShards = mostShards;
+    }
+  }
 
   /** Fewer would relieve little contention for the memory and the copying that they cost. */
-  private static final int FEWEST_SHARDS = 4;
+  private static final int FEWEST_SHARDS = 2;
 
   private static final int CACHE_LINE = 128;
 
   private final Range control;
   private final List<Range> counters;
   private final Range span;
-  private final int planes;
+  private final Use use;
   private final int count;
   private final long buffer;
 
   private Shards(
-      Range control, List<Range> counters, Range span, int planes, int count, long buffer) {
+      Range control, List<Range> counters, Range span, Use use, int count, long buffer) {
     this.control = control;
     this.counters = counters;
     this.span = span;
-    this.planes = planes;
+    this.use = use;
     this.count = count;
     this.buffer = buffer;
   }
 
   /** Allocates as many shards as fit in {@code limit} bytes; empty if too few do. */
   static Optional<Shards> allocate(
-      DeviceMemory memory, Range control, List<Range> counters, boolean countsWaves, long limit)
+      DeviceMemory memory, Range control, List<Range> counters, Use use, long limit)
       throws GpuException {
-    int planes = countsWaves ? PARTIAL_WAVES + 1 : 1;
     long start = counters.stream().mapToLong(Range::address).min().orElseThrow();
     long end = counters.stream().mapToLong(Range::end).max().orElseThrow();
     Range span = new Range(start, ((end - start + CACHE_LINE - 1) / CACHE_LINE) * CACHE_LINE);
-    int count = (int) Long.highestOneBit(Math.min(MOST_SHARDS, limit / planes / span.size()));
+    int count = (int) Long.highestOneBit(Math.min(use.mostShards, limit / use.planes / span.size()));
     if (count < FEWEST_SHARDS || span.size() > Integer.MAX_VALUE) {
       return Optional.empty();
     }
-    long size = span.size() * planes * count;
+    long size = span.size() * use.planes * count;
     long buffer = memory.allocate(size);
     try {
       memory.zero(new Range(buffer, size));
@@ -71,26 +95,42 @@ final class Shards {
       memory.free(buffer);
       throw e;
     }
-    return Optional.of(new Shards(control, counters, span, planes, count, buffer));
+    return Optional.of(new Shards(control, counters, span, use, count, buffer));
   }
 
   Range buffer() {
-    return new Range(buffer, span.size() * planes * count);
+    return new Range(buffer, span.size() * use.planes * count);
   }
 
   int count() {
     return count;
   }
 
-  /** A kernel may be running, so the word that turns the shards on is written last. */
+  /** A kernel may be running, so each word is written after those that it makes the kernel read. */
   void enable(DeviceMemory memory) throws GpuException {
     memory.write(control.address(), words(0, span.size(), span.size() * count, count - 1));
-    memory.write(control.address(), words(buffer - span.address()));
+    memory.write(control.address(), words(startOf(0) - span.address()));
+    shareOut(memory, UNMEASURED_SHARE);
+  }
+
+  /** Kernels that start from now on measure all their waves. Others must end before the next step. */
+  void stopSampling(DeviceMemory memory) throws GpuException {
+    shareOut(memory, 0);
+  }
+
+  private void shareOut(DeviceMemory memory, long unmeasured) throws GpuException {
+    if (use == Use.SAMPLED_WAVES) {
+      memory.write(control.address() + 3 * Long.BYTES, words(unmeasured << Integer.SIZE | (count - 1)));
+    }
   }
 
   /** Kernels that start from now on count in the standard counters. */
   void disable(DeviceMemory memory) throws GpuException {
     memory.write(control.address(), words(0));
+  }
+
+  private long startOf(int plane) {
+    return buffer + span.size() * count * (plane - use.firstPlane);
   }
 
   private static byte[] words(long... words) {
@@ -99,12 +139,42 @@ final class Shards {
     return bytes.array();
   }
 
-  /** The sums over all shards, each in the order of the standard counters. */
+  /** Sums over all shards, each in the order of the standard counters. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Folded(long[] inPartialWaves, long[] inFullWaves, long[] partialWaves) {
+  record Measured(long[] inPartialWaves, long[] inFullWaves, long[] partialWaves) {
+    long count(int counter) {
+      return inPartialWaves[counter] + inFullWaves[counter];
+    }
+
+    long waves(int counter, int waveSize) {
+      return inFullWaves[counter] / Math.max(1, waveSize) + partialWaves[counter];
+    }
+
     long total() {
       return Arrays.stream(inPartialWaves).sum() + Arrays.stream(inFullWaves).sum();
     }
+  }
+
+  /** What large launches have counted: in their samples, and in their other workgroups. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Sampled(Measured sample, long[] unmeasured) {
+    long total() {
+      return sample.total() + Arrays.stream(unmeasured).sum();
+    }
+  }
+
+  /** All that is not from a large launch. */
+  Measured fold(DeviceMemory memory) throws GpuException {
+    return foldFrom(memory, 0);
+  }
+
+  /** Empty if no large launch has counted. */
+  Optional<Sampled> foldSampled(DeviceMemory memory) throws GpuException {
+    if (use != Use.SAMPLED_WAVES) {
+      return Optional.empty();
+    }
+    long[] unmeasured = fold(memory, UNMEASURED);
+    return Optional.of(new Sampled(foldFrom(memory, SAMPLE), unmeasured)).filter(all -> all.total() != 0);
   }
 
   /**
@@ -112,19 +182,18 @@ final class Shards {
    * here. Reading in the same order means that a running kernel's sums can be too low, but not too
    * high.
    */
-  Folded fold(DeviceMemory memory) throws GpuException {
-    long[] inFullWaves = fold(memory, FULL_WAVE_COUNTS);
-    long[] partialWaves = fold(memory, PARTIAL_WAVES);
-    return new Folded(fold(memory, PARTIAL_WAVE_COUNTS), inFullWaves, partialWaves);
+  private Measured foldFrom(DeviceMemory memory, int first) throws GpuException {
+    long[] inFullWaves = fold(memory, first + FULL_WAVE_COUNTS);
+    long[] partialWaves = fold(memory, first + PARTIAL_WAVES);
+    return new Measured(fold(memory, first + PARTIAL_WAVE_COUNTS), inFullWaves, partialWaves);
   }
 
   private long[] fold(DeviceMemory memory, int plane) throws GpuException {
     long[] cells = new long[(int) (Range.totalSize(counters) / Long.BYTES)];
-    if (plane >= planes) {
+    if (plane >= use.firstPlane + use.planes) {
       return cells;
     }
-    long start = buffer + span.size() * count * plane;
-    long[] sums = memory.readSum(start, (int) (span.size() / Long.BYTES), count);
+    long[] sums = memory.readSum(startOf(plane), (int) (span.size() / Long.BYTES), count);
     int done = 0;
     for (Range piece : counters) {
       long offset = piece.address() - span.address();

@@ -34,6 +34,7 @@ final class Totals {
             write(measured.uniform(), out);
             write(measured.waves(), out);
             out.writeInt(measured.waveSize());
+            out.writeBoolean(measured.wavesAreEstimated());
           }
         });
   }
@@ -67,7 +68,7 @@ final class Totals {
     if (measured != null) {
       sum.add(
           new Counts(measured, new byte[0], code.countersAreFlags())
-              .withWaves(read(in), read(in), in.readInt()));
+              .withWaves(read(in), read(in), in.readInt()).markWavesEstimated(in.readBoolean()));
       for (int i = 0; i < rest.length; i++) {
         rest[i] -= measured[i];
       }

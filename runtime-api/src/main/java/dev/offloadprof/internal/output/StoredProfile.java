@@ -52,7 +52,7 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
     return Optional.of(describe(counts, info));
   }
 
-  /** The counts, with the devices and the in-flight mark that the side file has. */
+  /** The counts, with the devices and the marks that the side file has. */
   Tally describe(Counts counts) {
     return describe(counts, readInfo());
   }
@@ -60,7 +60,7 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
   private Tally describe(Counts counts, Optional<ProfileInfo> info) {
     return new Tally(
         code,
-        counts,
+        counts.markWavesEstimated(info.filter(ProfileInfo::wavesEstimated).isPresent()),
         info.map(ProfileInfo::devices).orElse(List.of()),
         info.filter(ProfileInfo::inFlight).isPresent());
   }
@@ -139,6 +139,7 @@ record StoredProfile(Path path, ProfiledCode code, ProfileFormat format) {
             OptionalInt.of(indexedVersion()),
             format.savesCode() ? Optional.of(codeName()) : Optional.empty(),
             code.instrumentation().samplingBits(),
+            false,
             false,
             false,
             code.instrumentation().waveSize(),

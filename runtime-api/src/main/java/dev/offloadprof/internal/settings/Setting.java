@@ -24,6 +24,7 @@ public enum Setting {
   INSTRUMENT("off", "profile", "coverage"),
   INCLUDE(Kind.REGEX, ""),
   EXCLUDE(Kind.REGEX, ""),
+  WAVES("sample", "all"),
   SHARD_MEMORY(Kind.SIZE, "64m"),
   HIP_LIBRARY(Kind.PATH, ""),
   CUDA_LIBRARY(Kind.PATH, ""),

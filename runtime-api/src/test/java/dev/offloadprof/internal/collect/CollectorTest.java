@@ -1,5 +1,8 @@
 package dev.offloadprof.internal.collect;
 
+import java.util.Map;
+import dev.offloadprof.internal.settings.Settings;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.internal.Log;
@@ -26,7 +29,7 @@ class CollectorTest {
   private static byte[] slotted;
 
   private final Log log = new Log(false);
-  private final LoadRegistry registry = new LoadRegistry(0, log);
+  private final LoadRegistry registry = new LoadRegistry(Settings.of(Map.of("shard-memory", "0")), log);
   private final Collector collector =
       new Collector(registry, new Losses(loss -> {}), new GpuThread("test"), () -> {}, log);
 

@@ -28,6 +28,7 @@ final class ProfileWords {
     } else if (provenance.samplingUnknown()) {
       words.append(", perhaps sampled");
     }
+    words.append(provenance.wavesEstimated() ? ", with uniformity from a sample" : "");
     return words.append(provenance.inFlight() ? ", read while kernels ran" : "").toString();
   }
 

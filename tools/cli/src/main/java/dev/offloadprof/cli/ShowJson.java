@@ -54,6 +54,7 @@ final class ShowJson {
     counts("samplingBits", provenance.samplingBits().stream().mapToLong(bits -> bits).toArray());
     json.name("inFlight").value(provenance.inFlight());
     json.name("uniformityMeasured").value(profile.hasUniformity());
+    json.name("wavesEstimated").value(provenance.wavesEstimated());
     functions("functions", functions, this::counters);
     functions(
         "hottest",

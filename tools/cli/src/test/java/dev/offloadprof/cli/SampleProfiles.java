@@ -54,6 +54,7 @@ final class SampleProfiles {
             OptionalInt.of(samplingBits),
             true,
             true,
+            false,
             32,
             null,
             0,

@@ -199,7 +199,7 @@ public final class Coverage {
     for (FileCoverage file : files) {
       file.functions().forEach(function -> hotspots.addAll(function.hotspots(file.path())));
     }
-    return Ranking.of(hotspots, length);
+    return Ranking.of(hotspots, length, run().wavesEstimated);
   }
 
   List<String> paths() {

@@ -18,7 +18,8 @@ final class DivergenceText {
     if (ranking.rows().isEmpty()) {
       return List.of(
           "Divergence: "
-              + (coverage.run().uniformityMeasured ? "none was seen" : Words.NOT_MEASURED));
+              + (coverage.run().uniformityMeasured ? "none was seen" : Words.NOT_MEASURED)
+ + (ranking.isSampled() ? ". " + Ranking.SAMPLED : ""));
     }
     List<List<String>> rows = new ArrayList<>();
     rows.add(

@@ -114,6 +114,7 @@ final class CollatzRun {
             samplingBits,
             inFlight,
             measured,
+            false,
             WAVE,
             measured && wavesCounted ? waves : null,
             ProfileInfo.checksum(counts),

@@ -70,6 +70,11 @@ public record Provenance(List<Source> sources) {
         .anyMatch(ProfileInfo::inFlight);
   }
 
+  /** Whether some input's uniform counts and waves were scaled up from a sample of workgroups. */
+  public boolean wavesEstimated() {
+    return sources.stream().flatMap(source -> source.info().stream()).anyMatch(ProfileInfo::wavesEstimated);
+  }
+
   /** The newest indexed version that the compilers of all inputs read. */
   public int indexedVersion() {
     // An input that cannot tell is most likely of the same compiler as one that can.

@@ -239,6 +239,7 @@ class UniformityTest {
             OptionalInt.of(3),
             false,
             measured,
+            false,
             32,
             waves,
             checksum,

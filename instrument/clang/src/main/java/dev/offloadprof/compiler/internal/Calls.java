@@ -1,5 +1,7 @@
 package dev.offloadprof.compiler.internal;
 
+import dev.offloadprof.compiler.internal.ir.Block;
+
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
@@ -22,6 +24,7 @@ final class Calls {
   private final Set<String> waiting;
   private final Predicate<Instruction> endsWave;
   private final Predicate<Instruction> mayNotReturn;
+  private final Predicate<Instruction> leavesQuietly;
 
   Calls(IrModule module) {
     KnownCode known = new KnownCode(module);
@@ -34,6 +37,9 @@ final class Calls {
     Predicate<Instruction> traps = call -> TRAPS.matcher(call.callee()).matches();
     endsWave = new Effect(module, call -> known.mayEndWave(call) && !traps.test(call));
     mayNotReturn = new Effect(module, call -> known.mayExit(call) || mayCall(call, waiting));
+    Predicate<Instruction> leaves =
+        new Effect(module, call -> !traps.test(call) && (known.mayExit(call) || mayCall(call, waiting)));
+    leavesQuietly = call -> !traps.test(call) && leaves.test(call);
   }
 
   /** The ways to see a write from outside, and so to run for as long as the host likes. */
@@ -56,14 +62,24 @@ final class Calls {
     return mayNotReturn.test(instruction);
   }
 
-  /** Whether one of the function's own loops may run for as long as the host likes. */
-  boolean mayWait(IrFunction function) {
-    return waiting.contains(function.name());
+  /** The same, but for a trap, after which a GPU gives up no counts anyway. */
+  boolean mayLeaveQuietly(Instruction instruction) {
+    return leavesQuietly.test(instruction);
   }
 
-  /** Whether some lanes may end their whole wave, and so the lanes that took another branch. */
-  boolean mayEndWave(IrFunction function) {
-    return function.instructions().anyMatch(endsWave);
+  /** Whether this is the last place to flush in a block that returns. */
+  static boolean returns(Instruction instruction, Block block) {
+    // Nothing may stand between a musttail call and its return.
+    return instruction.has("musttail")
+        || (instruction.is("ret") && block.instructions().stream().noneMatch(each -> each.has("musttail")));
+  }
+
+  /**
+   * A function that waits for the host may never end, and its counts must show while it runs. When
+   * some lanes end their whole wave, the others get no chance to flush.
+   */
+  boolean allowsRegisters(IrFunction function) {
+    return !waiting.contains(function.name()) && function.instructions().noneMatch(endsWave);
   }
 
   /** Matches an instruction that has an effect, or calls a function that may have it. */

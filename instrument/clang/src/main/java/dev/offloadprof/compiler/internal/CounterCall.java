@@ -1,5 +1,7 @@
 package dev.offloadprof.compiler.internal;
 
+import dev.offloadprof.compiler.internal.ir.Block;
+
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.Phrase;
@@ -13,10 +15,9 @@ import java.util.stream.Collectors;
  * A call that adds 0 or 1 to a counter known at compile time. Any other call to the runtime stays
  * as it is, and takes the general path.
  *
- * @param counter the constant addresses of the counter and of its uniform counter, as arguments
  * @param step {@code 0}, {@code 1} or the name of a value
  */
-record CounterCall(String counter, String step) {
+record CounterCall(Counter counter, String step) {
   /** Reads an instruction, given the names of the function's values that are 0 or 1. */
   static Optional<CounterCall> parse(Instruction call, Set<String> booleans) {
     if (!call.callee().equals("__llvm_profile_instrument_gpu") || call.arguments().size() != 3) {
@@ -30,13 +31,12 @@ record CounterCall(String counter, String step) {
         || !(step.equals("0") || step.equals("1") || booleans.contains(step))) {
       return Optional.empty();
     }
-    return Optional.of(new CounterCall(arguments.get(0) + ", " + arguments.get(1), step));
+    return Optional.of(new CounterCall(new Counter(arguments.get(0).toString(), arguments.get(1).toString()), step));
   }
 
-  /** The names of a function's integers that are 0 or 1. */
-  static Set<String> booleansOf(IrFunction function) {
-    return function
-        .instructions()
+  /** The names of the integers in these blocks that are 0 or 1. */
+  static Set<String> booleansOf(List<Block> blocks) {
+    return blocks.stream().flatMap(block -> block.instructions().stream())
         .filter(extension -> extension.is("zext") && extension.has("i1"))
         .map(Instruction::result)
         .collect(Collectors.toSet());

@@ -1,226 +1,134 @@
 package dev.offloadprof.compiler.internal;
 
 import dev.offloadprof.compiler.internal.TallyPlan.Tally;
+import java.util.ArrayList;
 import dev.offloadprof.compiler.internal.ir.Block;
+import dev.offloadprof.compiler.internal.ir.Entity;
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
-import dev.offloadprof.compiler.internal.ir.Phrase;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.function.Predicate;
 
 /**
- * Replaces clang's counting calls in one function by the cheaper ones of runtime.c.
+ * Replaces clang's counting calls by the cheaper ones of runtime.c.
  *
- * <p>A counter in a loop gets a tally, a local variable that the optimiser keeps in a register. It
- * is flushed at the top of its loop when it is nearly full, and wherever the thread may leave the
- * function. Other counters go to memory at once.
+ * <p>Measuring waves costs several times as much as counting lanes, so a function's body is written
+ * twice. Small launches and a sample of a large one run the {@link MeasuredCopy}, and all other
+ * workgroups the {@link FastCopy}. Both count exactly.
  */
 public final class CounterRewriter {
   private static final String DECLARATIONS =
       """
-      declare i64 @__offloadprof_shard()
       declare i64 @__offloadprof_lanes() convergent
-      declare void @__offloadprof_wave_size(i64, ptr)
-      declare void @__offloadprof_count_block(i64, ptr, ptr, i64) convergent
-      declare void @__offloadprof_count_select(i64, ptr, ptr, i64, i64) convergent
+      declare i32 @__offloadprof_unmeasured_share()
+      declare i1 @__offloadprof_is_unmeasured(i32)
+      declare i32 @__offloadprof_slot(i32)
+      declare void @__offloadprof_wave_size(ptr)
+      declare void @__offloadprof_count_block(i64, i32, i32, i32) convergent
+      declare void @__offloadprof_count_select(i64, i32, i32, i32, i64) convergent
       declare void @__offloadprof_tally_block(i64, ptr) convergent
       declare void @__offloadprof_tally_select(i64, ptr, i64) convergent
       declare i32 @__offloadprof_due_block(ptr)
       declare i32 @__offloadprof_due_select(ptr)
       declare i1 @llvm.expect.i1(i1, i1)
-      declare void @__offloadprof_flush_block(i64, ptr, ptr, ptr, i64) convergent
-      declare void @__offloadprof_flush_select(i64, ptr, ptr, ptr, i64) convergent
+      declare void @__offloadprof_flush_block(i64, ptr, i32, i32, i32, i32) convergent
+      declare void @__offloadprof_flush_select(i64, ptr, i32, i32, i32, i32) convergent
+      declare void @__offloadprof_set_word(ptr, i32)
+      declare i32 @__offloadprof_read_word(ptr, i32)
+      declare void @__offloadprof_set_word_if_new(ptr, i32, i32)
+      declare void @__offloadprof_add_alone(i32, i32, i64)
+      declare i32 @__offloadprof_sum_word(i64, i32) convergent
+      declare void @__offloadprof_add_fields(i64, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32)
       """;
 
-  private static final String SHARD = "i64 %ofp.shard";
-  private static final Pattern PORTABLE_INTRINSIC = Pattern.compile("llvm\\.(?!nvvm|amdgcn)");
-
-  private final IrFunction function;
-  private final Calls calls;
-  private final Set<String> booleans;
-  private final List<Tally> tallies;
-  private final Set<String> waveSizeFields = new LinkedHashSet<>();
-
-  /** The code being written. */
-  private final List<Instruction> out = new ArrayList<>();
-
-  /** The value that holds the active lanes, or empty if they may have changed since. */
-  private String lanes = "";
-
-  private int values;
-
-  private CounterRewriter(IrFunction function, Calls calls, int registerCounters) {
-    this.function = function;
-    this.calls = calls;
-    this.booleans = CounterCall.booleansOf(function);
-    this.tallies = TallyPlan.choose(function, booleans, calls, registerCounters);
-  }
-
-  public static void rewrite(IrModule module, int registerCounters) {
-    Calls calls = new Calls(module);
-    boolean privateStack = List.of(module.target("datalayout").split("-", -1)).contains("A5");
-    List<String> spills = new ArrayList<>();
-    for (IrFunction function : module.functions()) {
-      CounterRewriter rewriter = new CounterRewriter(function, calls, registerCounters);
-      function.blocks().forEach(rewriter::rewrite);
-      for (int block = 0; block < function.blocks().size(); block++) {
-        rewriter.spillAt(block, "@__offloadprof_spill." + spills.size()).ifPresent(spills::add);
-      }
-      rewriter.writePrologue(privateStack);
+  /** What the functions of a module share. */
+  record Shared(Calls calls, AddressTable groups, AddressTable fields) {
+    /** The arguments that name a group to the runtime. */
+    String addressesOf(CounterGroup group) {
+      return groups.add(group.counters().stream().map(each -> each.standard() + ", " + each.uniform()).toList());
     }
-    module.addMissing(String.join("", spills) + DECLARATIONS);
   }
 
-  private void rewrite(Block block) {
-    startCode();
-    boolean flushed = false;
-    for (Instruction instruction : block.instructions()) {
-      Optional<CounterCall> call = CounterCall.parse(instruction, booleans);
-      if (call.isPresent()) {
-        count(call.get());
-        flushed = false;
-      } else if (instruction.is("store") && instruction.operand(1).mentions("__profd_")) {
-        // The only field of a profile record that code writes is the size of the wave.
-        Phrase field = instruction.operand(1);
-        waveSizeFields.add(
-            field.has("addrspace") ? "ptr addrspacecast (" + field + " to ptr)" : field.toString());
-      } else {
-        // Nothing may stand between a musttail call and its return.
-        boolean leaves = instruction.is("ret") || instruction.has("musttail");
-        if (!flushed && (leaves || calls.mayNotReturn(instruction))) {
-          tallies.forEach(this::flush);
-          flushed = true;
-        }
-        out.add(instruction);
-        if (instruction.isCall() && !PORTABLE_INTRINSIC.matcher(instruction.callee()).lookingAt()) {
-          lanes = "";
-        }
-      }
-    }
-    block.instructions().clear();
-    block.instructions().addAll(out);
+  private final IrModule module;
+  private final Shared shared;
+  private final List<String> helpers = new ArrayList<>();
+  private final BodyCopier copier;
+  private final int registerCounters;
+  private final boolean hasPrivateStack;
+  private final int widestWave;
+
+  private CounterRewriter(IrModule module, int registerCounters) {
+    this.module = module;
+    this.shared =
+        new Shared(
+            new Calls(module),
+            new AddressTable(module, "groups", "{ ptr, ptr }"),
+            new AddressTable(module, "fields", "{ ptr, i32, i32 }"));
+    this.copier = new BodyCopier(module);
+    this.registerCounters = registerCounters;
+    this.hasPrivateStack = List.of(module.target("datalayout").split("-", -1)).contains("A5");
+    this.widestWave = module.target("triple").startsWith("nvptx") ? 32 : 64;
   }
 
-  private void count(CounterCall call) {
-    if (call.addsNothing()) {
+  /** {@code countsEverywhere} is false if only some workgroups count at all. */
+  public static void rewrite(IrModule module, int registerCounters, boolean countsEverywhere) {
+    new CounterRewriter(module, registerCounters).rewriteAll(countsEverywhere);
+  }
+
+  private void rewriteAll(boolean countsEverywhere) {
+    module.functions().forEach(function -> rewrite(function, countsEverywhere));
+    module.addMissing(
+        shared.groups.definition() + shared.fields.definition() + String.join("", helpers) + DECLARATIONS);
+  }
+
+  private void rewrite(IrFunction function, boolean countsEverywhere) {
+    Calls calls = shared.calls;
+    List<String> waveSizeFields = takeWaveSizeStores(function);
+    List<CounterGroup> groups = CounterGroup.mergeIn(function, calls);
+    if (groups.isEmpty() && waveSizeFields.isEmpty()) {
       return;
     }
-    Optional<Tally> tally =
-        tallies.stream().filter(each -> each.counter().equals(call.counter())).findFirst();
-    boolean select = tally.map(Tally::select).orElse(call.isSelect());
-    String step = select ? ", i64 " + call.step() : "";
-    if (tally.isPresent()) {
-      emit("tally", select, "ptr " + name(tally.get()) + step);
+    int registers = calls.allowsRegisters(function) ? registerCounters : 0;
+    Loops loops = new Loops(function);
+    CodeWriter code = new CodeWriter(hasPrivateStack, helpers);
+    BitmapRegisters bits = new BitmapRegisters(code);
+    if (registers > 0) {
+      bits.takeOver(function, loops);
+    }
+    boolean isCopied =
+        registers > 0 && countsEverywhere && FastCopy.suits(function, calls) && copier.canCopy(function);
+
+    List<Block> blocks = function.blocks();
+    List<Tally> tallies = TallyPlan.choose(groups, loops, registers);
+    MeasuredCopy measured = new MeasuredCopy(shared, code, groups);
+    if (isCopied) {
+      List<Block> fast = copier.copy(function);
+      String share = code.value("call i32 @__offloadprof_unmeasured_share()");
+      String isFast = code.value("call i1 @__offloadprof_is_unmeasured(i32 " + share + ")");
+      String mostly = code.value("call i1 @llvm.expect.i1(i1 " + isFast + ", i1 true)");
+      code.write("br i1 " + mostly + ", label " + fast.get(0).label() + ", label " + blocks.get(1).label());
+      blocks.get(0).instructions().addAll(code.take());
+      measured.rewrite(blocks.subList(1, blocks.size()), share, tallies, bits, waveSizeFields);
+      FieldPlan plan = new FieldPlan(groups, loops, registers, widestWave);
+      new FastCopy(shared, code, groups, plan, bits).rewrite(fast);
+      blocks.addAll(fast);
     } else {
-      emit("count", select, call.counter() + ", " + SHARD + step);
+      measured.rewrite(blocks, "0", tallies, bits, waveSizeFields);
     }
+    blocks.get(0).prepend(code.variables());
   }
 
-  private void flush(Tally tally) {
-    // A flush sums over its lanes, and an instruction such as a division may have branched since.
-    lanes = "";
-    emit("flush", tally.select(), "ptr " + name(tally) + ", " + tally.counter() + ", " + SHARD);
-  }
-
-  /**
-   * Makes a loop's header flush the loop's tallies when one is due. The branch is in a new function
-   * for the optimiser to inline, so the blocks and phis of this one stay as they are.
-   */
-  private Optional<String> spillAt(int header, String name) {
-    List<Tally> tested = tallies.stream().filter(each -> each.headers().contains(header)).toList();
-    if (tested.isEmpty()) {
-      return Optional.empty();
-    }
-    StringBuilder signature = new StringBuilder(name + "(" + SHARD);
-    tested.forEach(tally -> signature.append(", ptr ").append(name(tally)));
-    function.blocks().get(header).prepend(List.of(new Instruction("call void " + signature + ")")));
-
-    startCode();
-    String all = "0";
-    for (Tally tally : tested) {
-      String callee = "@__offloadprof_due_" + (tally.select() ? "select" : "block");
-      all =
-          value("or i32 " + all + ", " + value("call i32 " + callee + "(ptr " + name(tally) + ")"));
-    }
-    String due = value("icmp ne i32 0, " + all);
-    String rarely = value("call i1 @llvm.expect.i1(i1 " + due + ", i1 false)");
-    String test = code();
-    startCode();
-    tested.forEach(this::flush);
-    return Optional.of(
-        """
-        define internal void %s) alwaysinline convergent nounwind {
-        %s  br i1 %s, label %%flush, label %%done
-        flush:
-        %s  br label %%done
-        done:
-          ret void
-        }
-        """
-            .formatted(signature, test, rarely, code()));
-  }
-
-  private void writePrologue(boolean privateStack) {
-    if (values == 0 && waveSizeFields.isEmpty()) {
-      return;
-    }
-    startCode();
-    for (Tally tally : tallies) {
-      String variable = "alloca i32";
-      if (privateStack) {
-        variable =
-            "addrspacecast ptr addrspace(5) " + value("alloca i32, addrspace(5)") + " to ptr";
-      }
-      write(name(tally) + " = " + variable);
-      write("store i32 0, ptr " + name(tally));
-    }
-    write("%ofp.shard = call i64 @__offloadprof_shard()");
-    for (String field : waveSizeFields) {
-      write("call void @__offloadprof_wave_size(" + SHARD + ", " + field + ")");
-    }
-    function.blocks().get(0).prepend(out);
-  }
-
-  private void startCode() {
-    out.clear();
-    lanes = "";
-  }
-
-  private void emit(String operation, boolean select, String arguments) {
-    if (lanes.isEmpty()) {
-      lanes = value("call i64 @__offloadprof_lanes()");
-    }
-    write(
-        "call void @__offloadprof_%s_%s(i64 %s, %s)"
-            .formatted(operation, select ? "select" : "block", lanes, arguments));
-    // The other operations branch. Where a branch ends, NVIDIA GPUs may join groups of lanes that
-    // were apart, and a sum over the old group then takes in the others too.
-    if (!operation.equals("tally")) {
-      lanes = "";
-    }
-  }
-
-  private String value(String instruction) {
-    String name = "%ofp." + values++;
-    write(name + " = " + instruction);
-    return name;
-  }
-
-  private void write(String instruction) {
-    out.add(new Instruction(instruction));
-  }
-
-  private String code() {
-    return out.stream().map(Instruction::source).collect(Collectors.joining());
-  }
-
-  private String name(Tally tally) {
-    return "%ofp.tally." + tallies.indexOf(tally);
+  /** The only field of a profile record that code writes is the size of the wave. */
+  private static List<String> takeWaveSizeStores(IrFunction function) {
+    Predicate<Instruction> isSuch = store -> store.is("store") && store.operand(1).mentions("__profd_");
+    List<String> fields =
+        function.instructions().filter(isSuch).map(store -> store.operand(1))
+            .map(field -> field.has("addrspace") ? "ptr addrspacecast (" + field + " to ptr)" : field.toString())
+            .distinct()
+            .toList();
+    function.blocks().forEach(block -> block.instructions().removeIf(isSuch));
+    return fields;
   }
 }

@@ -16,6 +16,8 @@ import java.util.Set;
  * They name no uniform counter, since the layout has none: uniform counts are in the shards alone.
  */
 public final class InlineCounts {
+  static final String SETS_BITS = "__offloadprof_set_bits";
+
   private static final String COUNT =
       "declare void @__llvm_profile_instrument_gpu(ptr, ptr, i64) convergent nounwind\n";
 
@@ -107,7 +109,7 @@ public final class InlineCounts {
     }
     setsBits = true;
     String arguments = generic(store.operand(1)) + ", " + store.operand(0);
-    call("@__offloadprof_set_bits(" + arguments + ")", store);
+    call("@" + SETS_BITS + "(" + arguments + ")", store);
   }
 
   private void call(String call, Instruction replaced) {

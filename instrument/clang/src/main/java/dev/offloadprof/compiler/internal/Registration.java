@@ -18,28 +18,10 @@ final class Registration {
 
   static void remove(IrModule module) {
     module.entities().removeIf(each -> each instanceof IrFunction && registers(each.symbol()));
-    for (Entity entity : List.copyOf(module.entities())) {
-      if (entity.symbol().is("@llvm.global_ctors") && entity.contains(Registration::registers)) {
-        keepUsersConstructors(module, entity);
-      }
-    }
+    GlobalList.removeFrom(module, "llvm.global_ctors", entry -> entry.contains(Registration::registers));
   }
 
   private static boolean registers(Token symbol) {
     return symbol.isGlobal() && NAME.matcher(symbol.name()).matches();
-  }
-
-  private static void keepUsersConstructors(IrModule module, Entity list) {
-    List<String> kept =
-        list.from("global").get(2).inner().split().stream()
-            .filter(entry -> !entry.contains(Registration::registers))
-            .map(Phrase::toString)
-            .toList();
-    module.entities().remove(list);
-    if (!kept.isEmpty()) {
-      module.addMissing(
-          "%s global [%d x { i32, ptr, ptr }] [%s]\n"
-              .formatted(list.before("global"), kept.size(), String.join(", ", kept)));
-    }
   }
 }

@@ -12,64 +12,35 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Chooses the counters of a function that are kept in registers. */
+/** Chooses the groups that a {@link MeasuredCopy} keeps in registers. */
 final class TallyPlan {
-  /** The steps that a tally can take between two tests for overflow; see counting.h. */
+  /** The steps that a tally can take between two tests for overflow; see measured_copy.h. */
   private static final int HEADROOM = 511;
 
-  /** A guess at how often a loop repeats. */
-  private static final double TRIPS = 8;
-
   /**
-   * A counter in a register.
+   * A group in a register.
    *
-   * @param select whether some call has a step that differs by lane
    * @param headers the blocks, by index, that must test it for overflow
    */
-  record Tally(String counter, boolean select, Set<Integer> headers) {}
-
-  private record Site(CounterCall call, int block) {}
+  record Tally(CounterGroup group, Set<Integer> headers) {}
 
   private TallyPlan() {}
 
-  /** Prefers the counters of the deepest loops, and those that unrolling has multiplied. */
-  static List<Tally> choose(IrFunction function, Set<String> booleans, Calls calls, int limit) {
-    // A kernel that waits for work may never end, and its counts must show while it runs. When a
-    // wave ends, the lanes that are not active get no chance to flush.
-    if (calls.mayWait(function) || calls.mayEndWave(function)) {
-      return List.of();
-    }
-    Loops loops = new Loops(function);
-    Map<String, List<Site>> sites = new LinkedHashMap<>();
-    for (int block = 0; block < function.blocks().size(); block++) {
-      for (Instruction instruction : function.blocks().get(block).instructions()) {
-        CounterCall call = CounterCall.parse(instruction, booleans).orElse(null);
-        if (call != null && !call.addsNothing()) {
-          sites
-              .computeIfAbsent(call.counter(), counter -> new ArrayList<>())
-              .add(new Site(call, block));
-        }
-      }
-    }
-    return sites.values().stream()
-        .filter(all -> weight(all, loops) > 2)
-        .sorted(Comparator.comparingDouble(all -> -weight(all, loops)))
-        .flatMap(all -> tally(all, loops).stream())
+  /** Prefers the groups of the deepest loops, and those that unrolling has multiplied. */
+  static List<Tally> choose(List<CounterGroup> groups, Loops loops, int limit) {
+    return groups.stream()
+        .filter(group -> group.weight(loops) > 2)
+        .sorted(Comparator.comparingDouble(group -> -group.weight(loops)))
+        .flatMap(group -> tally(group, loops).stream())
         .limit(limit)
         .toList();
   }
 
-  private static double weight(List<Site> sites, Loops loops) {
-    return sites.stream()
-        .mapToDouble(site -> Math.pow(TRIPS, loops.around(site.block()).size()))
-        .sum();
-  }
-
   /** Each call gets an equal share of the headroom, and is tested as far out as that allows. */
-  private static Optional<Tally> tally(List<Site> sites, Loops loops) {
-    int share = HEADROOM / sites.size();
+  private static Optional<Tally> tally(CounterGroup group, Loops loops) {
+    int share = HEADROOM / group.sites().size();
     Set<Integer> headers = new HashSet<>();
-    for (Site site : sites) {
+    for (CounterGroup.Site site : group.sites()) {
       double steps = 1;
       for (Loop loop : loops.around(site.block())) {
         steps *= loop.trips();
@@ -81,8 +52,6 @@ final class TallyPlan {
         }
       }
     }
-    boolean select = sites.stream().anyMatch(site -> site.call().isSelect());
-    Tally tally = new Tally(sites.get(0).call().counter(), select, headers);
-    return share == 0 ? Optional.empty() : Optional.of(tally);
+    return share == 0 ? Optional.empty() : Optional.of(new Tally(group, headers));
   }
 }

@@ -115,7 +115,7 @@ class CounterRewriterTest {
             }
             """
                 .replace("CODE", code));
-    CounterRewriter.rewrite(module, 16);
+    CounterRewriter.rewrite(module, 16, false);
     return module.functions().getFirst().blocks().getLast().instructions().stream()
         .map(Object::toString)
         .toList();

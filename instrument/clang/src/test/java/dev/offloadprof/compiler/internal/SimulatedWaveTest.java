@@ -106,7 +106,7 @@ class SimulatedWaveTest {
   private static String link(String name, String ir, int registerCounters, String... flags)
       throws IOException {
     IrModule module = new IrModule(ir);
-    CounterRewriter.rewrite(module, registerCounters);
+    CounterRewriter.rewrite(module, registerCounters, true);
     Path kernel = Files.writeString(folder.resolve(name + ".ll"), module.text());
     Path runtime = folder.resolve(name + ".bc");
     Path object = folder.resolve(name + ".o");

@@ -1,5 +1,7 @@
 package dev.offloadprof.compiler.internal;
 
+import dev.offloadprof.compiler.internal.ir.IrFunction;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.compiler.internal.TallyPlan.Tally;
@@ -84,6 +86,8 @@ class TallyPlanTest {
                 .replace("SECOND", secondEntry)
                 .replace("EXTRA", extra)
                 .replace("LIMIT", limit));
-    return TallyPlan.choose(module.functions().getFirst(), Set.of(), new Calls(module), 16);
+    IrFunction function = module.functions().getFirst();
+    Calls calls = new Calls(module);
+    return TallyPlan.choose(CounterGroup.mergeIn(function, calls), new Loops(function), calls.allowsRegisters(function) ? 16 : 0);
   }
 }

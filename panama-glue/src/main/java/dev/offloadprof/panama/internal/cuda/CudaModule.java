@@ -119,7 +119,7 @@ final class CudaModule implements DeviceModule {
 
     @Override
     public long allocate(long size) throws GpuException {
-      if (size >= 3 * MANY_BYTES) { // Shards are summed one plane of up to three at a time.
+      if (size >= 3 * MANY_BYTES) { // Shards are summed a plane at a time.
         expectLargeReads();
       }
       return cuda.allocate(size);

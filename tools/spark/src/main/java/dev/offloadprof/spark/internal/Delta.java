@@ -32,6 +32,7 @@ record Delta(String code, List<String> devices, boolean inFlight, Counts counts)
       out.numbers(counts.counters()).bytes(counts.bitmap()).flag(counts.countersAreFlags());
       out.numbers(requireNonNullElse(counts.uniform(), NOT_MEASURED));
       out.numbers(requireNonNullElse(counts.waves(), NOT_MEASURED)).number(counts.waveSize());
+      out.flag(counts.wavesAreEstimated());
     }
     return out.toCompressedBytes();
   }
@@ -51,7 +52,7 @@ record Delta(String code, List<String> devices, boolean inFlight, Counts counts)
 
   private static Counts readCounts(WireReader in) throws IOException {
     Counts counts = new Counts(in.numbers(), in.bytes(), in.flag());
-    return counts.withWaves(readMeasure(in, counts), readMeasure(in, counts), (int) in.number());
+    return counts.withWaves(readMeasure(in, counts), readMeasure(in, counts), (int) in.number()).markWavesEstimated(in.flag());
   }
 
   private static long @Nullable [] readMeasure(WireReader in, Counts of) throws IOException {

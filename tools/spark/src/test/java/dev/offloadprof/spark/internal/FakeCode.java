@@ -46,6 +46,7 @@ record FakeCode(CodeProfile profile, int counters) {
             OptionalInt.of(0),
             false,
             false,
+            false,
             64,
             null,
             0,

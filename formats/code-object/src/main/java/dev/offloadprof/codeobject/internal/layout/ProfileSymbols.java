@@ -43,6 +43,9 @@ public final class ProfileSymbols {
   /** Starts the name of each global that is particular to rewritten PTX. */
   public static final String REWRITTEN = "__offloadprof_ptx_";
 
+  /** Starts the name of each global in which {@code compile} has joined those of all functions. */
+  public static final String PACKED = "__offloadprof_packed_";
+
   /** One of these starts the name of each global above. */
   public static final List<String> GLOBAL_PREFIXES =
       List.of(
@@ -59,7 +62,8 @@ public final class ProfileSymbols {
           SAMPLING_BITS,
           SOURCES,
           WAVE_MAP,
-          REWRITTEN);
+          REWRITTEN,
+          PACKED);
 
   private ProfileSymbols() {}
 }

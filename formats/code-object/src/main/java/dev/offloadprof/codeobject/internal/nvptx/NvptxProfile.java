@@ -27,9 +27,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 
-/** The profile of nvptx code, which has no sections: each part of each function is a global. */
+/** The profile of nvptx code, which has no sections: its parts are globals, found by name. */
 public final class NvptxProfile {
-  private static final String LAYOUT_NAME = "per-function symbols";
   private static final int WARP_SIZE = 32;
   private static final int BUILD_ID_DIGITS = 32;
 
@@ -45,25 +44,29 @@ public final class NvptxProfile {
 
   public Optional<Instrumentation> instrumentation() throws CodeObjectException {
     List<Global> records = startingWith(ProfileSymbols.RECORD);
+    List<Global> packed = startingWith(ProfileSymbols.PACKED + PackedLayout.RECORDS);
     List<Global> rewritten = startingWith(RewrittenLayout.RECORDS);
-    if (records.isEmpty()) {
+    if (records.isEmpty() && packed.isEmpty()) {
       return rewritten.isEmpty() ? Optional.empty() : Optional.of(ofRewritten(rewritten));
     } else if (!rewritten.isEmpty()) {
       throw new CodeObjectException(
           "it links code that clang instrumented with rewritten PTX; instrument all of it one way");
     }
-    Global first = records.get(0);
-    RawLayout layout = Records.layoutOf(first.name(), first.size());
-    long flags = flags(layout, first);
+    RawLayout layout =
+        packed.isEmpty() ? Records.layoutOf(records.get(0).name(), records.get(0).size()) : PackedLayout.RECORD_LAYOUT;
+    long flags = flags(layout, records);
     int counterBytes = ProfileFlags.counterBytes(flags);
+    Records decoder = new Records(layout);
+    List<InstrumentedFunction> functions = functions(records, layout, counterBytes, decoder);
+    functions.addAll(functionsOf(packed, ProfileSymbols.PACKED, decoder));
     Optional<Bytes> fileName = contents(ProfileSymbols.FILE_NAME);
     Optional<Bytes> sampling = contents(ProfileSymbols.SAMPLING_BITS);
     return Optional.of(
         new Instrumentation(
-            LAYOUT_NAME,
+            packed.isEmpty() ? "per-function symbols" : "packed",
             layout.version(),
             flags,
-            functions(records, layout, counterBytes),
+            functions,
             join(ProfileSymbols.NAMES, 1),
             counterBytes,
             1,
@@ -79,10 +82,7 @@ public final class NvptxProfile {
 
   private Instrumentation ofRewritten(List<Global> recordsOfModules) throws CodeObjectException {
     Records decoder = new Records(RewrittenLayout.RECORD_LAYOUT);
-    List<InstrumentedFunction> functions = new ArrayList<>();
-    for (Global records : recordsOfModules) {
-      functions.addAll(RewrittenLayout.readFunctions(records, byName, decoder));
-    }
+    List<InstrumentedFunction> functions = functionsOf(recordsOfModules, ProfileSymbols.REWRITTEN, decoder);
     return new Instrumentation(
         "rewritten PTX",
         RewrittenLayout.RECORD_LAYOUT.version(),
@@ -99,6 +99,14 @@ public final class NvptxProfile {
         shardControl(RewrittenLayout.SHARD_CONTROL),
         false,
         List.of());
+  }
+
+  private List<InstrumentedFunction> functionsOf(List<Global> recordsOfModules, String prefix, Records decoder) throws CodeObjectException {
+    List<InstrumentedFunction> functions = new ArrayList<>();
+    for (Global records : recordsOfModules) {
+      functions.addAll(PackedLayout.readFunctions(records, prefix, byName, decoder));
+    }
+    return functions;
   }
 
   public List<CounterMap> counterMaps() throws CodeObjectException {
@@ -143,18 +151,17 @@ public final class NvptxProfile {
             join(ProfileSymbols.NAMES, 1)));
   }
 
-  private long flags(RawLayout layout, Global record) throws CodeObjectException {
+  private long flags(RawLayout layout, List<Global> records) throws CodeObjectException {
     Optional<Bytes> word = contents(ProfileSymbols.VERSION);
     // IR instrumentation always defines the word, and nothing strips it from PTX or a cubin.
     long flags = word.isPresent() ? Settings.flags(word.get().u64(0), layout) : 0;
-    return Settings.isByteCoverage(countersOf(record, layout).initial())
+    return !records.isEmpty() && Settings.isByteCoverage(countersOf(records.get(0), layout).initial())
         ? flags | ProfileFlags.BYTE_COVERAGE
         : flags;
   }
 
   private List<InstrumentedFunction> functions(
-      List<Global> records, RawLayout layout, int counterBytes) throws CodeObjectException {
-    Records decoder = new Records(layout);
+      List<Global> records, RawLayout layout, int counterBytes, Records decoder) throws CodeObjectException {
     Set<String> seen = new HashSet<>();
     List<InstrumentedFunction> functions = new ArrayList<>();
     for (Global record : records) {

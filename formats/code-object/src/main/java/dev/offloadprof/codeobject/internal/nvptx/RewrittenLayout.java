@@ -20,17 +20,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The global variables of a rewritten module. It has one array of each kind for all its functions,
- * because NVIDIA's assembler slows down with the number of globals. Their names end in the module's
- * id, so that several modules can be linked.
+ * The global variables of a rewritten module, which are in the {@link PackedLayout}. Their names end
+ * in the module's id, so that several modules can be linked.
  */
 public final class RewrittenLayout {
   /** The block that tells kernels where their shards are. Linked modules share it. */
   public static final String SHARD_CONTROL = ProfileSymbols.REWRITTEN + "shards";
 
-  public static final String RECORDS = ProfileSymbols.REWRITTEN + "records_";
+  public static final String RECORDS = ProfileSymbols.REWRITTEN + PackedLayout.RECORDS;
   public static final String MAP = ProfileSymbols.REWRITTEN + "map_";
-  public static final RawLayout RECORD_LAYOUT = RawLayout.V11;
+  public static final RawLayout RECORD_LAYOUT = PackedLayout.RECORD_LAYOUT;
 
   private static final String COUNTERS = ProfileSymbols.REWRITTEN + "counters_";
 
@@ -65,31 +64,6 @@ public final class RewrittenLayout {
   /** Decodes a global whose name starts with {@link #MAP}. */
   public static CounterMap readMap(Global map) throws CodeObjectException {
     return MapReader.decode(map.contents());
-  }
-
-  /** The functions that a global whose name starts with {@link #RECORDS} lists. */
-  public static List<InstrumentedFunction> readFunctions(
-      Global records, Map<String, Global> globals, Records decoder) throws CodeObjectException {
-    Global counters = globals.get(COUNTERS + records.name().substring(RECORDS.length()));
-    int recordSize = RECORD_LAYOUT.recordSize();
-    if (counters == null || records.size() % recordSize != 0) {
-      throw Records.damaged(records.name() + " is cut off, or has no counters");
-    }
-    ByteBuffer contents = records.contents().asBuffer();
-    List<InstrumentedFunction> functions = new ArrayList<>();
-    long used = 0;
-    for (int at = 0; at < records.size(); at += recordSize) {
-      RawFunction raw = decoder.decode(contents, at, Long.BYTES);
-      Location record = new Location.Symbol(records.name(), at);
-      functions.add(
-          new InstrumentedFunction(
-              raw, record, new Location.Symbol(counters.name(), used), null, null));
-      used += (long) raw.counterCount() * Long.BYTES;
-      if (used > counters.size() || raw.bitmapByteCount() > 0) {
-        throw Records.damaged(counters.name() + " is shorter than its records say");
-      }
-    }
-    return functions;
   }
 
   private static String suffix(long id) {

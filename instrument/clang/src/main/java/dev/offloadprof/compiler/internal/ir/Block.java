@@ -36,7 +36,8 @@ public record Block(Phrase heading, List<Instruction> instructions) {
     instructions.addAll((int) instructions.stream().takeWhile(Block::staysFirst).count(), code);
   }
 
-  private static boolean staysFirst(Instruction line) {
+  /** Whether it is a phi, or a variable of a fixed size. */
+  public static boolean staysFirst(Instruction line) {
     return line.is("phi") || (line.is("alloca") && !line.operand(1).last().isLocal());
   }
 }

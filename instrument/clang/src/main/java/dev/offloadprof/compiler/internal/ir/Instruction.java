@@ -1,5 +1,7 @@
 package dev.offloadprof.compiler.internal.ir;
 
+import java.util.function.Function;
+
 import java.util.List;
 
 /** An instruction, or a debug record, whose opcode is then a word such as {@code #dbg_value}. */
@@ -14,6 +16,11 @@ public final class Instruction extends Phrase {
 
   public Instruction(String text) {
     this(new Lexer("  " + text + "\n").line());
+  }
+
+  /** A copy with other texts for its tokens, as from {@link #replace}. */
+  public Instruction copy(Function<Token, String> newText) {
+    return new Instruction(new Lexer(source(newText)).line());
   }
 
   /** The value that it defines, as an operand spells it; empty if there is none. */
@@ -36,6 +43,19 @@ public final class Instruction extends Phrase {
   public Phrase operand(int index) {
     List<Phrase> parts = from(opcode).skip(1).split();
     return index < parts.size() ? parts.get(index) : EMPTY;
+  }
+
+  /** The blocks that a phi takes its values from. */
+  public List<String> incomingLabels() {
+    return from(opcode).split().stream()
+        .map(edge -> edge.last().inner().last().text())
+        .filter(label -> !label.isEmpty())
+        .toList();
+  }
+
+  /** Makes it name another value or block. */
+  public void rename(String from, String to) {
+    replace(token -> token.is(from) ? to : token.text());
   }
 
   public boolean isCall() {

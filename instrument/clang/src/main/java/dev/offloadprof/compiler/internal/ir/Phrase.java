@@ -55,8 +55,11 @@ public sealed class Phrase permits Entity, Instruction {
   /** The parts between commas. */
   public List<Phrase> split() {
     List<Phrase> parts = new ArrayList<>();
-    for (Phrase rest = this; !rest.tokens.isEmpty(); rest = rest.from(",").skip(1)) {
-      parts.add(rest.before(","));
+    for (int start = 0, end = 0; start < tokens.size(); start = ++end) {
+      while (end < tokens.size() && !tokens.get(end).text().equals(",")) {
+        end++;
+      }
+      parts.add(new Phrase(tokens.subList(start, end), ""));
     }
     return parts;
   }
@@ -87,13 +90,17 @@ public sealed class Phrase permits Entity, Instruction {
   /** Replaces the text of each token, inside brackets too, by any number of tokens. */
   public void replace(Function<Token, String> newText) {
     if (contains(token -> !token.is(newText.apply(token)))) {
-      tokens = new Lexer(write(new StringBuilder(), newText).toString()).line().tokens;
+      tokens = new Lexer(source(newText)).line().tokens;
     }
   }
 
   /** Its text with the space and comments around it, which {@link #toString} leaves out. */
   public String source() {
-    return write(new StringBuilder(), Token::text).toString();
+    return source(Token::text);
+  }
+
+  String source(Function<Token, String> text) {
+    return write(new StringBuilder(), text).toString();
   }
 
   private StringBuilder write(StringBuilder out, Function<Token, String> text) {

@@ -1,5 +1,7 @@
 package dev.offloadprof.report.internal.model;
 
+import java.util.Objects;
+
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.internal.coverage.Expressions;
@@ -59,7 +61,7 @@ public final class FunctionWaves {
       }
       Arrays.setAll(ofRegions, i -> Waves.sum(ofRegions[i], waves[i]));
       for (int i = 0; i < build.counts().counters().length; i++) {
-        total = Waves.sum(total, Waves.at(build.counts(), i));
+        total = Waves.sum(total, Objects.requireNonNullElse(Waves.at(build.counts(), i), Waves.NONE));
       }
     }
   }
@@ -94,7 +96,7 @@ public final class FunctionWaves {
       int source = span.sources()[0];
       if (span.sources().length == 1 && counted.add(source)) {
         if (source >= plan.counts().length) {
-          total = Waves.sum(total, measured);
+          total = measured == null && !build.probes().isEmpty() ? total : Waves.sum(total, measured);
         } else if (homes.containsKey(source)) {
           home = homes.get(source);
           settled.add(home);
@@ -124,7 +126,7 @@ public final class FunctionWaves {
     return count == 0 ? Waves.NONE : region < ofRegions.length ? ofRegions[region] : null;
   }
 
-  /** The sum over its counters and probes; null if not measured. */
+  /** The sum over those of its counters and probes that have waves; null if not measured. */
   public @Nullable Waves total() {
     return total;
   }

@@ -19,10 +19,14 @@ import java.util.function.Function;
  *
  * @param byIdleLanes if all waves were counted; otherwise executions in partial waves stand in
  * @param isGuessed whether the work of some code is known only by the number of its lines
+ * @param isSampled whether some waves were scaled up from a sample of workgroups
  */
-public record Ranking(List<Row> rows, boolean byIdleLanes, boolean isGuessed) {
+public record Ranking(List<Row> rows, boolean byIdleLanes, boolean isGuessed, boolean isSampled) {
   /** The heading of the cost, also for rewritten PTX. */
   public static final String IDLE_WORK = "Idle work";
+
+  /** What must be said of waves that are {@link #isSampled}. */
+  public static final String SAMPLED = "Counts are exact, but the waves of large launches come from 1 workgroup in 64.";
 
   /** Divergent code of one function, at a place in that function's file. */
   public record Hotspot(String path, CountedRegion region, String symbol, Divergence divergence) {}
@@ -40,12 +44,12 @@ public record Ranking(List<Row> rows, boolean byIdleLanes, boolean isGuessed) {
     }
   }
 
-  public static Ranking of(List<Hotspot> all, int length) {
+  public static Ranking of(List<Hotspot> all, int length, boolean isSampled) {
     Ranking rule =
         new Ranking(
             List.of(),
             all.stream().allMatch(each -> each.divergence.waves().wavesCounted()),
-            all.stream().anyMatch(each -> each.divergence.isGuessed()));
+            all.stream().anyMatch(each -> each.divergence.isGuessed()), isSampled);
     List<Row> rows =
         grouped(all, each -> List.of(each.path, each.region.line())).stream()
             .map(rule::row)
@@ -55,7 +59,7 @@ public record Ranking(List<Row> rows, boolean byIdleLanes, boolean isGuessed) {
                     .thenComparingInt(Row::line))
             .limit(length)
             .toList();
-    return new Ranking(rows, rule.byIdleLanes, rule.isGuessed);
+    return new Ranking(rows, rule.byIdleLanes, rule.isGuessed, isSampled);
   }
 
   private Row row(List<Hotspot> ofLine) {
@@ -102,6 +106,7 @@ public record Ranking(List<Row> rows, boolean byIdleLanes, boolean isGuessed) {
             : " is a region's executions in partial waves, times the operations in it.")
         + (isGuessed
             ? " Some code was built without a record of those, so they are guessed from its lines."
-            : " Those are an estimate, not time.");
+            : " Those are an estimate, not time.")
+        + (isSampled ? " " + SAMPLED : "");
   }
 }

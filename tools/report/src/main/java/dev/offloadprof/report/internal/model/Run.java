@@ -48,6 +48,7 @@ public final class Run {
   public int profiles;
   public boolean samplingUnknown;
   public boolean inFlight;
+  public boolean wavesEstimated;
   public boolean byteCoverage;
 
   /** For at least one function that ran. */
@@ -68,6 +69,7 @@ public final class Run {
       architectures.add(info.architecture());
     }
     inFlight |= info.inFlight();
+    wavesEstimated |= info.wavesEstimated();
     if (info.samplingBits().isPresent()) {
       noteSampling(info.samplingBits());
     }

@@ -23,8 +23,11 @@ public record Waves(long executions, long inFullWaves, long waves, long idleLane
     if (count == 0 || uniform == null) {
       return count == 0 ? NONE : null;
     }
-    // A profile taken while kernels ran may hold parts that exceed their whole.
     long[] waves = counts.waveSize() == 0 ? null : counts.waves();
+    if (waves != null && waves[index] == 0 && uniform[index] == 0) {
+      return null; // It ran only outside the sample of workgroups.
+    }
+    // A profile taken while kernels ran may hold parts that exceed their whole.
     long waveCount = waves == null ? 0 : Unsigned.min(waves[index], count);
     long idleLanes = (long) ((double) waveCount * counts.waveSize()) - count;
     return new Waves(count, Unsigned.min(uniform[index], count), waveCount, Math.max(0, idleLanes));
