@@ -12,6 +12,7 @@ public final class Bench {
           // One row a line.
           new KernelRow(),
           new InstrumentRow(),
+          new TuneRow(),
           new OwnRow(),
           new AmdRow(),
           new BuildRow(),

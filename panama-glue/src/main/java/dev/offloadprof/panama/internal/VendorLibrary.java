@@ -1,5 +1,7 @@
 package dev.offloadprof.panama.internal;
 
+import java.util.List;
+
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.nativelib.Native;
 import dev.offloadprof.nativelib.NativeMemory;
@@ -12,6 +14,9 @@ import java.util.Optional;
 public final class VendorLibrary {
   /** Stands for the result parameter. No pointer, handle or size has this value. */
   public static final long RESULT = Long.MIN_VALUE + 1;
+
+  /** Of any function that is called while a module is set up. */
+  private static final int MOST_ARGUMENTS = 4;
 
   private final Native c;
   private final SharedObject library;
@@ -36,6 +41,15 @@ public final class VendorLibrary {
         Files.exists(path)
             ? path + " cannot be loaded. Run ldd on it to see what it lacks"
             : path + " does not exist. Check the options 'hip-library' and 'cuda-library'");
+  }
+
+  /**
+   * The first call through a binding takes milliseconds. This makes those calls ahead of time, to a
+   * function that ignores its arguments.
+   */
+  public static void link(Native c, List<String> functions) {
+    long harmless = SharedObject.open(c, "libc.so.6").orElseThrow().find("getpid");
+    functions.forEach(name -> Bindings.call(c, name, harmless, new long[MOST_ARGUMENTS]));
   }
 
   public Native c() {

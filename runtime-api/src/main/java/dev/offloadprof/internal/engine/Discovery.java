@@ -1,5 +1,8 @@
 package dev.offloadprof.internal.engine;
 
+import dev.offloadprof.internal.collect.Rehearsal;
+import java.util.Set;
+
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.images.Images;
@@ -107,10 +110,21 @@ public final class Discovery {
     if (settings.isOn(Setting.DISCOVER)) {
       handlePlainCode(hooks, libraries.containsKey(GpuLibrary.CUDA));
       hooks.watch(libraries);
+      Threads.daemon("offloadprof-warm-up", () -> warmUp(hooks, libraries.keySet())).start();
     } else if (!settings.is(Setting.INSTRUMENT, "off")) {
       log.warn("The option 'instrument' has no effect with discover=false.");
     }
     catchUp(new GpuThread.Patience(timeout));
+  }
+
+  /** While the application starts its GPU runtime, so that its first load need not wait as long. */
+  private void warmUp(LoadHooks.Session hooks, Set<GpuLibrary> libraries) {
+    try {
+      libraries.forEach(hooks::prepareFor);
+      Rehearsal.run(settings, log);
+    } catch (IOException | GpuException | RuntimeException | Error e) {
+      log.detail("The warm-up failed: " + e);
+    }
   }
 
   private void handlePlainCode(LoadHooks.Session hooks, boolean hasCuda) throws GpuException {

@@ -33,6 +33,9 @@ public interface LoadHooks {
     /** Watches these runtimes' loads from now on, without initialising them. */
     void watch(Map<GpuLibrary, Path> libraries) throws GpuException;
 
+    /** Links the calls that setting up a load of this runtime takes. It makes none of them. */
+    void prepareFor(GpuLibrary library);
+
     /**
      * Has the hooks send {@link Event.Request}s. Call it before {@link #watch}.
      *

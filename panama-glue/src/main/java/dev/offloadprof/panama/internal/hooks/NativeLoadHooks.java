@@ -1,5 +1,8 @@
 package dev.offloadprof.panama.internal.hooks;
 
+import java.util.List;
+import dev.offloadprof.panama.internal.VendorLibrary;
+
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.gpu.LoadHooks;
@@ -16,6 +19,12 @@ import java.util.Optional;
 
 /** liboffloadprof.so, in the collector's terms. */
 public final class NativeLoadHooks implements LoadHooks {
+  // The functions that the set-up of a found module calls.
+  private static final List<String> CUDA_SET_UP =
+      List.of("cuCtxSetCurrent", "cuThreadExchangeStreamCaptureMode", "cuCtxGetDevice", "cuDeviceGetName", "cuDeviceGetAttribute", "cuStreamCreate", "cuModuleGetGlobal_v2", "cuMemAlloc_v2", "cuMemsetD8Async", "cuStreamSynchronize", "cuMemcpyHtoDAsync_v2", "cuStreamDestroy_v2");
+  private static final List<String> HSA_SET_UP =
+      List.of("hsa_agent_get_info", "hsa_amd_agent_iterate_memory_pools", "hsa_amd_memory_pool_get_info", "hsa_amd_memory_pool_allocate", "hsa_amd_memory_fill", "hsa_memory_copy");
+
   /** For {@link java.util.ServiceLoader}. */
   public NativeLoadHooks() {}
 
@@ -53,6 +62,11 @@ public final class NativeLoadHooks implements LoadHooks {
             "the load hooks for %s could not be installed; check that %s can be loaded"
                 .formatted(names, libraries.values()));
       }
+    }
+
+    @Override
+    public void prepareFor(GpuLibrary library) {
+      VendorLibrary.link(hooks.c(), library == GpuLibrary.CUDA ? CUDA_SET_UP : HSA_SET_UP);
     }
 
     @Override
