@@ -6,11 +6,6 @@
 
 ENTRY ofp_u32 __offloadprof_unmeasured_share(void) {
   ofp_u32 share = ofp_read_shards().unmeasured_share;
-#ifdef OFP_SHORTCUT
-  if (__builtin_expect((ofp_workgroup_id(0) | ofp_workgroup_id(1) | ofp_workgroup_id(2)) >= OFP_SMALL_LAUNCH, 1))
-    return share;
-  __asm__ volatile("");
-#endif
   return ofp_has_more_workgroups(OFP_SMALL_LAUNCH) ? share : 0;
 }
 
@@ -26,7 +21,12 @@ ENTRY _Bool __offloadprof_is_unmeasured(ofp_u32 share) {
 // every kernel that saw an unmeasured share has ended.
 OFFLOADPROF_INLINE ofp_u64 ofp_unmeasured_shard(ofp_u32 hint) {
   struct ofp_shards shards = ofp_read_shards();
-  return shards.bias + (__INT64_TYPE__)(int)~(hint & shards.shard_mask) * (int)shards.shard_stride;
+  return shards.bias - ((hint & shards.shard_mask) + 1) * (ofp_u64)(ofp_u32)shards.shard_stride;
+}
+
+// Called at the start, where the waits for its inputs overlap with the kernel's own.
+ENTRY ofp_u64 __offloadprof_unmeasured_shard(void) {
+  return ofp_pin(ofp_unmeasured_shard(ofp_shard_hint()));
 }
 
 OUT_OF_LINE void ofp_add_alone(ofp_u32 start, ofp_u32 size, ofp_u64 count) {
@@ -70,50 +70,29 @@ struct __attribute__((aligned(16))) ofp_field {
 // Each rewritten unit defines this for itself.
 const IN_DEVICE_MEMORY struct ofp_field *__offloadprof_fields(void);
 
-// A caller with fewer words repeats its last one, and the choice among them folds away.
-#define WORD_PARAMETERS                                                                            \
-  ofp_u32 w0, ofp_u32 w1, ofp_u32 w2, ofp_u32 w3, ofp_u32 w4, ofp_u32 w5, ofp_u32 w6, ofp_u32 w7
-#define WORDS w0, w1, w2, w3, w4, w5, w6, w7
-
-OFFLOADPROF_INLINE void ofp_add_field(const IN_DEVICE_MEMORY struct ofp_field *field, ofp_u64 shard,
-                                      int skips_zero, WORD_PARAMETERS) {
-  ofp_u32 at = field->position, word = w7;
-  word = at < 7 * 32 ? w6 : word;
-  word = at < 6 * 32 ? w5 : word;
-  word = at < 5 * 32 ? w4 : word;
-  word = at < 4 * 32 ? w3 : word;
-  word = at < 3 * 32 ? w2 : word;
-  word = at < 2 * 32 ? w1 : word;
-  word = at < 1 * 32 ? w0 : word;
-  ofp_u32 count = word >> at % 32 & field->mask;
-  if (count || !skips_zero)
-    ofp_add(ofp_address(field->counter) + shard, count);
-}
-
-// For so few, the optimiser reads the table, and one lane does all.
-#ifndef OFP_FEW_FIELDS
-#define OFP_FEW_FIELDS 3
-#endif
-
-ENTRY void __offloadprof_add_fields(ofp_u64 active, ofp_u32 start, ofp_u32 size, WORD_PARAMETERS) {
+// Each lane takes another field, so that one instruction adds to 32 or 64 counters. A caller with
+// fewer words repeats its last one, and the choice among them folds away.
+ENTRY void __offloadprof_add_fields(ofp_u64 active, ofp_u64 shard, ofp_u32 start, ofp_u32 size,
+                                    ofp_u32 w0, ofp_u32 w1, ofp_u32 w2, ofp_u32 w3, ofp_u32 w4,
+                                    ofp_u32 w5, ofp_u32 w6, ofp_u32 w7) {
   ofp_lanes lanes = active;
-  int summed = ofp_can_sum_words(lanes);
-  if (size <= OFP_FEW_FIELDS) {
-    ofp_u64 shard = ofp_unmeasured_shard(ofp_own_shard_hint());
-    if (!summed || ofp_leads(lanes))
-#pragma unroll
-      for (ofp_u32 i = 0; i < OFP_FEW_FIELDS; i++)
-        if (i < size)
-          ofp_add_field(__offloadprof_fields() + start + i, shard, 0, WORDS);
-    return;
-  }
-  // Each lane takes another field, so that one instruction adds to 32 or 64 counters.
-  ofp_u64 shard = ofp_unmeasured_shard(ofp_shard_hint());
+  int summed = ofp_can_sum_words(lanes), fits_wave = size <= ofp_wave_size();
   ofp_u32 first = summed ? ofp_popcount((ofp_lanes)(lanes & ofp_lanes_up_to())) : 1;
-  int fits_wave = size <= ofp_wave_size();
 #pragma nounroll
   for (ofp_u32 nth = first; nth <= size; nth += summed ? ofp_popcount(lanes) : 1) {
-    ofp_add_field(__offloadprof_fields() + start - 1 + ofp_pin(nth), shard, !fits_wave, WORDS);
+    const IN_DEVICE_MEMORY struct ofp_field *field = __offloadprof_fields() + start + ofp_pin(nth) - 1;
+    ofp_u32 at = field->position, word = w7;
+    word = at < 7 * 32 ? w6 : word;
+    word = at < 6 * 32 ? w5 : word;
+    word = at < 5 * 32 ? w4 : word;
+    word = at < 4 * 32 ? w3 : word;
+    word = at < 3 * 32 ? w2 : word;
+    word = at < 2 * 32 ? w1 : word;
+    word = at < 1 * 32 ? w0 : word;
+    ofp_u32 count = word >> at % 32 & field->mask;
+    // Among few counters, adding 0 costs less than a branch around it.
+    if (count || fits_wave)
+      ofp_add(ofp_address(field->counter) + shard, count);
     if (__builtin_expect(fits_wave && lanes == ofp_all_lanes(), 1))
       break;
   }

@@ -14,7 +14,7 @@ enum { COUNTERS = 16, MAX_LANES = 64, MAX_SHARDS = 4, PLANES = 3 };
 
 struct ofp_shards __offloadprof_shards;
 ofp_u64 counters[COUNTERS], uniforms[COUNTERS];
-static ofp_u64 cells[MAX_SHARDS][PLANES][COUNTERS];
+static ofp_u64 cells[PLANES * MAX_SHARDS][COUNTERS];
 static struct {
   ofp_u64 count, uniform, partial_waves;
 } expected[COUNTERS];
@@ -53,7 +53,9 @@ ofp_u32 ofp_wave_size(void) { return wave_size; }
 ofp_lanes ofp_lanes_up_to(void) { return ~(ofp_u64)0 >> (63 - self); }
 ofp_u64 ofp_pin(ofp_u64 value) { return value; }
 ofp_u64 ofp_address(ofp_u64 *counter) { return (ofp_u64)counter; }
-ofp_u32 ofp_workgroup(void) { return argument; }
+ofp_u32 ofp_workgroup_id(int axis) { return axis ? 0 : argument; }
+ofp_u32 ofp_workgroups(int axis) { return axis ? 1 : argument + 1; }
+int ofp_has_more_workgroups(ofp_u32 limit) { return argument >= limit; }
 ofp_u32 ofp_shard_hint(void) { return self * 7; }
 void ofp_add(ofp_u64 address, ofp_u64 amount) { *(ofp_u64 *)address += amount; }
 ofp_lanes ofp_lanes_with(ofp_lanes group, int vote) { return ofp_ballot(group, vote); }
@@ -66,6 +68,10 @@ ofp_lanes ofp_active_lanes(void) {
 
 ofp_u32 ofp_read_first(ofp_lanes group, ofp_u32 value) {
   return exchange(group, value)[__builtin_ctzll(group)];
+}
+
+ofp_u32 ofp_read_across(ofp_u32 value, ofp_u32 flipped_bit) {
+  return exchange(~(ofp_u64)0 >> (64 - wave_size), value)[self ^ flipped_bit];
 }
 
 static ofp_lanes lanes_that_say(ofp_u64 wanted, ofp_lanes group, ofp_u64 value) {
@@ -140,9 +146,8 @@ static int report(int shards) {
   int wrong = 0;
   for (int i = 0; i < COUNTERS; i++) {
     ofp_u64 planes[PLANES] = {};
-    for (int shard = 0; shard < MAX_SHARDS; shard++)
-      for (int plane = 0; plane < PLANES; plane++)
-        planes[plane] += cells[shard][plane][i];
+    for (int slot = 0; slot < PLANES * shards; slot++)
+      planes[slot / shards] += cells[slot][i];
     ofp_u64 count = shards ? planes[0] + planes[1] : counters[i];
     ofp_u64 uniform = shards ? planes[1] : uniforms[i];
     printf("%lu %lu\n", count, uniform);
@@ -163,8 +168,8 @@ int main(int count, char **words) {
   srand(atoi(words[4]));
   argument = atoi(words[5]);
   if (shards)
-    __offloadprof_shards = (struct ofp_shards){(ofp_u64)cells - (ofp_u64)counters, sizeof cells[0],
-                                               sizeof cells[0][0], shards - 1};
+    __offloadprof_shards = (struct ofp_shards){(ofp_u64)cells - (ofp_u64)counters,
+                                               sizeof cells[0], shards * sizeof cells[0], shards - 1};
   for (int i = 0; i < lane_count; i++) {
     getcontext(&lanes[i].context);
     lanes[i].context.uc_stack =

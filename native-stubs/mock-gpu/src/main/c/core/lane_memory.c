@@ -77,7 +77,7 @@ static bool is_in_shards(const struct program *program, uint64_t address) {
     const struct symbol *counters = &program->symbols[i];
     uint64_t offset = address - shards.bias - counters->address;
     if (!strncmp(counters->name, "__profc_", strlen("__profc_")) &&
-        offset < (shards.shard_mask + 1) * shards.shard_stride &&
+        offset < ((uint32_t)shards.shard_mask + 1) * shards.shard_stride &&
         offset % shards.shard_stride % shards.plane_stride < counters->size)
       return true;
   }

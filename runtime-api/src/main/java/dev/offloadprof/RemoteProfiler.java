@@ -92,7 +92,8 @@ final class RemoteProfiler implements Profiler {
             .withWaves(
                 ((Optional<long[]>) fields.get(3)).orElse(null),
                 ((Optional<long[]>) fields.get(4)).orElse(null),
-                code.instrumentation().waveSize()).markWavesEstimated(fields.size() > 9 && (Boolean) fields.get(9));
+                code.instrumentation().waveSize())
+            .markWavesEstimated(fields.size() > 9 && (Boolean) fields.get(9));
     return new Tally(
         code,
         counts,

@@ -1,16 +1,17 @@
 package dev.offloadprof.bench;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import dev.offloadprof.testing.Command;
 import dev.offloadprof.testing.CudaToolkit;
-import java.nio.file.Files;
+import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleSupplier;
-import java.nio.file.Path;
-import dev.offloadprof.testing.Toolchain;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 
 /** What counting adds to a build: to {@code compile}, and to NVIDIA's assembler after it. */
 final class BuildRow implements Row {
@@ -33,21 +34,33 @@ final class BuildRow implements Row {
           if (i < n) out[i] = i * %<d;
         }
         """;
-    return Files.writeString(folder.resolve(count + "-small-kernels.cu"), IntStream.range(0, count).mapToObj(kernel::formatted).collect(joining()));
+    return Files.writeString(
+        folder.resolve(count + "-small-kernels.cu"),
+        IntStream.range(0, count).mapToObj(kernel::formatted).collect(joining()));
   }
 
   @Override
   public String run(Path folder) throws IOException {
     List<OwnSource> sources = new ArrayList<>();
-    for (Path ours : List.of(BenchKernel.unpack("kernels.cu", folder), smallKernels(100, folder), smallKernels(1000, folder))) {
+    for (Path ours :
+        List.of(
+            BenchKernel.unpack("kernels.cu", folder),
+            smallKernels(100, folder),
+            smallKernels(1000, folder))) {
       sources.add(new OwnSource(ours, List.of("-nogpuinc"), List.of()));
     }
     sources.addAll(OwnSource.ofUser());
-    Table table = new Table("Source", "`--plain`, s", "`--coverage`", "ptxas on plain, s", "On coverage");
+    Table table =
+        new Table("Source", "`--plain`, s", "`--coverage`", "ptxas on plain, s", "On coverage");
     for (OwnSource source : sources) {
       double[] plain = build(source, "plain", folder);
       double[] coverage = build(source, "coverage", folder);
-      table.add(source.name(), Table.number(plain[0]), Table.number(coverage[0] / plain[0]), Table.number(plain[1]), Table.number(coverage[1] / plain[1]));
+      table.add(
+          source.name(),
+          Table.number(plain[0]),
+          Table.number(coverage[0] / plain[0]),
+          Table.number(plain[1]),
+          Table.number(coverage[1] / plain[1]));
     }
     return table.toString();
   }
@@ -57,7 +70,14 @@ final class BuildRow implements Row {
     Path ptx = folder.resolve(mode + ".ptx");
     Command compile =
         Command.of(Toolchain.java(), "-jar", Toolchain.inProject("dist/offloadprof.jar"))
-            .with("compile", "--" + mode, "--offload-arch=" + GPU, source.flags(), "-o", ptx, source.file());
+            .with(
+                "compile",
+                "--" + mode,
+                "--offload-arch=" + GPU,
+                source.flags(),
+                "-o",
+                ptx,
+                source.file());
     return new double[] {seconds(compile::succeed), seconds(() -> CudaToolkit.assemble(ptx, GPU))};
   }
 
@@ -69,6 +89,8 @@ final class BuildRow implements Row {
           return (System.nanoTime() - start) / 1e9;
         };
     double first = once.getAsDouble();
-    return first > QUICK_SECONDS ? first : Table.median(first, once.getAsDouble(), once.getAsDouble());
+    return first > QUICK_SECONDS
+        ? first
+        : Table.median(first, once.getAsDouble(), once.getAsDouble());
   }
 }

@@ -1,15 +1,13 @@
 package dev.offloadprof.bench;
 
-import java.util.Arrays;
-import dev.offloadprof.codeobject.images.Images;
-import dev.offloadprof.codeobject.InstrumentedFunction;
-import dev.offloadprof.codeobject.Location;
-
 import static dev.offloadprof.examples.NativeApi.RESULT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.offloadprof.OffloadProfiler;
 import dev.offloadprof.bindings.cuda.cuMemcpyDtoHAsync_v2_fn;
+import dev.offloadprof.codeobject.InstrumentedFunction;
+import dev.offloadprof.codeobject.Location;
+import dev.offloadprof.codeobject.images.Images;
 import dev.offloadprof.compiler.CompileRequest;
 import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
@@ -29,6 +27,7 @@ import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
@@ -119,7 +118,9 @@ final class GpuDumpBench implements Row {
       System.out.print(
           new Table("%,d functions on %s".formatted(FUNCTIONS, gpu.deviceName()), "ms")
               .add("`dump()`, with the file written", Table.number(Table.median(millis)))
-              .add("A copy of each array of each function, with no file", Table.number(copyEachArray(gpu, module, image))));
+              .add(
+                  "A copy of each array of each function, with no file",
+                  Table.number(copyEachArray(gpu, module, image))));
     }
 
     private static void check(RawProfile profile, long rounds) throws IOException {
@@ -154,10 +155,17 @@ final class GpuDumpBench implements Row {
               .findOrThrow("cuMemcpyDtoHAsync_v2");
       MemorySegment host = Arena.global().allocate(JAVA_LONG, 2);
       List<Long> addresses = new ArrayList<>();
-      for (InstrumentedFunction function : Images.parse(image).codeObjects().getFirst().instrumentation().orElseThrow().functions()) {
+      for (InstrumentedFunction function :
+          Images.parse(image)
+              .codeObjects()
+              .getFirst()
+              .instrumentation()
+              .orElseThrow()
+              .functions()) {
         for (Location array : Arrays.asList(function.counters(), function.uniform())) {
           if (array instanceof Location.Symbol(String name, long offset)) {
-            addresses.add(gpu.api().get("cuModuleGetGlobal_v2", RESULT, host, module, name) + offset);
+            addresses.add(
+                gpu.api().get("cuModuleGetGlobal_v2", RESULT, host, module, name) + offset);
           }
         }
       }

@@ -65,7 +65,9 @@ final class InstrumentRow implements Row {
     PtxRewriter rewriter = PtxRewriter.of(Files.readAllBytes(ptx));
     Map<String, Integer> registers =
         rewriter.kernels().stream().collect(Collectors.toMap(name -> name, plain::registersOf));
-    return Files.write(ptx.resolveSibling("rewritten.ptx"), rewriter.rewrite(RewriteRequest.PROFILE.withRegisters(registers)));
+    return Files.write(
+        ptx.resolveSibling("rewritten.ptx"),
+        rewriter.rewrite(RewriteRequest.PROFILE.withRegisters(registers)));
   }
 
   /** Returns each kernel's plain time, and its slowdown. */

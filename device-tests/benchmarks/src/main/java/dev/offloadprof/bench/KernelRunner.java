@@ -1,9 +1,5 @@
 package dev.offloadprof.bench;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-
 import static dev.offloadprof.examples.NativeApi.RESULT;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -20,7 +16,10 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Runs builds of kernels.cu on the first NVIDIA GPU, and times them with the GPU's own clock. */
 final class KernelRunner implements AutoCloseable {
@@ -113,15 +112,20 @@ final class KernelRunner implements AutoCloseable {
     double medianMilliseconds(String symbol, OwnSource.Launch launch) {
       long[] words = launch.words(in, out);
       return Table.median(
-          DoubleStream.generate(() -> launch(symbol, launch.grid(), launch.workgroup(), launch.sharedBytes(), words))
+          DoubleStream.generate(
+                  () ->
+                      launch(
+                          symbol, launch.grid(), launch.workgroup(), launch.sharedBytes(), words))
               .limit(TIMED_LAUNCHES)
               .toArray());
     }
 
     /** The driver takes as much of each word as the parameter has. */
-    private double launch(String name, List<Integer> grid, List<Integer> workgroup, int sharedBytes, long[] words) {
+    private double launch(
+        String name, List<Integer> grid, List<Integer> workgroup, int sharedBytes, long[] words) {
       long kernel = cuda.get("cuModuleGetFunction", RESULT, module, name);
-      long[] pointers = Arrays.stream(words).map(word -> arena.allocateFrom(JAVA_LONG, word).address()).toArray();
+      long[] pointers =
+          Arrays.stream(words).map(word -> arena.allocateFrom(JAVA_LONG, word).address()).toArray();
       long arguments = arena.allocateFrom(JAVA_LONG, pointers).address();
       cuda.call("cuEventRecord", start, 0);
       cuda.call(

@@ -1,18 +1,17 @@
 package dev.offloadprof.bench;
 
-import dev.offloadprof.testing.Command;
-import dev.offloadprof.compiler.CompileRequest;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.offloadprof.compiler.KernelCompiler;
-import java.util.List;
 import dev.offloadprof.OffloadProfiler;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.offloadprof.testing.Toolchain;
-
+import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.examples.Gpu;
+import dev.offloadprof.testing.Command;
+import dev.offloadprof.testing.Toolchain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** The first load of a module of very many kernels, which the driver must assemble. */
 final class LoadRow implements Row {
@@ -33,7 +32,10 @@ final class LoadRow implements Row {
   public void prepare(Path folder) throws IOException {
     Path source = BuildRow.smallKernels(KERNELS, folder);
     for (Mode mode : List.of(Mode.PLAIN, Mode.COVERAGE)) {
-      KernelCompiler.find().compile(CompileRequest.of(source, mode, "sm_90").withClangFlags("-nogpuinc"), folder.resolve(mode.equals(Mode.PLAIN) ? "plain.ptx" : "coverage.ptx"));
+      KernelCompiler.find()
+          .compile(
+              CompileRequest.of(source, mode, "sm_90").withClangFlags("-nogpuinc"),
+              folder.resolve(mode.equals(Mode.PLAIN) ? "plain.ptx" : "coverage.ptx"));
     }
   }
 
@@ -48,8 +50,14 @@ final class LoadRow implements Row {
 
   private static double seconds(Path ptx, boolean counts) {
     return Double.parseDouble(
-        Command.of(Toolchain.java(), "--enable-native-access=ALL-UNNAMED", "-Doffloadprof.output=none")
-            .with("-cp", System.getProperty("java.class.path"), Application.class.getName(), ptx, counts)
+        Command.of(
+                Toolchain.java(), "--enable-native-access=ALL-UNNAMED", "-Doffloadprof.output=none")
+            .with(
+                "-cp",
+                System.getProperty("java.class.path"),
+                Application.class.getName(),
+                ptx,
+                counts)
             .env("CUDA_CACHE_DISABLE", 1)
             .succeed()
             .out());
@@ -60,7 +68,10 @@ final class LoadRow implements Row {
     private Application() {}
 
     static void main(String[] arguments) throws IOException {
-      Optional<OffloadProfiler> profiler = Boolean.parseBoolean(arguments[1]) ? Optional.of(OffloadProfiler.register()) : Optional.empty();
+      Optional<OffloadProfiler> profiler =
+          Boolean.parseBoolean(arguments[1])
+              ? Optional.of(OffloadProfiler.register())
+              : Optional.empty();
       Gpu gpu = Gpu.cuda().orElseThrow();
       byte[] image = Files.readAllBytes(Path.of(arguments[0]));
       long out = gpu.allocate(THREADS * (long) Integer.BYTES);

@@ -1,21 +1,20 @@
 package dev.offloadprof.bench;
 
-import java.util.ArrayList;
+import dev.offloadprof.OffloadProfiler;
+import dev.offloadprof.ProfiledModule;
 import dev.offloadprof.compiler.CompileRequest;
-import dev.offloadprof.testing.CudaToolkit;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.offloadprof.compiler.KernelCompiler;
+import dev.offloadprof.compiler.Mode;
+import dev.offloadprof.ptx.PtxRewriter;
+import dev.offloadprof.testing.CudaToolkit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.offloadprof.OffloadProfiler;
-import java.nio.file.Path;
-import dev.offloadprof.ProfiledModule;
-import java.nio.file.StandardCopyOption;
-
-import dev.offloadprof.compiler.Mode;
-import dev.offloadprof.ptx.PtxRewriter;
 
 /** The slowdown of kernels that are not ours, by each way of counting. */
 final class OwnRow implements Row {
@@ -33,19 +32,24 @@ final class OwnRow implements Row {
 
   @Override
   public void prepare(Path folder) throws IOException {
-    KernelCompiler.find().compile(BenchKernel.request(folder, Mode.PLAIN), folder.resolve("fill.ptx"));
+    KernelCompiler.find()
+        .compile(BenchKernel.request(folder, Mode.PLAIN), folder.resolve("fill.ptx"));
     Files.delete(folder.resolve("kernels.cu"));
     for (OwnSource source : OwnSource.ofUser()) {
       if (source.launches().isEmpty()) {
         continue;
       }
       Files.copy(source.file(), folder.resolve(source.name()), StandardCopyOption.REPLACE_EXISTING);
-      Map<String, Mode> modes = Map.of("plain", Mode.PLAIN, "pgo", Mode.PGO, "coverage", Mode.COVERAGE);
+      Map<String, Mode> modes =
+          Map.of("plain", Mode.PLAIN, "pgo", Mode.PGO, "coverage", Mode.COVERAGE);
       for (Map.Entry<String, Mode> mode : modes.entrySet()) {
-        CompileRequest request = CompileRequest.of(source.file(), mode.getValue(), TARGET).withClangFlags(source.flags().toArray(String[]::new));
+        CompileRequest request =
+            CompileRequest.of(source.file(), mode.getValue(), TARGET)
+                .withClangFlags(source.flags().toArray(String[]::new));
         KernelCompiler.find().compile(request, build(folder, source, mode.getKey()));
       }
-      CudaToolkit.ptx(source.file(), build(folder, source, "nvcc"), "-arch=" + TARGET, source.flags());
+      CudaToolkit.ptx(
+          source.file(), build(folder, source, "nvcc"), "-arch=" + TARGET, source.flags());
     }
   }
 
@@ -60,7 +64,8 @@ final class OwnRow implements Row {
       return "No kernels of your own: name their folder in " + OwnSource.VARIABLE + ".\n";
     }
     OffloadProfiler profiler = KernelRow.profiler(folder);
-    Table table = new Table("Kernel", "clang, ms", "PGO", "Coverage", "nvcc, ms", "`instrument=profile`");
+    Table table =
+        new Table("Kernel", "clang, ms", "PGO", "Coverage", "nvcc, ms", "`instrument=profile`");
     List<double[]> ratios = new ArrayList<>();
     try (KernelRunner gpu = new KernelRunner(folder.resolve("fill.ptx"))) {
       for (OwnSource source : sources) {
@@ -77,7 +82,13 @@ final class OwnRow implements Row {
         for (int k = 0; k < plain.length; k++) {
           double[] ratio = {pgo[k] / plain[k], coverage[k] / plain[k], counted[k] / vendors[k]};
           ratios.add(ratio);
-          table.add(source.launches().get(k).kernel(), Table.number(plain[k]), Table.number(ratio[0]), Table.number(ratio[1]), Table.number(vendors[k]), Table.number(ratio[2]));
+          table.add(
+              source.launches().get(k).kernel(),
+              Table.number(plain[k]),
+              Table.number(ratio[0]),
+              Table.number(ratio[1]),
+              Table.number(vendors[k]),
+              Table.number(ratio[2]));
         }
       }
       table.add("**Geomean**", "", geomean(ratios, 0), geomean(ratios, 1), "", geomean(ratios, 2));
@@ -91,18 +102,24 @@ final class OwnRow implements Row {
 
   /** There is no profiler for a plain build. */
   @SuppressWarnings("try") // The registration only has to be closed.
-  private static double[] time(KernelRunner gpu, @Nullable OffloadProfiler profiler, OwnSource source, Path ptx) throws IOException {
+  private static double[] time(
+      KernelRunner gpu, @Nullable OffloadProfiler profiler, OwnSource source, Path ptx)
+      throws IOException {
     List<String> symbols = List.copyOf(PtxRewriter.of(Files.readAllBytes(ptx)).kernels());
     try (KernelRunner.Build build = gpu.load(ptx);
         ProfiledModule registration = profiler == null ? null : build.register(profiler, ptx)) {
-      return source.launches().stream().mapToDouble(launch -> build.medianMilliseconds(symbolOf(launch, symbols), launch)).toArray();
+      return source.launches().stream()
+          .mapToDouble(launch -> build.medianMilliseconds(symbolOf(launch, symbols), launch))
+          .toArray();
     }
   }
 
   private static String symbolOf(OwnSource.Launch launch, List<String> symbols) {
-    List<String> found = symbols.stream().filter(symbol -> symbol.contains(launch.kernel())).toList();
+    List<String> found =
+        symbols.stream().filter(symbol -> symbol.contains(launch.kernel())).toList();
     if (found.size() != 1) {
-      throw new IllegalArgumentException(launch.kernel() + " must be a part of just one of " + symbols);
+      throw new IllegalArgumentException(
+          launch.kernel() + " must be a part of just one of " + symbols);
     }
     return found.getFirst();
   }

@@ -1,12 +1,12 @@
 package dev.offloadprof.bench;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -17,10 +17,16 @@ import java.util.stream.Stream;
 record OwnSource(Path file, List<String> flags, List<Launch> launches) {
   static final String VARIABLE = "OFFLOADPROF_BENCH_KERNELS";
 
-  private static final Pattern LAUNCH = Pattern.compile("// launch: (\\S+) <<<(\\S+), (\\S+), (\\d+)>>>(.*)");
+  private static final Pattern LAUNCH =
+      Pattern.compile("// launch: (\\S+) <<<(\\S+), (\\S+), (\\d+)>>>(.*)");
 
   /** {@code kernel} is a part of its symbol. */
-  record Launch(String kernel, List<Integer> grid, List<Integer> workgroup, int sharedBytes, List<String> arguments) {
+  record Launch(
+      String kernel,
+      List<Integer> grid,
+      List<Integer> workgroup,
+      int sharedBytes,
+      List<String> arguments) {
     long[] words(long in, long out) {
       return arguments.stream().mapToLong(argument -> word(argument, in, out)).toArray();
     }
@@ -30,7 +36,10 @@ record OwnSource(Path file, List<String> flags, List<Launch> launches) {
       return switch (parts[0]) {
         case "in" -> in + Float.BYTES * Long.parseLong(parts[1]);
         case "out" -> out + Float.BYTES * Long.parseLong(parts[1]);
-        default -> argument.endsWith("f") ? Float.floatToIntBits(Float.parseFloat(argument)) : Long.parseLong(argument);
+        default ->
+            argument.endsWith("f")
+                ? Float.floatToIntBits(Float.parseFloat(argument))
+                : Long.parseLong(argument);
       };
     }
   }
@@ -59,9 +68,18 @@ record OwnSource(Path file, List<String> flags, List<Launch> launches) {
       if (line.startsWith("// flags:")) {
         flags.addAll(wordsOf(line.substring("// flags:".length())));
       } else if (launch.matches()) {
-        launches.add(new Launch(launch.group(1), axes(launch.group(2)), axes(launch.group(3)), Integer.parseInt(launch.group(4)), wordsOf(launch.group(5))));
+        launches.add(
+            new Launch(
+                launch.group(1),
+                axes(launch.group(2)),
+                axes(launch.group(3)),
+                Integer.parseInt(launch.group(4)),
+                wordsOf(launch.group(5))));
       } else if (line.startsWith("// launch:")) {
-        throw new IOException(file + ": write a launch as '// launch: KERNEL <<<64x2, 256, 0>>> in out 7 0.5f', not as " + line);
+        throw new IOException(
+            file
+                + ": write a launch as '// launch: KERNEL <<<64x2, 256, 0>>> in out 7 0.5f', not as "
+                + line);
       }
     }
     return new OwnSource(file, flags, launches);

@@ -18,7 +18,8 @@ public record CodeProfile(String name, RawProfile profile, ProfileInfo info, byt
     boolean areFlags = ProfileFlags.has(profile.flags(), ProfileFlags.BYTE_COVERAGE);
     return new Counts(profile.counters(), profile.bitmap(), areFlags)
         .withWaves(
-            profile.uniform(), info.wavesFor(profile.counters()).orElse(null), info.waveSize()).markWavesEstimated(info.wavesEstimated());
+            profile.uniform(), info.wavesFor(profile.counters()).orElse(null), info.waveSize())
+        .markWavesEstimated(info.wavesEstimated());
   }
 
   /** The same code with other counts, whose arrays it shares. */

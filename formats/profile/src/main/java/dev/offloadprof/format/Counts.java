@@ -105,7 +105,8 @@ public final class Counts {
         ? Optional.empty()
         : Optional.of(
             new Counts(measuredCounters(), new byte[0], countersAreFlags)
-                .withWaves(uniform, waves, waveSize).markWavesEstimated(wavesAreEstimated));
+                .withWaves(uniform, waves, waveSize)
+                .markWavesEstimated(wavesAreEstimated));
   }
 
   private long[] measuredCounters() {

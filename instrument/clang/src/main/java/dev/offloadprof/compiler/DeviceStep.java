@@ -1,13 +1,12 @@
 package dev.offloadprof.compiler;
 
-import dev.offloadprof.compiler.internal.PackedGlobals;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.offloadprof.compiler.Dialect.Trait;
 import dev.offloadprof.compiler.internal.CounterRewriter;
 import dev.offloadprof.compiler.internal.InlineCounts;
+import dev.offloadprof.compiler.internal.PackedGlobals;
 import dev.offloadprof.compiler.internal.PtxFixes;
 import dev.offloadprof.compiler.internal.RegisterLimits;
 import dev.offloadprof.compiler.internal.RuntimeGlobals;

@@ -1,9 +1,8 @@
 package dev.offloadprof.compiler;
 
-import dev.offloadprof.compiler.internal.DecisionPaths;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.offloadprof.compiler.internal.DecisionPaths;
 import dev.offloadprof.compiler.internal.ir.IrModule;
 import dev.offloadprof.compiler.internal.waves.WaveProbes;
 import dev.offloadprof.format.internal.coverage.WaveMap;

@@ -1,13 +1,12 @@
 package dev.offloadprof.panama.internal;
 
-import java.util.List;
-
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.nativelib.Native;
 import dev.offloadprof.nativelib.NativeMemory;
 import dev.offloadprof.nativelib.SharedObject;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** A library whose functions return 0 or an error code, as HIP's, HSA's and CUDA's do. */

@@ -95,7 +95,8 @@ final class DeviceCounters {
     return new Reading(code.asRead(cells), sum(counts), sampled);
   }
 
-  private void add(Shards.Measured more, long[] counts, long @Nullable [] uniform, long @Nullable [] waves) {
+  private void add(
+      Shards.Measured more, long[] counts, long @Nullable [] uniform, long @Nullable [] waves) {
     int waveSize = code.instrumentation().waveSize();
     for (int i = 0; i < counts.length; i++) {
       counts[i] += more.count(i);
@@ -122,7 +123,11 @@ final class DeviceCounters {
     if (code.countersAreFlags()) {
       return sum(readFlags(memory));
     }
-    return counters.readTotal(memory) + (shards == null ? 0 : shards.fold(memory).total() + shards.foldSampled(memory).map(Shards.Sampled::total).orElse(0L));
+    return counters.readTotal(memory)
+        + (shards == null
+            ? 0
+            : shards.fold(memory).total()
+                + shards.foldSampled(memory).map(Shards.Sampled::total).orElse(0L));
   }
 
   private long[] readFlags(DeviceMemory memory) throws GpuException {

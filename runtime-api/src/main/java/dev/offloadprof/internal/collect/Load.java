@@ -1,8 +1,5 @@
 package dev.offloadprof.internal.collect;
 
-import dev.offloadprof.internal.settings.Setting;
-import dev.offloadprof.internal.settings.Settings;
-
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.gpu.DeviceMemory;
@@ -10,6 +7,8 @@ import dev.offloadprof.internal.gpu.DeviceModule;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.LoadHooks;
 import dev.offloadprof.internal.gpu.Range;
+import dev.offloadprof.internal.settings.Setting;
+import dev.offloadprof.internal.settings.Settings;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

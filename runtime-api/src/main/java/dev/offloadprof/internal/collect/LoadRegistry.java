@@ -1,12 +1,11 @@
 package dev.offloadprof.internal.collect;
 
-import dev.offloadprof.internal.settings.Settings;
-
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.DeviceModule;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.LoadHooks;
+import dev.offloadprof.internal.settings.Settings;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,19 +1,19 @@
 package dev.offloadprof.internal.collect;
 
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.offloadprof.codeobject.CodeObject;
+import dev.offloadprof.codeobject.images.Images;
+import dev.offloadprof.internal.Log;
+import dev.offloadprof.internal.gpu.Device;
 import dev.offloadprof.internal.gpu.DeviceMemory;
 import dev.offloadprof.internal.gpu.DeviceModule;
 import dev.offloadprof.internal.gpu.GpuException;
-import java.io.IOException;
-import java.util.List;
-import dev.offloadprof.internal.settings.Settings;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import dev.offloadprof.internal.Log;
-import dev.offloadprof.internal.gpu.Device;
 import dev.offloadprof.internal.gpu.Range;
-import dev.offloadprof.codeobject.images.Images;
+import dev.offloadprof.internal.settings.Settings;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
 
 /**
  * Sets up a module that does not exist, on no device. The application waits while its own is set
@@ -35,7 +35,8 @@ public final class Rehearsal implements DeviceModule, DeviceMemory {
   private Rehearsal() {}
 
   public static void run(Settings settings, Log log) throws IOException, GpuException {
-    CodeObject object = Images.parse((PTX + " ".repeat(PADDING)).getBytes(US_ASCII)).select("sm_90");
+    CodeObject object =
+        Images.parse((PTX + " ".repeat(PADDING)).getBytes(US_ASCII)).select("sm_90");
     ProfiledCode code = new CodeCatalog(SlotPolicy.FOLD).intern(object).orElseThrow();
     new LoadRegistry(settings, log).add(code, new Rehearsal(), null, load -> {});
   }

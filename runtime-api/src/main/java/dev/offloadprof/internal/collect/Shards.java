@@ -66,8 +66,7 @@ final class Shards {
   private final int count;
   private final long buffer;
 
-  private Shards(
-      Range control, List<Range> counters, Range span, Use use, int count, long buffer) {
+  private Shards(Range control, List<Range> counters, Range span, Use use, int count, long buffer) {
     this.control = control;
     this.counters = counters;
     this.span = span;
@@ -83,7 +82,8 @@ final class Shards {
     long start = counters.stream().mapToLong(Range::address).min().orElseThrow();
     long end = counters.stream().mapToLong(Range::end).max().orElseThrow();
     Range span = new Range(start, ((end - start + CACHE_LINE - 1) / CACHE_LINE) * CACHE_LINE);
-    int count = (int) Long.highestOneBit(Math.min(use.mostShards, limit / use.planes / span.size()));
+    int count =
+        (int) Long.highestOneBit(Math.min(use.mostShards, limit / use.planes / span.size()));
     if (count < FEWEST_SHARDS || span.size() > Integer.MAX_VALUE) {
       return Optional.empty();
     }
@@ -113,14 +113,17 @@ final class Shards {
     shareOut(memory, UNMEASURED_SHARE);
   }
 
-  /** Kernels that start from now on measure all their waves. Others must end before the next step. */
+  /**
+   * Kernels that start from now on measure all their waves. Others must end before the next step.
+   */
   void stopSampling(DeviceMemory memory) throws GpuException {
     shareOut(memory, 0);
   }
 
   private void shareOut(DeviceMemory memory, long unmeasured) throws GpuException {
     if (use == Use.SAMPLED_WAVES) {
-      memory.write(control.address() + 3 * Long.BYTES, words(unmeasured << Integer.SIZE | (count - 1)));
+      memory.write(
+          control.address() + 3 * Long.BYTES, words(unmeasured << Integer.SIZE | (count - 1)));
     }
   }
 
@@ -174,7 +177,8 @@ final class Shards {
       return Optional.empty();
     }
     long[] unmeasured = fold(memory, UNMEASURED);
-    return Optional.of(new Sampled(foldFrom(memory, SAMPLE), unmeasured)).filter(all -> all.total() != 0);
+    return Optional.of(new Sampled(foldFrom(memory, SAMPLE), unmeasured))
+        .filter(all -> all.total() != 0);
   }
 
   /**

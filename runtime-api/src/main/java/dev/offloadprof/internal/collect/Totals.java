@@ -68,7 +68,8 @@ final class Totals {
     if (measured != null) {
       sum.add(
           new Counts(measured, new byte[0], code.countersAreFlags())
-              .withWaves(read(in), read(in), in.readInt()).markWavesEstimated(in.readBoolean()));
+              .withWaves(read(in), read(in), in.readInt())
+              .markWavesEstimated(in.readBoolean()));
       for (int i = 0; i < rest.length; i++) {
         rest[i] -= measured[i];
       }

@@ -1,7 +1,6 @@
 package dev.offloadprof.internal.collect;
 
 import dev.offloadprof.format.Counts;
-
 import dev.offloadprof.internal.collect.Shards.Measured;
 import dev.offloadprof.internal.collect.Shards.Sampled;
 

@@ -1,8 +1,5 @@
 package dev.offloadprof.internal.engine;
 
-import dev.offloadprof.internal.collect.Rehearsal;
-import java.util.Set;
-
 import dev.offloadprof.codeobject.CodeObject;
 import dev.offloadprof.codeobject.Image;
 import dev.offloadprof.codeobject.images.Images;
@@ -14,6 +11,7 @@ import dev.offloadprof.internal.collect.Load;
 import dev.offloadprof.internal.collect.LoadRegistry;
 import dev.offloadprof.internal.collect.Losses;
 import dev.offloadprof.internal.collect.ProfiledCode;
+import dev.offloadprof.internal.collect.Rehearsal;
 import dev.offloadprof.internal.gpu.DeviceModule;
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.GpuLibrary;
@@ -33,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;

@@ -1,13 +1,11 @@
 package dev.offloadprof.internal.collect;
 
-import java.util.Map;
-import dev.offloadprof.internal.settings.Settings;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.internal.Log;
 import dev.offloadprof.internal.collect.GpuThread.Patience;
 import dev.offloadprof.internal.gpu.GpuException;
+import dev.offloadprof.internal.settings.Settings;
 import dev.offloadprof.testing.CodeObjectFixtures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -29,7 +28,8 @@ class CollectorTest {
   private static byte[] slotted;
 
   private final Log log = new Log(false);
-  private final LoadRegistry registry = new LoadRegistry(Settings.of(Map.of("shard-memory", "0")), log);
+  private final LoadRegistry registry =
+      new LoadRegistry(Settings.of(Map.of("shard-memory", "0")), log);
   private final Collector collector =
       new Collector(registry, new Losses(loss -> {}), new GpuThread("test"), () -> {}, log);
 

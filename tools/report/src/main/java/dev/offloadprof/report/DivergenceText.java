@@ -19,7 +19,7 @@ final class DivergenceText {
       return List.of(
           "Divergence: "
               + (coverage.run().uniformityMeasured ? "none was seen" : Words.NOT_MEASURED)
- + (ranking.isSampled() ? ". " + Ranking.SAMPLED : ""));
+              + (ranking.isSampled() ? ". " + Ranking.SAMPLED : ""));
     }
     List<List<String>> rows = new ArrayList<>();
     rows.add(

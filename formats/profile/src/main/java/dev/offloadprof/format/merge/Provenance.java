@@ -72,7 +72,9 @@ public record Provenance(List<Source> sources) {
 
   /** Whether some input's uniform counts and waves were scaled up from a sample of workgroups. */
   public boolean wavesEstimated() {
-    return sources.stream().flatMap(source -> source.info().stream()).anyMatch(ProfileInfo::wavesEstimated);
+    return sources.stream()
+        .flatMap(source -> source.info().stream())
+        .anyMatch(ProfileInfo::wavesEstimated);
   }
 
   /** The newest indexed version that the compilers of all inputs read. */

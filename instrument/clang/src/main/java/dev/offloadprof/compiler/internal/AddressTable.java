@@ -1,8 +1,8 @@
 package dev.offloadprof.compiler.internal;
 
+import dev.offloadprof.compiler.internal.ir.IrModule;
 import java.util.ArrayList;
 import java.util.HashMap;
-import dev.offloadprof.compiler.internal.ir.IrModule;
 import java.util.List;
 import java.util.Map;
 
@@ -40,6 +40,7 @@ final class AddressTable {
         define available_externally ptr %2$s @__offloadprof_%1$s() alwaysinline nounwind {
           ret ptr %2$s @__ofp_%1$s
         }
-        """.formatted(name, space, entries.size(), type, String.join(", ", entries));
+        """
+        .formatted(name, space, entries.size(), type, String.join(", ", entries));
   }
 }

@@ -1,23 +1,18 @@
 package dev.offloadprof.compiler.internal;
 
-import java.util.ArrayList;
 import dev.offloadprof.compiler.internal.ir.Block;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.offloadprof.compiler.internal.ir.Entity;
-import java.util.HashMap;
 import dev.offloadprof.compiler.internal.ir.Instruction;
-import java.util.stream.IntStream;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
-import dev.offloadprof.compiler.internal.ir.IrModule;
+import dev.offloadprof.compiler.internal.ir.Phrase;
+import dev.offloadprof.compiler.internal.ir.Token;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.offloadprof.compiler.internal.ir.Phrase;
-import dev.offloadprof.compiler.internal.ir.Token;
-
-import dev.offloadprof.compiler.internal.ir.Entity.Kind;
+import java.util.stream.IntStream;
 
 /**
  * Keeps a function's MC/DC bitmaps in variables. clang would read memory at each decision, to see
@@ -37,7 +32,10 @@ final class BitmapRegisters {
     }
 
     String address() {
-      String start = addressSpace.isEmpty() ? bitmap : "addrspacecast (ptr " + addressSpace + " " + bitmap + " to ptr)";
+      String start =
+          addressSpace.isEmpty()
+              ? bitmap
+              : "addrspacecast (ptr " + addressSpace + " " + bitmap + " to ptr)";
       return "ptr getelementptr (i8, ptr " + start + ", i64 " + offset + ")";
     }
   }
@@ -86,23 +84,29 @@ final class BitmapRegisters {
       bytes.merge(place.word(), inWord + 1, Math::max);
       Phrase bits = access.isCall() ? access.arguments().get(1) : access.operand(1);
       String widened = code.resized("i8", bits.get(1).text(), "i32");
-      code.update(variable, "or", "i32", code.value("shl i32 " + widened + ", " + inWord * Byte.SIZE));
+      code.update(
+          variable, "or", "i32", code.value("shl i32 " + widened + ", " + inWord * Byte.SIZE));
     }
   }
 
   private static Optional<Place> placeOf(Instruction access) {
     if (access.is("load") && access.operand(0).get(0).is("i8")) {
       return resolve(access.operand(1));
-    } else if (access.is("atomicrmw") && access.operand(0).has("or") && access.operand(1).has("i8")) {
+    } else if (access.is("atomicrmw")
+        && access.operand(0).has("or")
+        && access.operand(1).has("i8")) {
       return resolve(access.operand(0));
     }
-    return access.callee().equals(InlineCounts.SETS_BITS) ? resolve(access.arguments().get(0)) : Optional.empty();
+    return access.callee().equals(InlineCounts.SETS_BITS)
+        ? resolve(access.arguments().get(0))
+        : Optional.empty();
   }
 
   private static Optional<Place> resolve(Phrase pointer) {
     Token last = pointer.last();
     if (last.isGlobal() && last.name().startsWith("__profbm_")) {
-      return Optional.of(new Place(last.text(), pointer.find(token -> token.is("addrspace")).toString(), 0));
+      return Optional.of(
+          new Place(last.text(), pointer.find(token -> token.is("addrspace")).toString(), 0));
     } else if (pointer.has("addrspacecast")) {
       return resolve(last.inner().before("to"));
     } else if (!pointer.has("getelementptr")) {
@@ -119,7 +123,14 @@ final class BitmapRegisters {
 
   /** Writes a flush that takes little code. */
   void flush() {
-    words.forEach((word, variable) -> code.write("call void @__offloadprof_set_word(" + word.address() + ", i32 " + code.drain(variable, "i32") + ")"));
+    words.forEach(
+        (word, variable) ->
+            code.write(
+                "call void @__offloadprof_set_word("
+                    + word.address()
+                    + ", i32 "
+                    + code.drain(variable, "i32")
+                    + ")"));
   }
 
   /** Writes a flush that takes little time, around other code that hides the wait for memory. */
@@ -127,8 +138,15 @@ final class BitmapRegisters {
     List<String> calls = new ArrayList<>();
     words.forEach(
         (word, variable) -> {
-          String seen = code.value("call i32 @__offloadprof_read_word(" + word.address() + ", i32 " + bytes.get(word) + ")");
-          String arguments = word.address() + ", i32 " + code.drain(variable, "i32") + ", i32 " + seen;
+          String seen =
+              code.value(
+                  "call i32 @__offloadprof_read_word("
+                      + word.address()
+                      + ", i32 "
+                      + bytes.get(word)
+                      + ")");
+          String arguments =
+              word.address() + ", i32 " + code.drain(variable, "i32") + ", i32 " + seen;
           calls.add("call void @__offloadprof_set_word_if_new(" + arguments + ")");
         });
     other.run();

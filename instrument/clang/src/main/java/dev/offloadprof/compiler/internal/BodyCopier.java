@@ -1,23 +1,24 @@
 package dev.offloadprof.compiler.internal;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.toSet;
+
 import dev.offloadprof.compiler.internal.ir.Block;
-import java.util.HashMap;
+import dev.offloadprof.compiler.internal.ir.Entity.Kind;
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.Set;
-import static java.util.stream.Collectors.toSet;
-
-import dev.offloadprof.compiler.internal.ir.Entity.Kind;
+import java.util.regex.Pattern;
 
 /** Gives a function a second copy of its blocks. */
 final class BodyCopier {
   /** A label or a declaration. Outside braces, a second copy of it would clash with the first. */
-  private static final Pattern DEFINES_NAME = Pattern.compile("(?<!:):(?!:)|\\.(reg|local|param|macro|set)\\s");
+  private static final Pattern DEFINES_NAME =
+      Pattern.compile("(?<!:):(?!:)|\\.(reg|local|param|macro|set)\\s");
 
   /** Even in braces, a second copy would take more shared memory. */
   private static final Pattern DECLARES_SHARED = Pattern.compile("(?<![\\w:])\\.shared\\s");
@@ -61,7 +62,9 @@ final class BodyCopier {
   List<Block> copy(IrFunction function) {
     Block entry = function.blocks().get(0);
     Block start = Block.named("ofp.start");
-    entry.instructions().stream().filter(each -> !Block.staysFirst(each)).forEach(start.instructions()::add);
+    entry.instructions().stream()
+        .filter(each -> !Block.staysFirst(each))
+        .forEach(start.instructions()::add);
     entry.instructions().removeIf(each -> !Block.staysFirst(each));
     String oldStart = function.labelOf(entry);
     function.blocks().add(1, start);
@@ -83,7 +86,9 @@ final class BodyCopier {
     }
     for (int block = 0; block < body.size(); block++) {
       for (Instruction instruction : body.get(block).instructions()) {
-        copy.get(block).instructions().add(instruction.copy(token -> names.getOrDefault(token.text(), token.text())));
+        copy.get(block)
+            .instructions()
+            .add(instruction.copy(token -> names.getOrDefault(token.text(), token.text())));
       }
     }
     return copy;

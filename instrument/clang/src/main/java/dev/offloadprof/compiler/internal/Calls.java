@@ -1,7 +1,6 @@
 package dev.offloadprof.compiler.internal;
 
 import dev.offloadprof.compiler.internal.ir.Block;
-
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
@@ -38,7 +37,8 @@ final class Calls {
     endsWave = new Effect(module, call -> known.mayEndWave(call) && !traps.test(call));
     mayNotReturn = new Effect(module, call -> known.mayExit(call) || mayCall(call, waiting));
     Predicate<Instruction> leaves =
-        new Effect(module, call -> !traps.test(call) && (known.mayExit(call) || mayCall(call, waiting)));
+        new Effect(
+            module, call -> !traps.test(call) && (known.mayExit(call) || mayCall(call, waiting)));
     leavesQuietly = call -> !traps.test(call) && leaves.test(call);
   }
 
@@ -71,7 +71,8 @@ final class Calls {
   static boolean returns(Instruction instruction, Block block) {
     // Nothing may stand between a musttail call and its return.
     return instruction.has("musttail")
-        || (instruction.is("ret") && block.instructions().stream().noneMatch(each -> each.has("musttail")));
+        || (instruction.is("ret")
+            && block.instructions().stream().noneMatch(each -> each.has("musttail")));
   }
 
   /**

@@ -1,12 +1,12 @@
 package dev.offloadprof.compiler.internal;
 
-import java.util.function.Supplier;
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
 import dev.offloadprof.compiler.internal.ir.Block;
 import dev.offloadprof.compiler.internal.ir.Instruction;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Writes new instructions for one function, and keeps the variables that they need. */
 final class CodeWriter {
@@ -27,7 +27,8 @@ final class CodeWriter {
     String name = newName();
     if (hasPrivateStack) {
       variables.add(new Instruction(name + ".private = alloca " + type + ", addrspace(5)"));
-      variables.add(new Instruction(name + " = addrspacecast ptr addrspace(5) " + name + ".private to ptr"));
+      variables.add(
+          new Instruction(name + " = addrspacecast ptr addrspace(5) " + name + ".private to ptr"));
     } else {
       variables.add(new Instruction(name + " = alloca " + type));
     }
@@ -50,13 +51,21 @@ final class CodeWriter {
   /** An integer as one of another width. */
   String resized(String type, String value, String toType) {
     int growth = Integer.parseInt(toType.substring(1)) - Integer.parseInt(type.substring(1));
-    return growth == 0 ? value : value((growth > 0 ? "zext " : "trunc ") + type + " " + value + " to " + toType);
+    return growth == 0
+        ? value
+        : value((growth > 0 ? "zext " : "trunc ") + type + " " + value + " to " + toType);
   }
 
   /** Writes {@code variable = variable OPERATION operand}. */
   void update(String variable, String operation, String type, String operand) {
     String old = value("load " + type + ", " + variable);
-    write("store " + type + " " + value(operation + " " + type + " " + old + ", " + operand) + ", " + variable);
+    write(
+        "store "
+            + type
+            + " "
+            + value(operation + " " + type + " " + old + ", " + operand)
+            + ", "
+            + variable);
   }
 
   /** Returns what a variable holds, and sets it to 0. */
@@ -74,9 +83,13 @@ final class CodeWriter {
    * @param test writes code, and returns an {@code i1}
    */
   void rarely(List<String> uses, Supplier<String> test, Runnable action) {
-    String signature = "@__offloadprof_rarely." + helpers.size() + "(" + String.join(", ", uses) + ")";
+    String signature =
+        "@__offloadprof_rarely." + helpers.size() + "(" + String.join(", ", uses) + ")";
     List<Instruction> before = take();
-    write("br i1 " + value("call i1 @llvm.expect.i1(i1 " + test.get() + ", i1 false)") + ", label %act, label %done");
+    write(
+        "br i1 "
+            + value("call i1 @llvm.expect.i1(i1 " + test.get() + ", i1 false)")
+            + ", label %act, label %done");
     String testing = text();
     action.run();
     helpers.add(

@@ -1,9 +1,7 @@
 package dev.offloadprof.compiler.internal;
 
 import dev.offloadprof.compiler.internal.ir.Block;
-
 import dev.offloadprof.compiler.internal.ir.Instruction;
-import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.Phrase;
 import dev.offloadprof.compiler.internal.ir.Token;
 import java.util.List;
@@ -31,12 +29,15 @@ record CounterCall(Counter counter, String step) {
         || !(step.equals("0") || step.equals("1") || booleans.contains(step))) {
       return Optional.empty();
     }
-    return Optional.of(new CounterCall(new Counter(arguments.get(0).toString(), arguments.get(1).toString()), step));
+    return Optional.of(
+        new CounterCall(
+            new Counter(arguments.get(0).toString(), arguments.get(1).toString()), step));
   }
 
   /** The names of the integers in these blocks that are 0 or 1. */
   static Set<String> booleansOf(List<Block> blocks) {
-    return blocks.stream().flatMap(block -> block.instructions().stream())
+    return blocks.stream()
+        .flatMap(block -> block.instructions().stream())
         .filter(extension -> extension.is("zext") && extension.has("i1"))
         .map(Instruction::result)
         .collect(Collectors.toSet());

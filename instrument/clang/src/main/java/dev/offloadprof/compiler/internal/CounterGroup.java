@@ -1,16 +1,17 @@
 package dev.offloadprof.compiler.internal;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.toSet;
+
 import dev.offloadprof.compiler.internal.ir.Block;
-import java.util.IdentityHashMap;
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.Set;
-import static java.util.stream.Collectors.toSet;
+import java.util.regex.Pattern;
 
 /**
  * Counters that always step together in one function, such as those of helpers that were inlined
@@ -60,7 +61,9 @@ record CounterGroup(List<Counter> counters, List<Site> sites) {
                 .add(counter));
     Set<Counter> kept = groups.values().stream().map(CounterGroup::first).collect(toSet());
     for (Block block : function.blocks()) {
-      block.instructions().removeIf(each -> counting.containsKey(each) && !kept.contains(counting.get(each)));
+      block
+          .instructions()
+          .removeIf(each -> counting.containsKey(each) && !kept.contains(counting.get(each)));
     }
     return List.copyOf(groups.values());
   }
@@ -82,13 +85,19 @@ record CounterGroup(List<Counter> counters, List<Site> sites) {
 
   /** A guess at its steps in one run of the function. */
   double weight(Loops loops) {
-    return sites.stream().mapToDouble(site -> Math.pow(TRIPS, loops.around(site.block).size())).sum();
+    return sites.stream()
+        .mapToDouble(site -> Math.pow(TRIPS, loops.around(site.block).size()))
+        .sum();
   }
 
   /** The most steps that a lane can take in one run of the function; infinite if not known. */
   double mostSteps(Loops loops) {
     return sites.stream()
-        .mapToDouble(site -> loops.around(site.block).stream().mapToDouble(Loops.Loop::trips).reduce(1, (a, b) -> a * b))
+        .mapToDouble(
+            site ->
+                loops.around(site.block).stream()
+                    .mapToDouble(Loops.Loop::trips)
+                    .reduce(1, (a, b) -> a * b))
         .sum();
   }
 

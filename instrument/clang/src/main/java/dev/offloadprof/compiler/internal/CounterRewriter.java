@@ -1,14 +1,12 @@
 package dev.offloadprof.compiler.internal;
 
 import dev.offloadprof.compiler.internal.TallyPlan.Tally;
-import java.util.ArrayList;
 import dev.offloadprof.compiler.internal.ir.Block;
-import dev.offloadprof.compiler.internal.ir.Entity;
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /**
@@ -38,16 +36,18 @@ public final class CounterRewriter {
       declare void @__offloadprof_set_word(ptr, i32)
       declare i32 @__offloadprof_read_word(ptr, i32)
       declare void @__offloadprof_set_word_if_new(ptr, i32, i32)
+      declare i64 @__offloadprof_unmeasured_shard()
       declare void @__offloadprof_add_alone(i32, i32, i64)
       declare i32 @__offloadprof_sum_word(i64, i32) convergent
-      declare void @__offloadprof_add_fields(i64, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32)
+      declare void @__offloadprof_add_fields(i64, i64, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32)
       """;
 
   /** What the functions of a module share. */
   record Shared(Calls calls, AddressTable groups, AddressTable fields) {
     /** The arguments that name a group to the runtime. */
     String addressesOf(CounterGroup group) {
-      return groups.add(group.counters().stream().map(each -> each.standard() + ", " + each.uniform()).toList());
+      return groups.add(
+          group.counters().stream().map(each -> each.standard() + ", " + each.uniform()).toList());
     }
   }
 
@@ -80,7 +80,10 @@ public final class CounterRewriter {
   private void rewriteAll(boolean countsEverywhere) {
     module.functions().forEach(function -> rewrite(function, countsEverywhere));
     module.addMissing(
-        shared.groups.definition() + shared.fields.definition() + String.join("", helpers) + DECLARATIONS);
+        shared.groups.definition()
+            + shared.fields.definition()
+            + String.join("", helpers)
+            + DECLARATIONS);
   }
 
   private void rewrite(IrFunction function, boolean countsEverywhere) {
@@ -98,7 +101,10 @@ public final class CounterRewriter {
       bits.takeOver(function, loops);
     }
     boolean isCopied =
-        registers > 0 && countsEverywhere && FastCopy.suits(function, calls) && copier.canCopy(function);
+        registers > 0
+            && countsEverywhere
+            && FastCopy.suits(function, calls)
+            && copier.canCopy(function);
 
     List<Block> blocks = function.blocks();
     List<Tally> tallies = TallyPlan.choose(groups, loops, registers);
@@ -108,7 +114,13 @@ public final class CounterRewriter {
       String share = code.value("call i32 @__offloadprof_unmeasured_share()");
       String isFast = code.value("call i1 @__offloadprof_is_unmeasured(i32 " + share + ")");
       String mostly = code.value("call i1 @llvm.expect.i1(i1 " + isFast + ", i1 true)");
-      code.write("br i1 " + mostly + ", label " + fast.get(0).label() + ", label " + blocks.get(1).label());
+      code.write(
+          "br i1 "
+              + mostly
+              + ", label "
+              + fast.get(0).label()
+              + ", label "
+              + blocks.get(1).label());
       blocks.get(0).instructions().addAll(code.take());
       measured.rewrite(blocks.subList(1, blocks.size()), share, tallies, bits, waveSizeFields);
       FieldPlan plan = new FieldPlan(groups, loops, registers, widestWave);
@@ -122,10 +134,18 @@ public final class CounterRewriter {
 
   /** The only field of a profile record that code writes is the size of the wave. */
   private static List<String> takeWaveSizeStores(IrFunction function) {
-    Predicate<Instruction> isSuch = store -> store.is("store") && store.operand(1).mentions("__profd_");
+    Predicate<Instruction> isSuch =
+        store -> store.is("store") && store.operand(1).mentions("__profd_");
     List<String> fields =
-        function.instructions().filter(isSuch).map(store -> store.operand(1))
-            .map(field -> field.has("addrspace") ? "ptr addrspacecast (" + field + " to ptr)" : field.toString())
+        function
+            .instructions()
+            .filter(isSuch)
+            .map(store -> store.operand(1))
+            .map(
+                field ->
+                    field.has("addrspace")
+                        ? "ptr addrspacecast (" + field + " to ptr)"
+                        : field.toString())
             .distinct()
             .toList();
     function.blocks().forEach(block -> block.instructions().removeIf(isSuch));

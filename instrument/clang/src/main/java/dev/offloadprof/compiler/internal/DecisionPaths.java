@@ -3,14 +3,14 @@ package dev.offloadprof.compiler.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.offloadprof.compiler.internal.ir.Block;
-import java.util.HashMap;
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
+import dev.offloadprof.compiler.internal.ir.Token;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.offloadprof.compiler.internal.ir.Token;
 
 /**
  * Moves each MC/DC update from the block in which a decision's paths meet onto the paths. There its
@@ -37,7 +37,8 @@ public final class DecisionPaths {
     }
   }
 
-  private static void move(Instruction update, Block meeting, IrFunction function, Map<String, Block> byLabel) {
+  private static void move(
+      Instruction update, Block meeting, IrFunction function, Map<String, Block> byLabel) {
     Instruction outcome = meeting.instructions().get(0);
     List<String> sources = outcome.is("phi") ? outcome.incomingLabels() : List.of();
     if (sources.isEmpty() || Set.copyOf(sources).size() < sources.size()) {
@@ -50,7 +51,9 @@ public final class DecisionPaths {
       path.instructions().add(new Instruction("br label " + meeting.label()));
       function.blocks().add(path);
       requireNonNull(byLabel.get(source)).terminator().rename(meeting.label(), path.label());
-      meeting.instructions().stream().filter(each -> each.is("phi")).forEach(phi -> phi.rename(source, path.label()));
+      meeting.instructions().stream()
+          .filter(each -> each.is("phi"))
+          .forEach(phi -> phi.rename(source, path.label()));
     }
   }
 }

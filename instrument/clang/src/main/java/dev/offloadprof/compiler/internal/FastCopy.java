@@ -1,18 +1,18 @@
 package dev.offloadprof.compiler.internal;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.offloadprof.compiler.internal.FieldPlan.Field;
 import dev.offloadprof.compiler.internal.ir.Block;
-import java.util.HashMap;
-import java.util.HashSet;
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-
-import dev.offloadprof.compiler.internal.FieldPlan.Field;
 
 /**
  * Makes a body count lanes alone.
@@ -39,11 +39,17 @@ final class FastCopy {
   private final List<String> words = new ArrayList<>();
   private final Map<Counter, Register> registers = new HashMap<>();
   private final Set<Counter> leftOut = new HashSet<>();
+  private String shard = "";
 
   /** Where a group counts. */
   private record Register(String variable, String type, int shift) {}
 
-  FastCopy(CounterRewriter.Shared shared, CodeWriter code, List<CounterGroup> groups, FieldPlan plan, BitmapRegisters bits) {
+  FastCopy(
+      CounterRewriter.Shared shared,
+      CodeWriter code,
+      List<CounterGroup> groups,
+      FieldPlan plan,
+      BitmapRegisters bits) {
     this.shared = shared;
     this.code = code;
     this.plan = plan;
@@ -68,6 +74,7 @@ final class FastCopy {
 
   void rewrite(List<Block> body) {
     inMemory.findSlot("0");
+    shard = "i64 " + code.value("call i64 @__offloadprof_unmeasured_shard()");
     List<Instruction> prologue = code.take();
     Set<String> booleans = CounterCall.booleansOf(body);
     for (Block block : body) {
@@ -116,10 +123,12 @@ final class FastCopy {
     List<String> sums = new ArrayList<>();
     for (String word : words) {
       String own = code.drain(word, "i32");
-      sums.add("i32 " + code.value("call i32 @__offloadprof_sum_word(" + lanes + ", i32 " + own + ")"));
+      sums.add(
+          "i32 " + code.value("call i32 @__offloadprof_sum_word(" + lanes + ", i32 " + own + ")"));
     }
     for (int first = 0; first < sums.size(); first += WORDS_PER_CALL) {
-      StringBuilder arguments = new StringBuilder(lanes + ", " + shared.fields().add(entriesFrom(first)));
+      StringBuilder arguments =
+          new StringBuilder(lanes + ", " + shard + ", " + shared.fields().add(entriesFrom(first)));
       for (int word = first; word < first + WORDS_PER_CALL; word++) {
         arguments.append(", ").append(sums.get(Math.min(word, sums.size() - 1)));
       }
@@ -137,11 +146,20 @@ final class FastCopy {
   }
 
   private void addAlone(Field field) {
-    code.write("call void @__offloadprof_add_alone(" + shared.addressesOf(field.group()) + ", i64 " + drain(field, "i64") + ")");
+    code.write(
+        "call void @__offloadprof_add_alone("
+            + shared.addressesOf(field.group())
+            + ", i64 "
+            + drain(field, "i64")
+            + ")");
   }
 
   private void moveToWord(Field field) {
-    code.update(words.get(field.word()), "add", "i32", code.value("shl i32 " + drain(field, "i32") + ", " + field.shift()));
+    code.update(
+        words.get(field.word()),
+        "add",
+        "i32",
+        code.value("shl i32 " + drain(field, "i32") + ", " + field.shift()));
   }
 
   private String drain(Field field, String type) {
@@ -158,7 +176,11 @@ final class FastCopy {
     for (Field field : plan.fields()) {
       int word = field.word() - firstWord;
       if (word >= 0 && word < WORDS_PER_CALL) {
-        String place = ", i32 " + ((1 << field.width()) - 1) + ", i32 " + (word * Integer.SIZE + field.shift());
+        String place =
+            ", i32 "
+                + ((1 << field.width()) - 1)
+                + ", i32 "
+                + (word * Integer.SIZE + field.shift());
         field.group().counters().forEach(counter -> entries.add(counter.standard() + place));
       }
     }

@@ -1,9 +1,9 @@
 package dev.offloadprof.compiler.internal;
 
+import dev.offloadprof.format.internal.coverage.WaveMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import dev.offloadprof.format.internal.coverage.WaveMap;
 
 /** Lays out the words in which a {@link FastCopy} sums its counts over the wave. */
 final class FieldPlan {
@@ -16,7 +16,8 @@ final class FieldPlan {
    * @param type that of the group's own variable; empty if it counts in the word itself
    * @param mayOverflow whether a lane's count can reach the {@link #limit}
    */
-  record Field(CounterGroup group, int word, int shift, int width, String type, boolean mayOverflow) {}
+  record Field(
+      CounterGroup group, int word, int shift, int width, String type, boolean mayOverflow) {}
 
   private final int limit;
   private final List<Field> fields = new ArrayList<>();
@@ -40,13 +41,18 @@ final class FieldPlan {
     inLoops.sort(Comparator.comparingDouble(group -> -group.weight(loops)));
     for (CounterGroup group : inLoops.subList(0, Math.min(registers, inLoops.size()))) {
       double most = group.mostSteps(loops);
-      place(group, Math.min(most, limit - 1) * waveSize, most < 0x1p32 ? "i32" : "i64", most >= limit);
+      place(
+          group,
+          Math.min(most, limit - 1) * waveSize,
+          most < 0x1p32 ? "i32" : "i64",
+          most >= limit);
     }
   }
 
   /** Only a grid's first thread raises such a probe, and its workgroup is always measured. */
   static boolean countsLaunches(CounterGroup group) {
-    return group.isSelect() && group.counters().stream().allMatch(each -> each.standard().contains(WaveMap.PREFIX));
+    return group.isSelect()
+        && group.counters().stream().allMatch(each -> each.standard().contains(WaveMap.PREFIX));
   }
 
   private void place(CounterGroup group, double mostSum, String type, boolean mayOverflow) {

@@ -1,18 +1,16 @@
 package dev.offloadprof.compiler.internal;
 
-import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
 
+import dev.offloadprof.compiler.internal.TallyPlan.Tally;
 import dev.offloadprof.compiler.internal.ir.Block;
-import java.util.HashMap;
 import dev.offloadprof.compiler.internal.ir.Instruction;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-
-import dev.offloadprof.compiler.internal.TallyPlan.Tally;
+import java.util.stream.Stream;
 
 /**
  * Makes a body count lanes and waves.
@@ -40,7 +38,12 @@ final class MeasuredCopy {
   }
 
   /** {@code share} is the value that tells how much of the launch is not measured. */
-  void rewrite(List<Block> body, String share, List<Tally> tallies, BitmapRegisters bits, List<String> waveSizeFields) {
+  void rewrite(
+      List<Block> body,
+      String share,
+      List<Tally> tallies,
+      BitmapRegisters bits,
+      List<String> waveSizeFields) {
     tallies.forEach(tally -> variables.put(tally.group().first(), code.variable("i32")));
     findSlot(share);
     for (String field : waveSizeFields) {
@@ -51,7 +54,9 @@ final class MeasuredCopy {
     for (int block = 0; block < body.size(); block++) {
       rewrite(body.get(block), booleans, tallies, bits);
       int header = block;
-      spillAt(body.get(block), tallies.stream().filter(each -> each.headers().contains(header)).toList());
+      spillAt(
+          body.get(block),
+          tallies.stream().filter(each -> each.headers().contains(header)).toList());
     }
     body.get(0).prepend(prologue);
   }
@@ -61,7 +66,8 @@ final class MeasuredCopy {
     slot = "i32 " + code.value("call i32 @__offloadprof_slot(i32 " + share + ")");
   }
 
-  private void rewrite(Block block, Set<String> booleans, List<Tally> tallies, BitmapRegisters bits) {
+  private void rewrite(
+      Block block, Set<String> booleans, List<Tally> tallies, BitmapRegisters bits) {
     lanes = "";
     for (Instruction instruction : block.instructions()) {
       Optional<CounterCall> call = CounterCall.parse(instruction, booleans);
@@ -96,7 +102,16 @@ final class MeasuredCopy {
     // A flush sums over its lanes, and an instruction such as a division may have branched since.
     lanes = "";
     CounterGroup group = tally.group();
-    emit("flush", group.isSelect(), variableOf(tally) + ", " + shared.addressesOf(group) + ", " + slot + ", i32 " + (isInLoop ? 1 : 0));
+    emit(
+        "flush",
+        group.isSelect(),
+        variableOf(tally)
+            + ", "
+            + shared.addressesOf(group)
+            + ", "
+            + slot
+            + ", i32 "
+            + (isInLoop ? 1 : 0));
   }
 
   /** Makes a loop's header flush the loop's tallies when one is due. */
@@ -104,7 +119,8 @@ final class MeasuredCopy {
     if (tested.isEmpty()) {
       return;
     }
-    List<String> uses = Stream.concat(Stream.of(slot), tested.stream().map(this::variableOf)).toList();
+    List<String> uses =
+        Stream.concat(Stream.of(slot), tested.stream().map(this::variableOf)).toList();
     code.rarely(uses, () -> isAnyDue(tested), () -> tested.forEach(tally -> flush(tally, true)));
     header.prepend(code.take());
   }
@@ -113,7 +129,12 @@ final class MeasuredCopy {
     String all = "0";
     for (Tally tally : tallies) {
       String callee = "@__offloadprof_due_" + (tally.group().isSelect() ? "select" : "block");
-      all = code.value("or i32 " + all + ", " + code.value("call i32 " + callee + "(" + variableOf(tally) + ")"));
+      all =
+          code.value(
+              "or i32 "
+                  + all
+                  + ", "
+                  + code.value("call i32 " + callee + "(" + variableOf(tally) + ")"));
     }
     return code.value("icmp ne i32 0, " + all);
   }
@@ -122,7 +143,15 @@ final class MeasuredCopy {
     if (lanes.isEmpty()) {
       lanes = code.value("call i64 @__offloadprof_lanes()");
     }
-    code.write("call void @__offloadprof_" + operation + (select ? "_select" : "_block") + "(i64 " + lanes + ", " + arguments + ")");
+    code.write(
+        "call void @__offloadprof_"
+            + operation
+            + (select ? "_select" : "_block")
+            + "(i64 "
+            + lanes
+            + ", "
+            + arguments
+            + ")");
     // The other operations branch. Where a branch ends, NVIDIA GPUs may join groups of lanes that
     // were apart, and a sum over the old group then takes in the others too.
     if (!operation.equals("tally")) {

@@ -1,21 +1,20 @@
 package dev.offloadprof.compiler.internal;
 
-import java.util.ArrayList;
-import dev.offloadprof.format.internal.RawLayout;
+import static java.util.stream.Collectors.joining;
 
 import dev.offloadprof.compiler.internal.ir.Entity;
-import java.util.HashMap;
+import dev.offloadprof.compiler.internal.ir.Entity.Kind;
 import dev.offloadprof.compiler.internal.ir.IrModule;
+import dev.offloadprof.compiler.internal.ir.Phrase;
+import dev.offloadprof.compiler.internal.ir.Token;
+import dev.offloadprof.format.internal.RawLayout;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.offloadprof.compiler.internal.ir.Phrase;
 import java.util.StringJoiner;
-import dev.offloadprof.compiler.internal.ir.Token;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
-
-import dev.offloadprof.compiler.internal.ir.Entity.Kind;
 
 /**
  * Joins the profile variables of an nvptx module into one of each kind. NVIDIA's assembler takes
@@ -53,7 +52,8 @@ public final class PackedGlobals {
     List<Entity> uniform = partsOf(records, "__llvm_prf_unifcnt_");
     List<Entity> counters = partsOf(records, "__profc_");
     // Byte coverage and the records of an older clang stay as they are.
-    boolean countsInWords = counters.stream().allMatch(each -> definitionOf(each).get(0).inner().has("i64"));
+    boolean countsInWords =
+        counters.stream().allMatch(each -> definitionOf(each).get(0).inner().has("i64"));
     if (records.isEmpty() || uniform.size() != records.size() || !countsInWords) {
       return;
     }
@@ -65,7 +65,8 @@ public final class PackedGlobals {
 
     module.entities().removeIf(each -> addresses.containsKey(each.symbol().text()));
     for (String list : List.of("llvm.used", "llvm.compiler.used")) {
-      GlobalList.removeFrom(module, list, entry -> entry.contains(token -> addresses.containsKey(token.text())));
+      GlobalList.removeFrom(
+          module, list, entry -> entry.contains(token -> addresses.containsKey(token.text())));
     }
     module.entities().stream()
         .flatMap(Entity::lines)
@@ -102,7 +103,10 @@ public final class PackedGlobals {
       size += elementBytes * Long.parseLong(definitionOf(array).get(0).inner().get(0).text());
     }
     // A byte is set by an atomic on its whole word, which must lie within the variable.
-    define(PREFIX + kind + id, arrays, "[" + (size + Long.BYTES - 1) / Long.BYTES + " x i64] zeroinitializer");
+    define(
+        PREFIX + kind + id,
+        arrays,
+        "[" + (size + Long.BYTES - 1) / Long.BYTES + " x i64] zeroinitializer");
   }
 
   /** No code reads these. An empty array of words aligns the packed structure that follows it. */
@@ -118,13 +122,17 @@ public final class PackedGlobals {
   }
 
   private void place(Entity part, String whole, long offset) {
-    addresses.put(part.symbol().text(), "getelementptr (i8, ptr " + spaceOf(part) + " @" + whole + ", i64 " + offset + ")");
+    addresses.put(
+        part.symbol().text(),
+        "getelementptr (i8, ptr " + spaceOf(part) + " @" + whole + ", i64 " + offset + ")");
   }
 
   /** It is weak, so that the optimiser keeps it. */
   private void define(String name, List<Entity> parts, String definition) {
     if (!parts.isEmpty()) {
-      definitions.append("@%s = weak protected %s global %s, align 8\n".formatted(name, spaceOf(parts.get(0)), definition));
+      definitions.append(
+          "@%s = weak protected %s global %s, align 8\n"
+              .formatted(name, spaceOf(parts.get(0)), definition));
     }
   }
 
@@ -140,7 +148,11 @@ public final class PackedGlobals {
   /** The host goes by the order, and each pointer would be a relocation for the driver. */
   private static String withoutPointers(Token record) {
     return record.inner().split().stream()
-        .map(field -> field.contains(Token::isGlobal) ? typeOf(field) + " zeroinitializer" : field.toString())
+        .map(
+            field ->
+                field.contains(Token::isGlobal)
+                    ? typeOf(field) + " zeroinitializer"
+                    : field.toString())
         .collect(joining(", ", "{ ", " }"));
   }
 

@@ -1,11 +1,8 @@
 package dev.offloadprof.compiler.internal;
 
-import dev.offloadprof.compiler.internal.ir.Entity;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
-import dev.offloadprof.compiler.internal.ir.Phrase;
 import dev.offloadprof.compiler.internal.ir.Token;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /** Removes the constructor that registers records on the device. The host finds them itself. */
@@ -18,7 +15,8 @@ final class Registration {
 
   static void remove(IrModule module) {
     module.entities().removeIf(each -> each instanceof IrFunction && registers(each.symbol()));
-    GlobalList.removeFrom(module, "llvm.global_ctors", entry -> entry.contains(Registration::registers));
+    GlobalList.removeFrom(
+        module, "llvm.global_ctors", entry -> entry.contains(Registration::registers));
   }
 
   private static boolean registers(Token symbol) {

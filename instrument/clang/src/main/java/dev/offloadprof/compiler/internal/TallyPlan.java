@@ -1,14 +1,9 @@
 package dev.offloadprof.compiler.internal;
 
 import dev.offloadprof.compiler.internal.Loops.Loop;
-import dev.offloadprof.compiler.internal.ir.Instruction;
-import dev.offloadprof.compiler.internal.ir.IrFunction;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 

@@ -57,10 +57,14 @@ final class TripCount {
     Instruction branch = exiting.terminator();
     Instruction compare = branch.is("br") ? definitions.get(value(branch, 0)) : null;
     boolean isTested =
-        compare != null && compare.is("icmp") && compare.has(PREDICATES)
+        compare != null
+            && compare.is("icmp")
+            && compare.has(PREDICATES)
             && List.of(phi.result(), next).contains(value(compare, 0));
     if (change.is("lshr")) {
-      return compare != null && isTested && exits(branch, compare, 0) ? (phi.has("i32") ? 33 : 65) : UNKNOWN;
+      return compare != null && isTested && exits(branch, compare, 0)
+          ? (phi.has("i32") ? 33 : 65)
+          : UNKNOWN;
     } else if (!change.is("add") || !start.matches(SMALL)) {
       return UNKNOWN;
     }

@@ -1,10 +1,9 @@
 package dev.offloadprof.compiler.internal;
 
-import dev.offloadprof.compiler.internal.ir.IrFunction;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.compiler.internal.TallyPlan.Tally;
+import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
 import java.util.List;
 import java.util.Set;
@@ -88,6 +87,9 @@ class TallyPlanTest {
                 .replace("LIMIT", limit));
     IrFunction function = module.functions().getFirst();
     Calls calls = new Calls(module);
-    return TallyPlan.choose(CounterGroup.mergeIn(function, calls), new Loops(function), calls.allowsRegisters(function) ? 16 : 0);
+    return TallyPlan.choose(
+        CounterGroup.mergeIn(function, calls),
+        new Loops(function),
+        calls.allowsRegisters(function) ? 16 : 0);
   }
 }

@@ -1,8 +1,5 @@
 package dev.offloadprof.panama.internal.hooks;
 
-import java.util.List;
-import dev.offloadprof.panama.internal.VendorLibrary;
-
 import dev.offloadprof.internal.gpu.GpuException;
 import dev.offloadprof.internal.gpu.GpuLibrary;
 import dev.offloadprof.internal.gpu.LoadHooks;
@@ -11,9 +8,11 @@ import dev.offloadprof.nativelib.Native;
 import dev.offloadprof.nativelib.NativeLibrary;
 import dev.offloadprof.nativelib.NativeMemory;
 import dev.offloadprof.panama.internal.NativeAccess;
+import dev.offloadprof.panama.internal.VendorLibrary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -21,9 +20,27 @@ import java.util.Optional;
 public final class NativeLoadHooks implements LoadHooks {
   // The functions that the set-up of a found module calls.
   private static final List<String> CUDA_SET_UP =
-      List.of("cuCtxSetCurrent", "cuThreadExchangeStreamCaptureMode", "cuCtxGetDevice", "cuDeviceGetName", "cuDeviceGetAttribute", "cuStreamCreate", "cuModuleGetGlobal_v2", "cuMemAlloc_v2", "cuMemsetD8Async", "cuStreamSynchronize", "cuMemcpyHtoDAsync_v2", "cuStreamDestroy_v2");
+      List.of(
+          "cuCtxSetCurrent",
+          "cuThreadExchangeStreamCaptureMode",
+          "cuCtxGetDevice",
+          "cuDeviceGetName",
+          "cuDeviceGetAttribute",
+          "cuStreamCreate",
+          "cuModuleGetGlobal_v2",
+          "cuMemAlloc_v2",
+          "cuMemsetD8Async",
+          "cuStreamSynchronize",
+          "cuMemcpyHtoDAsync_v2",
+          "cuStreamDestroy_v2");
   private static final List<String> HSA_SET_UP =
-      List.of("hsa_agent_get_info", "hsa_amd_agent_iterate_memory_pools", "hsa_amd_memory_pool_get_info", "hsa_amd_memory_pool_allocate", "hsa_amd_memory_fill", "hsa_memory_copy");
+      List.of(
+          "hsa_agent_get_info",
+          "hsa_amd_agent_iterate_memory_pools",
+          "hsa_amd_memory_pool_get_info",
+          "hsa_amd_memory_pool_allocate",
+          "hsa_amd_memory_fill",
+          "hsa_memory_copy");
 
   /** For {@link java.util.ServiceLoader}. */
   public NativeLoadHooks() {}

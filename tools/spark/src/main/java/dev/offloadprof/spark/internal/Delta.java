@@ -52,7 +52,9 @@ record Delta(String code, List<String> devices, boolean inFlight, Counts counts)
 
   private static Counts readCounts(WireReader in) throws IOException {
     Counts counts = new Counts(in.numbers(), in.bytes(), in.flag());
-    return counts.withWaves(readMeasure(in, counts), readMeasure(in, counts), (int) in.number()).markWavesEstimated(in.flag());
+    return counts
+        .withWaves(readMeasure(in, counts), readMeasure(in, counts), (int) in.number())
+        .markWavesEstimated(in.flag());
   }
 
   private static long @Nullable [] readMeasure(WireReader in, Counts of) throws IOException {

@@ -96,7 +96,9 @@ public final class PtxCodeObject implements TargetedCodeObject {
 
   @Override
   public Optional<Instrumentation> instrumentation() throws CodeObjectException {
-    return text.indexOf(ProfileSymbols.PACKED, 0) < 0 && text.indexOf(ProfileSymbols.RECORD, 0) < 0 && !isRewritten()
+    return text.indexOf(ProfileSymbols.PACKED, 0) < 0
+            && text.indexOf(ProfileSymbols.RECORD, 0) < 0
+            && !isRewritten()
         ? Optional.empty()
         : new NvptxProfile(PtxGlobals.read(text)).instrumentation();
   }

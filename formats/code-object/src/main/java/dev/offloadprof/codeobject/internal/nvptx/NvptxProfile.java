@@ -53,7 +53,9 @@ public final class NvptxProfile {
           "it links code that clang instrumented with rewritten PTX; instrument all of it one way");
     }
     RawLayout layout =
-        packed.isEmpty() ? Records.layoutOf(records.get(0).name(), records.get(0).size()) : PackedLayout.RECORD_LAYOUT;
+        packed.isEmpty()
+            ? Records.layoutOf(records.get(0).name(), records.get(0).size())
+            : PackedLayout.RECORD_LAYOUT;
     long flags = flags(layout, records);
     int counterBytes = ProfileFlags.counterBytes(flags);
     Records decoder = new Records(layout);
@@ -82,7 +84,8 @@ public final class NvptxProfile {
 
   private Instrumentation ofRewritten(List<Global> recordsOfModules) throws CodeObjectException {
     Records decoder = new Records(RewrittenLayout.RECORD_LAYOUT);
-    List<InstrumentedFunction> functions = functionsOf(recordsOfModules, ProfileSymbols.REWRITTEN, decoder);
+    List<InstrumentedFunction> functions =
+        functionsOf(recordsOfModules, ProfileSymbols.REWRITTEN, decoder);
     return new Instrumentation(
         "rewritten PTX",
         RewrittenLayout.RECORD_LAYOUT.version(),
@@ -101,7 +104,8 @@ public final class NvptxProfile {
         List.of());
   }
 
-  private List<InstrumentedFunction> functionsOf(List<Global> recordsOfModules, String prefix, Records decoder) throws CodeObjectException {
+  private List<InstrumentedFunction> functionsOf(
+      List<Global> recordsOfModules, String prefix, Records decoder) throws CodeObjectException {
     List<InstrumentedFunction> functions = new ArrayList<>();
     for (Global records : recordsOfModules) {
       functions.addAll(PackedLayout.readFunctions(records, prefix, byName, decoder));
@@ -155,13 +159,15 @@ public final class NvptxProfile {
     Optional<Bytes> word = contents(ProfileSymbols.VERSION);
     // IR instrumentation always defines the word, and nothing strips it from PTX or a cubin.
     long flags = word.isPresent() ? Settings.flags(word.get().u64(0), layout) : 0;
-    return !records.isEmpty() && Settings.isByteCoverage(countersOf(records.get(0), layout).initial())
+    return !records.isEmpty()
+            && Settings.isByteCoverage(countersOf(records.get(0), layout).initial())
         ? flags | ProfileFlags.BYTE_COVERAGE
         : flags;
   }
 
   private List<InstrumentedFunction> functions(
-      List<Global> records, RawLayout layout, int counterBytes, Records decoder) throws CodeObjectException {
+      List<Global> records, RawLayout layout, int counterBytes, Records decoder)
+      throws CodeObjectException {
     Set<String> seen = new HashSet<>();
     List<InstrumentedFunction> functions = new ArrayList<>();
     for (Global record : records) {

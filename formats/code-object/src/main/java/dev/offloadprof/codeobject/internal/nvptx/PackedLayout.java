@@ -1,15 +1,15 @@
 package dev.offloadprof.codeobject.internal.nvptx;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import dev.offloadprof.codeobject.CodeObjectException;
 import dev.offloadprof.codeobject.InstrumentedFunction;
-import java.util.List;
 import dev.offloadprof.codeobject.Location;
-import java.util.Map;
+import dev.offloadprof.codeobject.internal.layout.Records;
 import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.internal.RawLayout;
-import dev.offloadprof.codeobject.internal.layout.Records;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /**
  * A module with one array of each kind for all its functions, because NVIDIA's assembler slows down
@@ -43,7 +43,9 @@ final class PackedLayout {
     }
   }
 
-  static List<InstrumentedFunction> readFunctions(Global records, String prefix, Map<String, Global> globals, Records decoder) throws CodeObjectException {
+  static List<InstrumentedFunction> readFunctions(
+      Global records, String prefix, Map<String, Global> globals, Records decoder)
+      throws CodeObjectException {
     int recordSize = RECORD_LAYOUT.recordSize();
     if (records.size() % recordSize != 0) {
       throw Records.damaged(records.name() + " is cut off");

@@ -1,15 +1,11 @@
 package dev.offloadprof.codeobject.internal.nvptx;
 
 import dev.offloadprof.codeobject.CodeObjectException;
-import dev.offloadprof.codeobject.InstrumentedFunction;
-import dev.offloadprof.codeobject.Location;
 import dev.offloadprof.codeobject.internal.layout.ProfileSymbols;
-import dev.offloadprof.codeobject.internal.layout.Records;
 import dev.offloadprof.codeobject.rewritten.CountedFunction;
 import dev.offloadprof.codeobject.rewritten.CounterMap;
 import dev.offloadprof.codeobject.rewritten.MapWriter;
 import dev.offloadprof.format.ProfileNames;
-import dev.offloadprof.format.RawFunction;
 import dev.offloadprof.format.internal.RawLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,8 +16,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The global variables of a rewritten module, which are in the {@link PackedLayout}. Their names end
- * in the module's id, so that several modules can be linked.
+ * The global variables of a rewritten module, which are in the {@link PackedLayout}. Their names
+ * end in the module's id, so that several modules can be linked.
  */
 public final class RewrittenLayout {
   /** The block that tells kernels where their shards are. Linked modules share it. */

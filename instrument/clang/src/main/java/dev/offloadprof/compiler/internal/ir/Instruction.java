@@ -1,8 +1,7 @@
 package dev.offloadprof.compiler.internal.ir;
 
-import java.util.function.Function;
-
 import java.util.List;
+import java.util.function.Function;
 
 /** An instruction, or a debug record, whose opcode is then a word such as {@code #dbg_value}. */
 public final class Instruction extends Phrase {

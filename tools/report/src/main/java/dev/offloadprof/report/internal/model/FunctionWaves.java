@@ -1,7 +1,5 @@
 package dev.offloadprof.report.internal.model;
 
-import java.util.Objects;
-
 import dev.offloadprof.format.Counts;
 import dev.offloadprof.format.ProfileFormatException;
 import dev.offloadprof.format.internal.coverage.Expressions;
@@ -14,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +60,8 @@ public final class FunctionWaves {
       }
       Arrays.setAll(ofRegions, i -> Waves.sum(ofRegions[i], waves[i]));
       for (int i = 0; i < build.counts().counters().length; i++) {
-        total = Waves.sum(total, Objects.requireNonNullElse(Waves.at(build.counts(), i), Waves.NONE));
+        total =
+            Waves.sum(total, Objects.requireNonNullElse(Waves.at(build.counts(), i), Waves.NONE));
       }
     }
   }
@@ -96,7 +96,8 @@ public final class FunctionWaves {
       int source = span.sources()[0];
       if (span.sources().length == 1 && counted.add(source)) {
         if (source >= plan.counts().length) {
-          total = measured == null && !build.probes().isEmpty() ? total : Waves.sum(total, measured);
+          total =
+              measured == null && !build.probes().isEmpty() ? total : Waves.sum(total, measured);
         } else if (homes.containsKey(source)) {
           home = homes.get(source);
           settled.add(home);

@@ -26,7 +26,8 @@ public record Ranking(List<Row> rows, boolean byIdleLanes, boolean isGuessed, bo
   public static final String IDLE_WORK = "Idle work";
 
   /** What must be said of waves that are {@link #isSampled}. */
-  public static final String SAMPLED = "Counts are exact, but the waves of large launches come from 1 workgroup in 64.";
+  public static final String SAMPLED =
+      "Counts are exact, but the waves of large launches come from 1 workgroup in 64.";
 
   /** Divergent code of one function, at a place in that function's file. */
   public record Hotspot(String path, CountedRegion region, String symbol, Divergence divergence) {}
@@ -49,7 +50,8 @@ public record Ranking(List<Row> rows, boolean byIdleLanes, boolean isGuessed, bo
         new Ranking(
             List.of(),
             all.stream().allMatch(each -> each.divergence.waves().wavesCounted()),
-            all.stream().anyMatch(each -> each.divergence.isGuessed()), isSampled);
+            all.stream().anyMatch(each -> each.divergence.isGuessed()),
+            isSampled);
     List<Row> rows =
         grouped(all, each -> List.of(each.path, each.region.line())).stream()
             .map(rule::row)
