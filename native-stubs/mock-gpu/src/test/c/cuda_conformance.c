@@ -32,7 +32,6 @@ CHECK(lays_out_globals) {
   uint64_t total = global(module, "total"), base;
   EXPECT(word_at(global(module, "total_address")), total);
   EXPECT(word_at(global(module, "weights") + 8), 7 | UINT64_C(11) << 32);
-  EXPECT(word_at(global(module, "__profd_collatz") + 16), global(module, "__profc_collatz"));
   EXPECT(cuModuleGetGlobal_v2(&base, NULL, module, "absent"), 500);
   size_t size;
   OK(cuMemGetAddressRange_v2(&base, &size, total + 4));
@@ -44,7 +43,6 @@ CHECK(lays_out_globals) {
   OK(cuModuleGetFunction(&function, module, "collatz"));
   run_collatz(function, 50);
   EXPECT(word_at(total), collatz_steps(50));
-  EXPECT(word_at(global(module, "__profc_collatz") + 16), collatz_steps(50));
   OK(cuModuleUnload(module));
   EXPECT(cuMemcpyDtoH_v2(bytes, total, 8), 1);
 }

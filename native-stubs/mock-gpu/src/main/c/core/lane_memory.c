@@ -30,6 +30,13 @@ static uint64_t untag_global(uint64_t address) {
   return program->global_addresses[index] + (uint32_t)address;
 }
 
+// A pointer that was read from a constant, before code computes with it as a number.
+EXPORT uint64_t mock_lane_number(uint64_t address) {
+  bool is_known = has_tag(address, GLOBAL_TAG) &&
+                  index_in(address) < current_launch()->program->host_copy->global_count;
+  return is_known ? mock_lane_global(index_in(address)) + (uint32_t)address : address;
+}
+
 static void *reach_shared(uint64_t address, uint64_t size) {
   struct run *run = mock_lane->wave->run;
   const struct host_copy *copy = run->launch->program->host_copy;

@@ -251,7 +251,7 @@ class CountingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"64m, 256", "16k, 16", "1k, 0"})
+  @CsvSource({"64m, 128", "16k, 8", "1k, 0"})
   void shardsKeepWithinTheirCap(String cap, int shards) {
     String image = Kernels.coverage();
 
@@ -261,7 +261,7 @@ class CountingTest {
             .env("LLVM_PROFILE_VERBOSE", 1)
             .runLogging(s -> s.load(image).run("collatz", 2000));
 
-    // The counters and probes take a span of 256 bytes, and a shard has three of those.
+    // The counters and probes take a span of 256 bytes, and there are seven planes.
     assertThat(outcome.result().err()).contains("with " + shards + " shards", "Wrote the profile");
     assertThat(outcome.counts("collatz")).isEqualTo(collatz(2000));
   }

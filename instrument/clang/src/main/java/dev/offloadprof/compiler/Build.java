@@ -240,10 +240,11 @@ final class Build implements AutoCloseable {
       return;
     }
     Path text = folder.resolve("shown.ll");
-    // Generating the code has given the same warnings and remarks.
+    // Generating the code has given the same warnings and remarks. Without names, clang gives one
+    // name to several values of a function that it has linked in.
     clang
         .onDiagnostics(repeated -> {})
-        .run("write the final IR", input, "-S", "-emit-llvm", "-o", text);
+        .run("write the final IR", input, "-fno-discard-value-names", "-S", "-emit-llvm", "-o", text);
     if (listener != null) {
       listener.accept(new FinalIr(clang.executable(), codeObject, text));
     } else {

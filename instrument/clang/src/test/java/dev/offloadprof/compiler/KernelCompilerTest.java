@@ -1,5 +1,7 @@
 package dev.offloadprof.compiler;
 
+import java.util.function.Predicate;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -93,7 +95,7 @@ class KernelCompilerTest {
         .isNotEmpty()
         .allMatch(symbol -> symbol.group().matches("[\\w$]+"));
     assertThat(ptx)
-        .contains("__profbm_", "__offloadprof_sampling_bits = 2")
+        .contains("_packed_bitmaps_", "__offloadprof_sampling_bits = 2")
         .doesNotContain(".extern", "init_array");
   }
 
@@ -110,8 +112,9 @@ class KernelCompilerTest {
 
     CompileRequest request = CompileRequest.of(List.of(source, second), Mode.PGO, "sm_90");
 
+    // The two kernels, and the function that one calls.
     assertThat(compile(request.withClangFlags("-nogpuinc", level)))
-        .contains("__profc__Z4fillILi3EEvPi")
+        .containsPattern(packedRecords(3))
         .doesNotContain(".extern");
   }
 
@@ -128,8 +131,28 @@ class KernelCompilerTest {
     CompileRequest request =
         CompileRequest.of(List.of(caller, callee, source), Mode.COVERAGE, architecture);
 
-    assertThat(compile(request.withClangFlags("-nogpuinc", "-fgpu-rdc", "-flto")))
-        .contains("__profc_calls", "__profc__Z5otheri", "__profc_kernel");
+    String image = compile(request.withClangFlags("-nogpuinc", "-fgpu-rdc", "-flto"));
+
+    if (architecture.equals("sm_90")) {
+      // Four functions, and the probes of the two sources that have a kernel.
+      assertThat(image).containsPattern(packedRecords(4 + 2));
+    } else {
+      assertThat(image).contains("__profc_calls", "__profc__Z5otheri", "__profc_kernel");
+    }
+  }
+
+  /** NVIDIA's assembler takes time for each kernel times each global. */
+  @Test
+  void moreKernelsNeedNoMoreGlobals() throws IOException {
+    Predicate<String> isGlobal = Pattern.compile("^(\\.\\w+ )?\\.global ").asPredicate();
+    long forOne = compile(request(Mode.COVERAGE, "sm_90")).lines().filter(isGlobal).count();
+    Files.writeString(source, KERNEL + "__global__ void more(int *out) { *out = *out && pick(1); }\n");
+
+    assertThat(compile(request(Mode.COVERAGE, "sm_90")).lines().filter(isGlobal)).isNotEmpty().hasSize((int) forOne);
+  }
+
+  private static String packedRecords(int count) {
+    return "\\.b8 __offloadprof_packed_records_\\w+\\[" + 72 * count + "]";
   }
 
   @ParameterizedTest

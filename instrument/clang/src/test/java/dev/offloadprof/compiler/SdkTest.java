@@ -82,7 +82,7 @@ class SdkTest {
     String fatBinary =
         compile(CompileRequest.of(source, Mode.PGO, "sm_80", "sm_90").withClangFlags(flags), "k");
 
-    assertThat(cubin).startsWith("\177ELF").contains("__profc_k");
+    assertThat(cubin).startsWith("\177ELF").contains("__offloadprof_packed_counters_");
     assertThat(fatBinary).startsWith("P\u00edU\u00ba").contains(".target sm_80", ".target sm_90");
     assertThat(fatBinary.split("\177ELF", -1)).hasSize(1 + 2);
   }

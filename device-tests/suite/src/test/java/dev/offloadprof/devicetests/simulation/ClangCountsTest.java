@@ -44,8 +44,9 @@ class ClangCountsTest {
     "BENCHMARK, coverage, gfx1100",
     "GENERATED, pgo, gfx1100",
     "GENERATED, coverage, gfx942",
-    "GENERATED, pgo, sm_90",
-    "GENERATED, coverage, sm_90"
+    "GENERATED, pgo, sm_75",
+    "GENERATED, coverage, sm_90",
+    "AWKWARD, coverage, sm_90"
   })
   void resultsAndCountsAreExact(Workload workload, String mode, String architecture)
       throws IOException {
@@ -56,7 +57,9 @@ class ClangCountsTest {
     Outcome counted = run(workload, ours, architecture, "ours");
     Outcome reference = run(workload, perLane, architecture, "reference");
 
-    assertThat(counted.result().out().lines()).containsExactlyElementsOf(workload.expectedOutput());
+    assertThat(counted.result().out().lines())
+        .containsExactlyElementsOf(
+            workload == Workload.AWKWARD ? reference.result().out().lines().toList() : workload.expectedOutput());
     Map<String, Llvm23.Function> found = ranIn(counted);
     Map<String, Llvm23.Function> expected = ranIn(reference);
     assertThat(expected)

@@ -1,5 +1,7 @@
 package dev.offloadprof.devicetests.simulation;
 
+import dev.offloadprof.testing.Toolchain;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.compiler.CompileRequest;
@@ -36,7 +38,8 @@ class GatheringTest {
     }
     source.append("extern \"C\" __global__ void all(int *out) {\n" + calls + "}\n");
     Path file = Files.writeString(folder.resolve("many.cu"), source);
-    String image = Kernels.build(CompileRequest.of(file, Mode.COVERAGE, "sm_90"));
+    // Such a build keeps a global for each function, as one by `wrap` does.
+    String image = Kernels.buildWithRuntime(CompileRequest.of(file, Mode.COVERAGE, "sm_90"), Toolchain.inProject("instrument/clang/src/main/c/runtime.c"));
 
     Outcome outcome =
         App.in(folder)

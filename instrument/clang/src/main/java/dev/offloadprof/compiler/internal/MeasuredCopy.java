@@ -69,14 +69,19 @@ final class MeasuredCopy {
   private void rewrite(
       Block block, Set<String> booleans, List<Tally> tallies, BitmapRegisters bits) {
     lanes = "";
+    boolean isFlushed = false;
     for (Instruction instruction : block.instructions()) {
       Optional<CounterCall> call = CounterCall.parse(instruction, booleans);
       if (call.isPresent()) {
         count(call.get());
+        isFlushed = false;
         continue;
       }
       if (Calls.returns(instruction, block) || shared.calls().mayNotReturn(instruction)) {
-        tallies.forEach(tally -> flush(tally, false));
+        if (!isFlushed) {
+          tallies.forEach(tally -> flush(tally, false));
+        }
+        isFlushed = true;
         bits.flush();
       }
       code.keep(instruction);

@@ -73,12 +73,18 @@ class CounterRewriterTest {
   void rewritesTheCountersOfAFileWithAPercentSignInItsName() {
     String addresses = "ptr @\"__profc_100%.cu_f\", ptr @\"uniform_100%.cu_f\"";
 
-    assertThat(rewrittenExit("call void @__llvm_profile_instrument_gpu(" + addresses + ", i64 1)"))
-        .anyMatch(line -> line.contains("@__offloadprof_count_block") && line.contains(addresses));
+    assertThat(rewritten("call void @__llvm_profile_instrument_gpu(" + addresses + ", i64 1)").text())
+        .contains("call void @__offloadprof_count_block", "{ " + addresses + " }");
   }
 
   /** The block after a loop that counts in a register. */
   private static List<String> rewrittenExit(String code) {
+    return rewritten(code).functions().getFirst().blocks().getLast().instructions().stream()
+        .map(Object::toString)
+        .toList();
+  }
+
+  private static IrModule rewritten(String code) {
     IrModule module =
         new IrModule(
             """
@@ -116,8 +122,6 @@ class CounterRewriterTest {
             """
                 .replace("CODE", code));
     CounterRewriter.rewrite(module, 16, false);
-    return module.functions().getFirst().blocks().getLast().instructions().stream()
-        .map(Object::toString)
-        .toList();
+    return module;
   }
 }

@@ -95,6 +95,9 @@ final class HostFunction {
       String type = original.is("va_arg") ? code.operand(1).toString() : "void";
       emit(operation(original, original.opcode(), position, type, List.of()));
       emit(original.is("unreachable") ? "unreachable" : "");
+    } else if (original.is("ptrtoint") && code.operand(0).get(0).is("ptr")) {
+      String pointer = value("call ptr @mock_lane_number(" + code.operand(0).before("to") + ")");
+      emit(code.result() + " = ptrtoint ptr " + pointer + " " + code.operand(0).from("to"));
     } else if (original.opcode().matches("[su](div|rem)")) {
       division(code);
     } else {

@@ -17,6 +17,7 @@ final class HostUnit {
       declare ptr @mock_lane_watch(ptr, i64, i32)
       declare ptr @mock_lane_global(i32)
       declare ptr @mock_lane_callee(ptr)
+      declare ptr @mock_lane_number(ptr)
       declare void @mock_lane_stop(i32)
       declare void @mock_lane_enter(i32)
       declare void @mock_lane_leave()

@@ -137,7 +137,8 @@ final class DeviceJob {
   private void keepFinalIr(Job generation) throws IOException {
     if (FinalIrs.wants(job)) {
       Path ir = folder.resolve("shown.ll");
-      succeed("write the final IR of", asIr(generation).writing(ir));
+      // Without names, clang gives one name to several values of a function that it has linked in.
+      succeed("write the final IR of", asIr(generation).without("-discard-value-names").writing(ir));
       finalIrs.add(job, ir);
     }
   }
