@@ -123,6 +123,5 @@ OFFLOADPROF_INLINE void ofp_count_any(ofp_u64 *standard, ofp_u64 *uniform, ofp_u
 }
 
 OFFLOADPROF_INLINE int ofp_is_sampled(ofp_u32 bits) {
-  ofp_u32 row = ofp_workgroup_id(1) + ofp_workgroups(1) * ofp_workgroup_id(2);
-  return ((ofp_workgroup_id(0) + ofp_workgroups(0) * row) & ((1u << bits) - 1)) == 0;
+  return (ofp_workgroup() & ((1u << bits) - 1)) == 0;
 }

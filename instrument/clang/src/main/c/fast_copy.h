@@ -80,7 +80,8 @@ ENTRY void __offloadprof_add_fields(ofp_u64 active, ofp_u64 shard, ofp_u32 start
   ofp_u32 first = summed ? ofp_popcount((ofp_lanes)(lanes & ofp_lanes_up_to())) : 1;
 #pragma nounroll
   for (ofp_u32 nth = first; nth <= size; nth += summed ? ofp_popcount(lanes) : 1) {
-    const IN_DEVICE_MEMORY struct ofp_field *field = __offloadprof_fields() + start + ofp_pin(nth) - 1;
+    const IN_DEVICE_MEMORY struct ofp_field *field =
+        __offloadprof_fields() + start + ofp_pin(nth) - 1;
     ofp_u32 at = field->position, word = w7;
     word = at < 7 * 32 ? w6 : word;
     word = at < 6 * 32 ? w5 : word;

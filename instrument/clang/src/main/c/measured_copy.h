@@ -45,7 +45,9 @@ OUT_OF_LINE void ofp_add_lanes(GROUP_PARAMETERS, ofp_lanes lanes, ofp_lanes step
   }
 }
 
-ENTRY ofp_u32 __offloadprof_slot(ofp_u32 unmeasured_share) { return ofp_slot(unmeasured_share != 0); }
+ENTRY ofp_u32 __offloadprof_slot(ofp_u32 unmeasured_share) {
+  return ofp_slot(unmeasured_share != 0);
+}
 
 // Only LLVM's collector reads the wave size from a record, and it never sets up shards.
 ENTRY void __offloadprof_wave_size(__UINT16_TYPE__ *field) {

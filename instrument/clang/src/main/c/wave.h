@@ -148,7 +148,11 @@ OFFLOADPROF_INLINE ofp_u32 ofp_read_first(ofp_lanes lanes, ofp_u32 value) {
 OFFLOADPROF_INLINE ofp_u32 ofp_read_across(ofp_u32 value, ofp_u32 flipped_bit) {
   // A swizzle stays within 32 lanes. Its pattern must be a constant.
 #define OFP_SWIZZLE(bit) flipped_bit == bit ? __builtin_amdgcn_ds_swizzle(value, bit << 10 | 31)
-  return OFP_SWIZZLE(1) : OFP_SWIZZLE(2) : OFP_SWIZZLE(4) : OFP_SWIZZLE(8) : OFP_SWIZZLE(16)
+  return OFP_SWIZZLE(1)
+      : OFP_SWIZZLE(2)
+      : OFP_SWIZZLE(4)
+      : OFP_SWIZZLE(8)
+      : OFP_SWIZZLE(16)
       : __builtin_amdgcn_readlane(value, 0) ^ __builtin_amdgcn_readlane(value, 32) ^ value;
 }
 
@@ -185,10 +189,13 @@ OFFLOADPROF_INLINE ofp_u32 ofp_workgroups(int axis) {
 // The grid's size lies in the host's memory, so few workgroups should read it. Nor is there an
 // instruction to divide by the workgroup's.
 OFFLOADPROF_INLINE int ofp_has_more_workgroups(ofp_u32 limit) {
-  if (__builtin_expect((ofp_workgroup_id(0) | ofp_workgroup_id(1) | ofp_workgroup_id(2)) >= limit, 1))
+  if (__builtin_expect((ofp_workgroup_id(0) | ofp_workgroup_id(1) | ofp_workgroup_id(2)) >= limit,
+                       1))
     return 1;
-  return __builtin_amdgcn_grid_size_x() * __builtin_amdgcn_grid_size_y() * __builtin_amdgcn_grid_size_z() >
-         limit * __builtin_amdgcn_workgroup_size_x() * __builtin_amdgcn_workgroup_size_y() * __builtin_amdgcn_workgroup_size_z();
+  return __builtin_amdgcn_grid_size_x() * __builtin_amdgcn_grid_size_y() *
+             __builtin_amdgcn_grid_size_z() >
+         limit * __builtin_amdgcn_workgroup_size_x() * __builtin_amdgcn_workgroup_size_y() *
+             __builtin_amdgcn_workgroup_size_z();
 }
 
 OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) {
@@ -217,6 +224,12 @@ int ofp_has_more_workgroups(ofp_u32 limit);
 ofp_u32 ofp_shard_hint(void);
 
 #endif
+
+// The workgroup's number in its grid.
+OFFLOADPROF_INLINE ofp_u32 ofp_workgroup(void) {
+  ofp_u32 row = ofp_workgroup_id(1) + ofp_workgroups(1) * ofp_workgroup_id(2);
+  return ofp_workgroup_id(0) + ofp_workgroups(0) * row;
+}
 
 // Constant memory makes the four words plain operands on NVIDIA. AMD keeps it read-only.
 #if defined(__CUDA__)

@@ -168,8 +168,8 @@ int main(int count, char **words) {
   srand(atoi(words[4]));
   argument = atoi(words[5]);
   if (shards)
-    __offloadprof_shards = (struct ofp_shards){(ofp_u64)cells - (ofp_u64)counters,
-                                               sizeof cells[0], shards * sizeof cells[0], shards - 1};
+    __offloadprof_shards = (struct ofp_shards){(ofp_u64)cells - (ofp_u64)counters, sizeof cells[0],
+                                               shards * sizeof cells[0], shards - 1};
   for (int i = 0; i < lane_count; i++) {
     getcontext(&lanes[i].context);
     lanes[i].context.uc_stack =

@@ -9,7 +9,8 @@ import java.util.List;
  * @param hash the compiler's hash of the function's control flow
  * @param counts executions by GPU threads. In a coverage build the first is the number of calls;
  *     with byte coverage, 1 means covered.
- * @param uniformCounts the part of each count that ran in full waves; an estimate for a large launch, and empty if not measured
+ * @param uniformCounts the part of each count that ran in full waves; an estimate for a large
+ *     launch, and empty if not measured
  */
 public record FunctionCounts(String name, long hash, List<Long> counts, List<Long> uniformCounts) {
 

@@ -3,10 +3,10 @@ package dev.offloadprof.bench;
 import static java.util.stream.Collectors.joining;
 
 import dev.offloadprof.compiler.CompileRequest;
+import dev.offloadprof.compiler.FinalIr;
 import dev.offloadprof.compiler.KernelCompiler;
 import dev.offloadprof.compiler.Mode;
 import dev.offloadprof.testing.Command;
-import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,28 +33,27 @@ final class AmdRow implements Row {
             .toList();
     for (String gpu : GPUS) {
       headings.addAll(List.of(gpu + " registers", "Instructions"));
-      List<String> notes = new ArrayList<>();
-      List<String> code = new ArrayList<>();
+      List<String> builds = new ArrayList<>();
       for (Mode mode : MODES) {
-        Path image = folder.resolve("kernels.hsaco");
         KernelCompiler.find()
+            .onFinalIr(built -> builds.add(assemblyOf(built, gpu)))
             .compile(
-                CompileRequest.of(source, mode, gpu)
-                    .withClangFlags("-nogpuinc", "--no-gpu-bundle-output"),
-                image);
-        notes.add(Command.of(Toolchain.llvm22("llvm-readelf"), "--notes", image).succeed().out());
-        code.add(
-            Command.of(Toolchain.llvm22("llvm-objdump"), "--disassemble", image).succeed().out());
+                CompileRequest.of(source, mode, gpu).withClangFlags("-nogpuinc"),
+                folder.resolve("kernels.hsaco"));
       }
       for (List<String> row : rows) {
-        String kernel = row.getFirst();
+        List<String> code =
+            builds.stream()
+                .map(all -> find(all, "\n" + row.getFirst() + ":(.*?; NumVgprs: \\d+)"))
+                .toList();
         row.add(
-            notes.stream()
-                .map(text -> find(text, "\\.symbol: +" + kernel + "\\.kd.*?\\.vgpr_count: +(\\d+)"))
-                .collect(joining(" / ")));
+            code.stream().map(text -> find(text, "; NumVgprs: (\\d+)")).collect(joining(" / ")));
         row.add(
             code.stream()
-                .map(text -> String.valueOf(instructionsOf(kernel, text)))
+                .map(
+                    text ->
+                        String.valueOf(
+                            text.lines().filter(line -> line.matches("\t[a-z].*")).count()))
                 .collect(joining(" / ")));
       }
     }
@@ -63,12 +62,12 @@ final class AmdRow implements Row {
     return "Vector registers and static instructions, as plain / PGO / coverage.\n\n" + table;
   }
 
-  /** Padding is left out. */
-  private static long instructionsOf(String kernel, String disassembly) {
-    String code = find(disassembly, "<" + kernel + ">:\n(.*?)(\n\n|$)");
-    return code.lines()
-        .filter(line -> !line.matches("\\s*(s_nop 0|s_code_end|\\.\\.\\.).*"))
-        .count();
+  private static String assemblyOf(FinalIr built, String gpu) {
+    return Command.of(
+            built.clang(), "--target=amdgcn-amd-amdhsa", "-mcpu=" + gpu, "-nogpulib", "-O2")
+        .with("-Xclang=-disable-llvm-passes", "-S", built.text(), "-o", "-")
+        .succeed()
+        .out();
   }
 
   private static String find(String text, String pattern) {

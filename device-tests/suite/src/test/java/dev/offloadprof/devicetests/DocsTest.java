@@ -86,7 +86,9 @@ class DocsTest {
     runShell(blocks("docs/compile.md", "sh").getFirst());
 
     assertThat(folder.resolve("kernels.hsaco")).isNotEmptyFile();
-    assertThat(folder.resolve("kernels.ptx")).content().contains(".entry collatz", "_packed_counters_");
+    assertThat(folder.resolve("kernels.ptx"))
+        .content()
+        .contains(".entry collatz", "_packed_counters_");
   }
 
   @Test

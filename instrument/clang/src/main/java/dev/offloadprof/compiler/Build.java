@@ -244,7 +244,14 @@ final class Build implements AutoCloseable {
     // name to several values of a function that it has linked in.
     clang
         .onDiagnostics(repeated -> {})
-        .run("write the final IR", input, "-fno-discard-value-names", "-S", "-emit-llvm", "-o", text);
+        .run(
+            "write the final IR",
+            input,
+            "-fno-discard-value-names",
+            "-S",
+            "-emit-llvm",
+            "-o",
+            text);
     if (listener != null) {
       listener.accept(new FinalIr(clang.executable(), codeObject, text));
     } else {

@@ -1,7 +1,5 @@
 package dev.offloadprof.compiler;
 
-import java.util.function.Predicate;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
@@ -146,9 +145,12 @@ class KernelCompilerTest {
   void moreKernelsNeedNoMoreGlobals() throws IOException {
     Predicate<String> isGlobal = Pattern.compile("^(\\.\\w+ )?\\.global ").asPredicate();
     long forOne = compile(request(Mode.COVERAGE, "sm_90")).lines().filter(isGlobal).count();
-    Files.writeString(source, KERNEL + "__global__ void more(int *out) { *out = *out && pick(1); }\n");
+    Files.writeString(
+        source, KERNEL + "__global__ void more(int *out) { *out = *out && pick(1); }\n");
 
-    assertThat(compile(request(Mode.COVERAGE, "sm_90")).lines().filter(isGlobal)).isNotEmpty().hasSize((int) forOne);
+    assertThat(compile(request(Mode.COVERAGE, "sm_90")).lines().filter(isGlobal))
+        .isNotEmpty()
+        .hasSize((int) forOne);
   }
 
   private static String packedRecords(int count) {

@@ -1,19 +1,22 @@
 package dev.offloadprof.internal.collect;
 
-import dev.offloadprof.format.Counts;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offloadprof.format.Counts;
 import dev.offloadprof.internal.collect.Shards.Measured;
 import dev.offloadprof.internal.collect.Shards.Sampled;
+import org.junit.jupiter.api.Test;
 
 class WaveEstimateTest {
   private final WaveEstimate estimate = new WaveEstimate(1);
 
   /** What is estimated once the planes hold these sums, with waves of 32. */
   private Counts read(long inFullWaves, long inPartialWaves, long partialWaves, long unmeasured) {
-    Counts counts = new Counts(new long[1], new byte[0], false).withWaves(new long[1], new long[1], 32);
-    Measured sample = new Measured(new long[] {inPartialWaves}, new long[] {inFullWaves}, new long[] {partialWaves});
+    Counts counts =
+        new Counts(new long[1], new byte[0], false).withWaves(new long[1], new long[1], 32);
+    Measured sample =
+        new Measured(
+            new long[] {inPartialWaves}, new long[] {inFullWaves}, new long[] {partialWaves});
     estimate.complete(counts, new Sampled(sample, new long[] {unmeasured}));
     return counts;
   }

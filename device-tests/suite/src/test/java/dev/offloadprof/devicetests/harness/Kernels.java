@@ -65,8 +65,14 @@ public final class Kernels {
                 .compileWithRuntime(withoutSdk(request), runtime, image));
   }
 
-  /** An SDK that happens to be installed would change the build, and slow it down. */
+  /**
+   * An SDK that happens to be installed would change the build, and slow it down. One that is named
+   * stays.
+   */
   public static CompileRequest withoutSdk(CompileRequest request) {
+    if (request.clangFlags().stream().anyMatch(flag -> flag.startsWith("--cuda-path="))) {
+      return request;
+    }
     return request.withClangFlags(
         Stream.concat(Stream.of("-nogpuinc"), request.clangFlags().stream())
             .toArray(String[]::new));

@@ -8,6 +8,8 @@ import dev.offloadprof.devicetests.harness.AnyGpu;
 import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
+import dev.offloadprof.devicetests.harness.TestGpu;
+import dev.offloadprof.testing.CudaToolkit;
 import dev.offloadprof.testing.Llvm23;
 import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
@@ -33,7 +35,9 @@ class ClangCountsTest {
   static CompileRequest request(Workload workload, String mode, String architecture) {
     return CompileRequest.of(
             workload.source(), mode.equals("pgo") ? Mode.PGO : Mode.COVERAGE, architecture)
-        .withClangFlags("-ffp-contract=off");
+        .withClangFlags(
+            workload == Workload.AWKWARD ? "--cuda-path=" + CudaToolkit.home() : "-nogpuinc",
+            "-ffp-contract=off");
   }
 
   @ParameterizedTest
@@ -59,7 +63,9 @@ class ClangCountsTest {
 
     assertThat(counted.result().out().lines())
         .containsExactlyElementsOf(
-            workload == Workload.AWKWARD ? reference.result().out().lines().toList() : workload.expectedOutput());
+            workload == Workload.AWKWARD
+                ? reference.result().out().lines().toList()
+                : workload.expectedOutput());
     Map<String, Llvm23.Function> found = ranIn(counted);
     Map<String, Llvm23.Function> expected = ranIn(reference);
     assertThat(expected)
@@ -78,7 +84,7 @@ class ClangCountsTest {
   private Outcome run(Workload workload, String image, String architecture, String name)
       throws IOException {
     return App.in(Files.createDirectory(folder.resolve(name)))
-        .on(architecture)
+        .on(architecture.startsWith("sm_") ? TestGpu.cudaArchitecture() : architecture)
         .run(s -> workload.run(s, image));
   }
 

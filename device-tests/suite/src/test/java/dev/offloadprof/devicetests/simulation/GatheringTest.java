@@ -1,7 +1,5 @@
 package dev.offloadprof.devicetests.simulation;
 
-import dev.offloadprof.testing.Toolchain;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offloadprof.compiler.CompileRequest;
@@ -10,6 +8,7 @@ import dev.offloadprof.devicetests.harness.App;
 import dev.offloadprof.devicetests.harness.Kernels;
 import dev.offloadprof.devicetests.harness.Outcome;
 import dev.offloadprof.testing.Llvm23;
+import dev.offloadprof.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +38,10 @@ class GatheringTest {
     source.append("extern \"C\" __global__ void all(int *out) {\n" + calls + "}\n");
     Path file = Files.writeString(folder.resolve("many.cu"), source);
     // Such a build keeps a global for each function, as one by `wrap` does.
-    String image = Kernels.buildWithRuntime(CompileRequest.of(file, Mode.COVERAGE, "sm_90"), Toolchain.inProject("instrument/clang/src/main/c/runtime.c"));
+    String image =
+        Kernels.buildWithRuntime(
+            CompileRequest.of(file, Mode.COVERAGE, "sm_90"),
+            Toolchain.inProject("instrument/clang/src/main/c/runtime.c"));
 
     Outcome outcome =
         App.in(folder)

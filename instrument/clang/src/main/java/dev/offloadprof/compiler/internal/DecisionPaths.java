@@ -1,15 +1,13 @@
 package dev.offloadprof.compiler.internal;
 
-import java.util.ArrayList;
-import static java.util.stream.Collectors.toSet;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.offloadprof.compiler.internal.ir.Block;
 import dev.offloadprof.compiler.internal.ir.Instruction;
 import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
-import dev.offloadprof.compiler.internal.ir.Token;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,14 +47,28 @@ public final class DecisionPaths {
     }
     meeting.instructions().remove(update);
     // On AMD, its argument is a cast of a variable. Each path needs its own.
-    Set<String> arguments = update.arguments().stream().map(each -> each.last().text()).filter(name -> name.startsWith("%")).collect(toSet());
-    List<Instruction> code = new ArrayList<>(meeting.instructions().stream().filter(each -> arguments.contains(each.result())).toList());
+    Set<String> arguments =
+        update.arguments().stream()
+            .map(each -> each.last().text())
+            .filter(name -> name.startsWith("%"))
+            .collect(toSet());
+    List<Instruction> code =
+        new ArrayList<>(
+            meeting.instructions().stream()
+                .filter(each -> arguments.contains(each.result()))
+                .toList());
     Set<String> defined = code.stream().map(Instruction::result).collect(toSet());
     code.add(update);
     for (String source : sources) {
       Block path = Block.named("ofp.path." + function.blocks().size());
       for (Instruction each : code) {
-        path.instructions().add(each.copy(token -> defined.contains(token.text()) ? path.label() + "." + token.name() : token.text()));
+        path.instructions()
+            .add(
+                each.copy(
+                    token ->
+                        defined.contains(token.text())
+                            ? path.label() + "." + token.name()
+                            : token.text()));
       }
       path.instructions().add(new Instruction("br label " + meeting.label()));
       function.blocks().add(path);

@@ -73,7 +73,8 @@ class CounterRewriterTest {
   void rewritesTheCountersOfAFileWithAPercentSignInItsName() {
     String addresses = "ptr @\"__profc_100%.cu_f\", ptr @\"uniform_100%.cu_f\"";
 
-    assertThat(rewritten("call void @__llvm_profile_instrument_gpu(" + addresses + ", i64 1)").text())
+    assertThat(
+            rewritten("call void @__llvm_profile_instrument_gpu(" + addresses + ", i64 1)").text())
         .contains("call void @__offloadprof_count_block", "{ " + addresses + " }");
   }
 

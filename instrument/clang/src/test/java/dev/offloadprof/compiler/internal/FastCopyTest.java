@@ -1,10 +1,11 @@
 package dev.offloadprof.compiler.internal;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.offloadprof.compiler.internal.ir.IrFunction;
 import dev.offloadprof.compiler.internal.ir.IrModule;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FastCopyTest {
   @ParameterizedTest
@@ -20,17 +21,23 @@ class FastCopyTest {
         "0  | add i32 %i, 1     | eq i32 %next, %n  | i64 | true",
         "0  | add nsw i32 %i, 0 | eq i32 %next, 1   | i64 | true"
       })
-  void aLoopCountsIn32BitsOnlyIfItsTurnsAreBounded(String start, String step, String end, String type, boolean mayOverflow) {
+  void aLoopCountsIn32BitsOnlyIfItsTurnsAreBounded(
+      String start, String step, String end, String type, boolean mayOverflow) {
     IrModule module = kernel(start, step, end, "");
     IrFunction function = module.functions().getFirst();
 
-    FieldPlan plan = new FieldPlan(CounterGroup.mergeIn(function, new Calls(module)), new Loops(function), 16, 32);
+    FieldPlan plan =
+        new FieldPlan(
+            CounterGroup.mergeIn(function, new Calls(module)), new Loops(function), 16, 32);
 
-    assertThat(plan.fields()).singleElement().satisfies(field -> {
-      assertThat(field.type()).isEqualTo(type);
-      assertThat(field.mayOverflow()).isEqualTo(mayOverflow);
-      assertThat(field.group().counters()).hasSize(2);
-    });
+    assertThat(plan.fields())
+        .singleElement()
+        .satisfies(
+            field -> {
+              assertThat(field.type()).isEqualTo(type);
+              assertThat(field.mayOverflow()).isEqualTo(mayOverflow);
+              assertThat(field.group().counters()).hasSize(2);
+            });
   }
 
   @ParameterizedTest
@@ -51,7 +58,8 @@ class FastCopyTest {
 
     CounterRewriter.rewrite(module, 16, true);
 
-    assertThat(module.functions().getFirst().instructions().filter(each -> each.is("ret"))).hasSize(isCopied ? 2 : 1);
+    assertThat(module.functions().getFirst().instructions().filter(each -> each.is("ret")))
+        .hasSize(isCopied ? 2 : 1);
   }
 
   private static IrModule kernel(String start, String step, String end, String code) {

@@ -138,7 +138,8 @@ final class DeviceJob {
     if (FinalIrs.wants(job)) {
       Path ir = folder.resolve("shown.ll");
       // Without names, clang gives one name to several values of a function that it has linked in.
-      succeed("write the final IR of", asIr(generation).without("-discard-value-names").writing(ir));
+      succeed(
+          "write the final IR of", asIr(generation).without("-discard-value-names").writing(ir));
       finalIrs.add(job, ir);
     }
   }
