@@ -181,21 +181,27 @@ OFFLOADPROF_INLINE ofp_u32 ofp_workgroup_id(int axis) {
   return OFP_ON_AXIS(axis, __builtin_amdgcn_workgroup_id_);
 }
 
-OFFLOADPROF_INLINE ofp_u32 ofp_workgroups(int axis) {
-  ofp_u32 threads = OFP_ON_AXIS(axis, __builtin_amdgcn_grid_size_);
-  return (threads - 1) / OFP_ON_AXIS(axis, __builtin_amdgcn_workgroup_size_) + 1;
+// From the launch's packet. The builtin can leave the optimiser unsure which hidden arguments a
+// kernel reads, and HIP would then set up a heap and a host thread for it.
+OFFLOADPROF_INLINE ofp_u32 ofp_workgroup_size(int axis) {
+  typedef const __attribute__((address_space(4))) __UINT16_TYPE__ *packet;
+  return ((packet)__builtin_amdgcn_dispatch_ptr())[2 + axis];
 }
 
-// The grid's size lies in the host's memory, so few workgroups should read it. Nor is there an
-// instruction to divide by the workgroup's.
+OFFLOADPROF_INLINE ofp_u32 ofp_grid_size(int axis) {
+  return OFP_ON_AXIS(axis, __builtin_amdgcn_grid_size_);
+}
+
+OFFLOADPROF_INLINE ofp_u32 ofp_workgroups(int axis) {
+  return (ofp_grid_size(axis) - 1) / ofp_workgroup_size(axis) + 1;
+}
+
+// The packet lies in the host's memory, so few workgroups should read it. A division is slow too.
 OFFLOADPROF_INLINE int ofp_has_more_workgroups(ofp_u32 limit) {
-  if (__builtin_expect((ofp_workgroup_id(0) | ofp_workgroup_id(1) | ofp_workgroup_id(2)) >= limit,
-                       1))
-    return 1;
-  return __builtin_amdgcn_grid_size_x() * __builtin_amdgcn_grid_size_y() *
-             __builtin_amdgcn_grid_size_z() >
-         limit * __builtin_amdgcn_workgroup_size_x() * __builtin_amdgcn_workgroup_size_y() *
-             __builtin_amdgcn_workgroup_size_z();
+  ofp_u32 id = ofp_workgroup_id(0) | ofp_workgroup_id(1) | ofp_workgroup_id(2);
+  return __builtin_expect(id >= limit, 1) ||
+         ofp_grid_size(0) * ofp_grid_size(1) * ofp_grid_size(2) >
+             limit * ofp_workgroup_size(0) * ofp_workgroup_size(1) * ofp_workgroup_size(2);
 }
 
 OFFLOADPROF_INLINE ofp_u32 ofp_shard_hint(void) {

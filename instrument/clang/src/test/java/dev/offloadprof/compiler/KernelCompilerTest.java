@@ -140,6 +140,15 @@ class KernelCompilerTest {
     }
   }
 
+  /** HIP starts a thread and fills a heap for a kernel that has these arguments. */
+  @ParameterizedTest
+  @ValueSource(strings = {"gfx942", "gfx1100"})
+  void countingAsksNothingMoreOfHip(String architecture) throws IOException {
+    assertThat(compile(request(Mode.COVERAGE, architecture)))
+        .contains(".kernarg_segment_size")
+        .doesNotContain("hidden_hostcall_buffer", "hidden_heap");
+  }
+
   /** NVIDIA's assembler takes time for each kernel times each global. */
   @Test
   void moreKernelsNeedNoMoreGlobals() throws IOException {
