@@ -35,7 +35,7 @@ record CounterGroup(List<Counter> counters, List<Site> sites) {
   static List<CounterGroup> mergeIn(IrFunction function, Calls calls) {
     Set<String> booleans = CounterCall.booleansOf(function.blocks());
     Map<Counter, List<Site>> sites = new LinkedHashMap<>();
-    Map<Instruction, Counter> counting = new IdentityHashMap<>();
+    IdentityHashMap<Instruction, Counter> counting = new IdentityHashMap<>();
     int stretch = 0;
     for (int block = 0; block < function.blocks().size(); block++) {
       for (Instruction instruction : function.blocks().get(block).instructions()) {
