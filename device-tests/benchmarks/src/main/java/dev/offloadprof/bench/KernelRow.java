@@ -153,8 +153,8 @@ final class KernelRow implements Row {
   }
 
   /**
-   * Counts must be equal. Uniform counts may not be: they say where the GPU brought the lanes
-   * together again, which it is free to do differently in two builds.
+   * Counts must be equal. Uniform counts may not be: ours come from a sample, and the GPU is free
+   * to bring the lanes together again at other places in two builds.
    */
   private String check(Variant ours, Variant reference) {
     for (BenchKernel kernel : BenchKernel.ALL) {
@@ -174,20 +174,15 @@ final class KernelRow implements Row {
       }
       for (int i = 0; i < expected.counts().size(); i++, counters++) {
         long excess = actual.uniformCounts().get(i) - expected.uniformCounts().get(i);
-        if (excess != 0) {
+        double percent = 100.0 * excess / Math.max(1, expected.counts().get(i));
+        if (Math.abs(percent) > 1) {
           String name = expected.name().replaceFirst(".*[;:]", "");
-          double percent = 100.0 * excess / expected.counts().get(i);
-          differences.add("%s[%d] by %s%% of its count".formatted(name, i, Table.number(percent)));
+          differences.add("%s[%d] by %s%%".formatted(name, i, Table.number(percent)));
         }
       }
     }
-    return "- %s: all %d counts equal the per-lane ones; %s."
-        .formatted(
-            ours.heading,
-            counters,
-            differences.isEmpty()
-                ? "so do the uniform counts"
-                : "these uniform counts differ: " + String.join(", ", differences));
+    return "- %s: all %d counts equal the per-lane ones. Uniform counts off by over 1%% of the count: %s"
+        .formatted(ours.heading, counters, differences);
   }
 
   private Measured of(Variant variant) {

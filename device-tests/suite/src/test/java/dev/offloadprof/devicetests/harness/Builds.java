@@ -43,8 +43,10 @@ public final class Builds {
    */
   public static String of(String fileName, Object key, Recipe recipe) {
     Path folder = isPacking() || isPacked() ? Path.of(PACK + PACKED) : TestGpu.folder();
+    // The machine that packs and the one that runs have these folders in different places.
     String portable =
         (fileName + key)
+            .replaceAll("--cuda-path=[^,\\]]*", "--cuda-path")
             .replace(folder.toString(), "")
             .replace(Toolchain.inProject("").toString(), "");
     CompletableFuture<String> mine = new CompletableFuture<>();
