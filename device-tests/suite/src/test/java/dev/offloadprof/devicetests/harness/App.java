@@ -67,9 +67,9 @@ public final class App {
     return env(cuda ? "MOCK_GPU_CUDA_DEVICES" : "MOCK_GPU_HIP_DEVICES", architecture);
   }
 
-  /** Uses the machine's GPU if it has this architecture and is NVIDIA's, and else such a mock. */
+  /** Uses the machine's GPU if it has this architecture, and else such a mock. */
   public App on(String architecture) {
-    return TestGpu.isNvidia() && architecture.equals(TestGpu.architecture())
+    return TestGpu.isReal() && architecture.equals(TestGpu.architecture())
         ? this
         : onMockOf(architecture);
   }
