@@ -97,6 +97,7 @@
                 <include>**/harness/AnyGpu.java</include>
                 <include>**/harness/App.java</include>
                 <include>**/harness/Builds.java</include>
+                <include>**/harness/ClassArchive.java</include>
                 <include>**/harness/Kernels.java</include>
                 <include>**/harness/Nvcc.java</include>
                 <include>**/harness/OnNvidia.java</include>

@@ -12,6 +12,11 @@
   <artifactId>offloadprof-device-runtime</artifactId>
   <description>The GPU-side counting code, and the compiler driver that links it in</description>
 
+  <properties>
+    <!-- These tests share no files, and mostly wait for one other program. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offloadprof</groupId>

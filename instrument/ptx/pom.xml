@@ -25,6 +25,8 @@
   </dependencies>
 
   <properties>
+    <!-- These tests share no files, and mostly wait for one other program. -->
+    <forkCount>2</forkCount>
     <maven.compiler.release>17</maven.compiler.release>
   </properties>
 </project>

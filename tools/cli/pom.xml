@@ -12,6 +12,11 @@
   <artifactId>offloadprof-cli</artifactId>
   <description>The command line</description>
 
+  <properties>
+    <!-- These tests share no files, and mostly wait for one other program. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offloadprof</groupId>

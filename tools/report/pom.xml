@@ -13,6 +13,8 @@
   <description>Coverage and divergence reports</description>
 
   <properties>
+    <!-- These tests share no files, and mostly wait for one other program. -->
+    <forkCount>2</forkCount>
     <jte.version>3.2.5</jte.version>
   </properties>
 

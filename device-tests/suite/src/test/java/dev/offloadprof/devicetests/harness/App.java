@@ -18,6 +18,13 @@ import java.util.Map;
 public final class App {
   public static final Path JAR = Toolchain.inProject("dist/offloadprof.jar");
 
+  static final List<String> FLAGS =
+      List.of(
+          "-XX:+UseSerialGC",
+          "-XX:TieredStopAtLevel=1",
+          "-XX:-UsePerfData",
+          "--enable-native-access=ALL-UNNAMED");
+
   private final Path folder;
   private final Map<String, Object> environment = new LinkedHashMap<>();
   private final List<String> jvmFlags = new ArrayList<>();
@@ -26,6 +33,7 @@ public final class App {
   private boolean cuda = TestGpu.isNvidia();
   private boolean underAgent;
   private boolean isComparedWithTheGpu;
+  private boolean usesClassArchive = true;
 
   private App(Path folder) {
     this.folder = folder;
@@ -89,6 +97,11 @@ public final class App {
     return this;
   }
 
+  App listingClassesIn(Path list) {
+    usesClassArchive = false;
+    return jvmFlag("-XX:DumpLoadedClassList=" + list);
+  }
+
   public App agent(String options) {
     underAgent = true;
     return jvmFlag("-javaagent:" + JAR + (options.isEmpty() ? "" : "=" + options));
@@ -127,8 +140,8 @@ public final class App {
     TestGpu.stopIfPacking();
     Command command =
         Command.of(onMock ? List.of() : TestGpu.launcher(), Toolchain.java())
-            .with("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
-            .with("--enable-native-access=ALL-UNNAMED", "-Dproject.root=" + Toolchain.inProject(""))
+            .with(FLAGS, usesClassArchive ? ClassArchive.flags() : List.of())
+            .with("-Dproject.root=" + Toolchain.inProject(""))
             .with(TestGpu.properties(), jvmFlags)
             .with("-cp", System.getProperty("java.class.path"), main.getName())
             .with(arguments)
